@@ -1,0 +1,6 @@
+//! Facts about a shader that passes share.
+
+pub(crate) mod calls;
+pub(crate) mod cfg;
+pub(crate) mod path;
+pub(crate) mod slots;

@@ -1,0 +1,65 @@
+//! The one error type.
+
+use std::fmt;
+
+named_enum! {
+    /// What sort of thing went wrong.
+    pub enum ErrorKind {
+        /// An argument or option makes no sense.
+        InvalidArgument = 1, "invalid argument";
+        /// A shader is malformed.
+        InvalidShader = 2, "invalid shader";
+        /// The stages are each valid but do not fit together.
+        Mismatch = 3, "mismatch";
+        /// The input is valid but cannot be handled safely.
+        Unsupported = 4, "unsupported";
+        /// The input is past one of the [`limits`](crate::limits) or one of the target's.
+        Limit = 5, "limit";
+        /// The shader is not in the state that the pass needs.
+        Precondition = 6, "precondition";
+    }
+}
+
+/// A failure, with a message that names the cause. The shaders involved are unchanged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The result of anything that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The same error, saying where it happened.
+    #[cold]
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an error of the given kind with a formatted message.
+macro_rules! bail {
+    ($kind:ident, $($message:tt)*) => {
+        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)*)))
+    };
+}
+pub(crate) use bail;

@@ -1,0 +1,61 @@
+//! What lowered loads and stores refer to in place of variables.
+
+use super::{Qualifiers, TypeId};
+
+handle! {
+    /// The [`Io`] of a lowered load or store.
+    pub struct IoId
+}
+
+handle! {
+    /// A register of a shader.
+    pub struct RegisterId
+}
+
+/// Which input or output a lowered load or store reaches.
+///
+/// The access starts at `qualifiers.component` of the slot `qualifiers.location` plus the
+/// instruction's offset operand. Components past the fourth run on into the next slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Io {
+    /// The driver location of the first slot.
+    pub base: u32,
+    /// How many slots the access can reach through its offset.
+    pub slots: u32,
+    /// The location, component and other qualifiers.
+    pub qualifiers: Qualifiers,
+}
+
+/// Storage for a back end without variables.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Register {
+    /// May be empty.
+    pub name: String,
+    /// A scalar, a vector, or an array of scalars.
+    pub ty: TypeId,
+    /// The function that it belongs to, unless it is global.
+    pub function: Option<super::FunctionId>,
+}
+
+impl Register {
+    /// A global register.
+    pub fn new(name: impl Into<String>, ty: TypeId) -> Self {
+        Self { name: name.into(), ty, function: None }
+    }
+}
+
+named_enum! {
+    /// The point of a pixel at which an input is interpolated.
+    pub enum Sampling {
+        Center = 0, "center";
+        Centroid = 1, "centroid";
+        /// The sample that is being shaded.
+        Sample = 2, "sample";
+        /// The sample that an operand names.
+        AtSample = 3, "at_sample";
+        /// The offset from the centre that an operand gives.
+        AtOffset = 4, "at_offset";
+    }
+}

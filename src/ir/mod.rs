@@ -1,0 +1,33 @@
+//! The intermediate representation: SSA in basic blocks, held in arenas behind typed handles.
+//!
+//! What a host has and the IR lacks travels as [`Op::Foreign`] and [`Type::Foreign`]. Items keep
+//! the host's [`Origin`] tag, so that the host can apply a result to its own IR.
+//!
+//! Accessors index with handles and panic on one from another shader. Passes expect a shader that
+//! the verifier accepts; every reader returns such a shader.
+
+mod arena;
+mod builder;
+mod code;
+mod effects;
+mod info;
+mod inst;
+mod location;
+mod lowered;
+mod op;
+mod shader;
+mod types;
+mod variable;
+
+pub(crate) use arena::Table;
+pub use arena::{Arena, Handle};
+pub use builder::Builder;
+pub use effects::Effects;
+pub use info::{DepthLayout, Info, IoMasks, Primitive, ShaderFlags, SlotMask, Spacing, Stage};
+pub use inst::{Inst, InstFlags, Value};
+pub use location::{Builtin, Location, SystemValue};
+pub use lowered::{Io, IoId, Register, RegisterId, Sampling};
+pub use op::Op;
+pub use shader::{Block, BlockId, Function, FunctionId, Origin, Shader};
+pub use types::{Length, Member, ResourceKind, Scalar, ScalarKind, Struct, Type, TypeId, Types};
+pub use variable::{Interpolation, Mode, Precision, Qualifiers, VarFlags, VarId, Variable, Xfb};

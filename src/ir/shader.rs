@@ -1,0 +1,194 @@
+//! A shader: its variables, functions and blocks.
+
+use super::{Arena, Info, Inst, Io, IoId, Mode, Register, RegisterId, Stage, TypeId, Types, Value, VarId, Variable};
+use std::ops::{Index, IndexMut};
+
+handle! {
+    /// A function of a shader.
+    pub struct FunctionId
+}
+
+handle! {
+    /// A basic block of a shader.
+    pub struct BlockId
+}
+
+/// The host's tag on an item, which passes carry along unread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Origin(pub u64);
+
+impl Origin {
+    /// The tag of an item that a pass made.
+    pub const NEW: Self = Self(0);
+}
+
+/// A function. Its parameters are the [`Param`](super::Op::Param) instructions of its first block.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Function {
+    /// May be empty.
+    pub name: String,
+    /// The type that it returns.
+    pub result: TypeId,
+    /// Its blocks, entry first. Passes add and remove none.
+    pub blocks: Vec<BlockId>,
+    /// The host's tag.
+    pub origin: Origin,
+}
+
+/// Instructions that run in order, the last being a terminator.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// The function that it is part of.
+    pub function: FunctionId,
+    /// The host's tag.
+    pub origin: Origin,
+    pub(super) first: Option<Value>,
+    pub(super) last: Option<Value>,
+}
+
+impl Block {
+    /// Its first instruction.
+    pub fn first(&self) -> Option<Value> {
+        self.first
+    }
+
+    /// Its last instruction.
+    pub fn last(&self) -> Option<Value> {
+        self.last
+    }
+}
+
+/// One stage of a pipeline. Index it with a [`Value`], [`VarId`], [`BlockId`] or [`FunctionId`].
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// Its stage.
+    pub stage: Stage,
+    /// Its properties.
+    pub info: Info,
+    /// Its types.
+    pub types: Types,
+    /// Its functions, none of which may call itself.
+    pub functions: Arena<FunctionId, Function>,
+    /// The entry point; at first, the first function.
+    pub entry: FunctionId,
+    /// What its lowered loads and stores reach.
+    pub ios: Arena<IoId, Io>,
+    /// Its registers.
+    pub registers: Arena<RegisterId, Register>,
+    /// Each with whether it is still declared.
+    variables: Arena<VarId, (Variable, bool)>,
+    pub(super) blocks: Arena<BlockId, Block>,
+    pub(super) insts: Arena<Value, Inst>,
+    pub(super) arg_pool: Vec<Value>,
+    pub(super) literal_pool: Vec<u64>,
+}
+
+impl Shader {
+    /// A shader with nothing in it. It needs a function before it is valid.
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            info: Info::default(),
+            types: Types::default(),
+            functions: Arena::default(),
+            entry: super::Handle::from_index(0),
+            ios: Arena::default(),
+            registers: Arena::default(),
+            variables: Arena::default(),
+            blocks: Arena::default(),
+            insts: Arena::default(),
+            arg_pool: Vec::new(),
+            literal_pool: Vec::new(),
+        }
+    }
+
+    /// Makes room for this many more instructions and variables.
+    pub(crate) fn reserve(&mut self, insts: usize, variables: usize) {
+        self.insts.reserve(insts);
+        self.arg_pool.reserve(2 * insts);
+        self.literal_pool.reserve(insts);
+        self.variables.reserve(variables);
+    }
+
+    /// Adds a function with no blocks.
+    pub fn add_function(&mut self, name: impl Into<String>, result: TypeId) -> FunctionId {
+        self.functions.push(Function { name: name.into(), result, blocks: Vec::new(), origin: Origin::NEW })
+    }
+
+    /// Adds an empty block to the end of a function.
+    pub fn add_block(&mut self, function: FunctionId) -> BlockId {
+        let block = self.blocks.push(Block { function, origin: Origin::NEW, first: None, last: None });
+        self.functions[function].blocks.push(block);
+        block
+    }
+
+    /// Declares a variable.
+    pub fn add_variable(&mut self, variable: Variable) -> VarId {
+        self.variables.push((variable, true))
+    }
+
+    /// Removes a variable that no instruction in a block uses any more.
+    pub fn remove_variable(&mut self, variable: VarId) {
+        self.variables[variable].1 = false;
+    }
+
+    /// Whether the variable exists and has not been removed.
+    pub fn is_declared(&self, variable: VarId) -> bool {
+        self.variables.get(variable).is_some_and(|entry| entry.1)
+    }
+
+    /// The variables, in declaration order.
+    pub fn variables(&self) -> impl Iterator<Item = (VarId, &Variable)> {
+        self.variables.iter().filter(|(_, entry)| entry.1).map(|(id, entry)| (id, &entry.0))
+    }
+
+    /// The variables of one mode, in declaration order.
+    pub fn variables_of(&self, mode: Mode) -> impl Iterator<Item = (VarId, &Variable)> {
+        self.variables().filter(move |(_, variable)| variable.mode == mode)
+    }
+
+    /// One more than the highest index of a variable, removed ones included.
+    pub fn variable_bound(&self) -> usize {
+        self.variables.len()
+    }
+
+    /// One more than the highest index of an instruction, removed ones included.
+    pub fn value_bound(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// The blocks of all functions.
+    pub fn blocks(&self) -> &Arena<BlockId, Block> {
+        &self.blocks
+    }
+
+    /// The block where the shader starts.
+    pub fn entry_block(&self) -> BlockId {
+        self.functions[self.entry].blocks[0]
+    }
+}
+
+macro_rules! index_by {
+    ($handle:ty => $item:ty, $arena:ident $(. $field:tt)?) => {
+        impl Index<$handle> for Shader {
+            type Output = $item;
+            #[inline]
+            fn index(&self, handle: $handle) -> &$item {
+                &self.$arena[handle]$(.$field)?
+            }
+        }
+
+        impl IndexMut<$handle> for Shader {
+            #[inline]
+            fn index_mut(&mut self, handle: $handle) -> &mut $item {
+                &mut self.$arena[handle]$(.$field)?
+            }
+        }
+    };
+}
+
+index_by!(Value => Inst, insts);
+index_by!(VarId => Variable, variables.0);
+index_by!(BlockId => Block, blocks);
+index_by!(FunctionId => Function, functions);

@@ -1,0 +1,386 @@
+//! Interned types: within one shader, equal types have equal handles.
+
+use super::{Arena, Origin, Qualifiers};
+use crate::hash::FastMap;
+use std::ops::Index;
+
+handle! {
+    /// A type in a shader's [`Types`].
+    pub struct TypeId
+}
+
+named_enum! {
+    /// How a scalar's bits are read.
+    pub enum ScalarKind {
+        Bool = 0, "bool";
+        Int = 1, "i";
+        Uint = 2, "u";
+        Float = 3, "f";
+    }
+}
+
+/// A boolean or a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Scalar {
+    /// How the bits are read.
+    pub kind: ScalarKind,
+    /// 1 for a boolean, else 8, 16, 32 or 64.
+    pub bits: u8,
+}
+
+impl Scalar {
+    /// A boolean.
+    pub const BOOL: Self = Self { kind: ScalarKind::Bool, bits: 1 };
+    /// A signed 32-bit integer.
+    pub const I32: Self = Self { kind: ScalarKind::Int, bits: 32 };
+    /// An unsigned 32-bit integer.
+    pub const U32: Self = Self { kind: ScalarKind::Uint, bits: 32 };
+    /// A 32-bit float.
+    pub const F32: Self = Self { kind: ScalarKind::Float, bits: 32 };
+
+    /// Whether this is a floating-point type.
+    pub fn is_float(self) -> bool {
+        self.kind == ScalarKind::Float
+    }
+
+    /// The components of a slot that one such value takes.
+    pub fn components(self) -> u32 {
+        1 + u32::from(self.bits == 64)
+    }
+}
+
+impl std::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.kind {
+            ScalarKind::Bool => f.write_str("bool"),
+            kind => write!(f, "{kind}{}", self.bits),
+        }
+    }
+}
+
+/// The number of elements in an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    /// Known.
+    Fixed(u32),
+    /// Set by a specialization constant; this is the default.
+    Specialized(u32),
+    /// Known only at run time.
+    Runtime,
+}
+
+impl Length {
+    /// The length, or its default; 0 if it is known only at run time.
+    pub fn count(self) -> u32 {
+        match self {
+            Self::Fixed(count) | Self::Specialized(count) => count,
+            Self::Runtime => 0,
+        }
+    }
+}
+
+named_enum! {
+    /// An opaque object that a shader names.
+    pub enum ResourceKind {
+        /// A sampler without a texture.
+        Sampler = 0, "sampler";
+        /// A texture without a sampler.
+        Texture = 1, "texture";
+        /// A texture with its sampler, as GLSL's `sampler2D`.
+        SampledTexture = 2, "sampled_texture";
+        Image = 3, "image";
+        AtomicCounter = 4, "atomic_counter";
+    }
+}
+
+/// A member of a [`Struct`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Member {
+    /// May be empty.
+    pub name: String,
+    /// The member's type.
+    pub ty: TypeId,
+    /// In an interface block: what the member adds to its variable's qualifiers.
+    pub io: Qualifiers,
+    /// In a buffer: the offset in bytes.
+    pub offset: Option<u32>,
+    /// In a buffer: bytes between the columns of a matrix, or its rows if it is row-major; else 0.
+    pub matrix_stride: u32,
+    /// In a buffer: matrices are stored by rows.
+    pub row_major: bool,
+}
+
+impl Member {
+    /// A member with no qualifiers and no layout.
+    pub fn new(name: impl Into<String>, ty: TypeId) -> Self {
+        let io = Qualifiers::default();
+        Self { name: name.into(), ty, io, offset: None, matrix_stride: 0, row_major: false }
+    }
+}
+
+/// A struct or an interface block.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Struct {
+    /// May be empty.
+    pub name: String,
+    /// In declaration order.
+    pub members: Vec<Member>,
+    /// This is an interface block.
+    pub is_block: bool,
+    /// Keeps apart types that the host tells apart.
+    pub origin: Origin,
+}
+
+/// The type of a value or variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Type {
+    /// No value.
+    Void,
+    /// One boolean or number.
+    Scalar(Scalar),
+    /// Two to sixteen scalars.
+    Vector {
+        /// A scalar type.
+        element: TypeId,
+        /// The number of scalars.
+        count: u8,
+    },
+    /// Two to four column vectors.
+    Matrix {
+        /// A vector type.
+        column: TypeId,
+        /// The number of columns.
+        count: u8,
+    },
+    /// Elements of one type.
+    Array {
+        /// The elements' type.
+        element: TypeId,
+        /// How many there are.
+        length: Length,
+        /// In a buffer: bytes between elements; else 0.
+        stride: u32,
+        /// Keeps apart types that the host tells apart.
+        origin: Origin,
+    },
+    /// Named members.
+    Struct(Box<Struct>),
+    /// The address of a variable or of a part of one.
+    Pointer(TypeId),
+    /// A sampler, texture, image or atomic counter.
+    Resource {
+        /// Which of them.
+        kind: ResourceKind,
+        /// The host's tag for the exact type.
+        tag: u64,
+    },
+    /// A type that only the host understands.
+    Foreign {
+        /// The host's tag.
+        tag: u64,
+        /// Its width as a varying: 32 or 64, or 0 if it cannot be one.
+        bits: u8,
+    },
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    ty: Type,
+    scalars: u32,
+    depth: u32,
+    /// For a struct, the scalars ahead of each member.
+    member_starts: Box<[u32]>,
+}
+
+/// A shader's types. Each refers only to earlier ones.
+#[derive(Clone, Debug)]
+pub struct Types {
+    entries: Arena<TypeId, Entry>,
+    interned: FastMap<Type, TypeId>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let interned = FastMap::with_capacity_and_hasher(48, Default::default());
+        let mut types = Self { entries: Arena::default(), interned };
+        types.entries.reserve(48);
+        types.intern(Type::Void);
+        types
+    }
+}
+
+impl Types {
+    /// The handle of `ty`, which is added if it is new.
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        if let Some(&id) = self.interned.get(&ty) {
+            return id;
+        }
+        let repeated =
+            |child: TypeId, count: u32| (self.scalar_count(child).saturating_mul(count), self.depth(child) + 1);
+        let mut member_starts = Vec::new();
+        let (scalars, depth) = match &ty {
+            Type::Void => (0, 0),
+            Type::Scalar(_) | Type::Resource { .. } | Type::Foreign { .. } => (1, 0),
+            &Type::Vector { element: child, count } | &Type::Matrix { column: child, count } => {
+                repeated(child, count.into())
+            }
+            Type::Array { element, length, .. } => repeated(*element, length.count()),
+            Type::Pointer(pointee) => (1, self.depth(*pointee) + 1),
+            Type::Struct(fields) => fields.members.iter().fold((0u32, 1), |(start, depth), member| {
+                member_starts.push(start);
+                let (scalars, member_depth) = repeated(member.ty, 1);
+                (start.saturating_add(scalars), member_depth.max(depth))
+            }),
+        };
+        let member_starts = member_starts.into();
+        let id = self.entries.push(Entry { ty: ty.clone(), scalars, depth, member_starts });
+        self.interned.insert(ty, id);
+        id
+    }
+
+    /// The type of instructions that give no value.
+    pub fn void(&self) -> TypeId {
+        super::Handle::from_index(0)
+    }
+
+    /// A scalar type.
+    pub fn scalar(&mut self, scalar: Scalar) -> TypeId {
+        self.intern(Type::Scalar(scalar))
+    }
+
+    /// A vector type, or the scalar type if `count` is 1.
+    pub fn vector(&mut self, scalar: Scalar, count: u32) -> TypeId {
+        let element = self.scalar(scalar);
+        match count {
+            1 => element,
+            _ => self.intern(Type::Vector { element, count: count as u8 }),
+        }
+    }
+
+    /// An array type with no layout.
+    pub fn array(&mut self, element: TypeId, count: u32) -> TypeId {
+        let length = Length::Fixed(count);
+        self.intern(Type::Array { element, length, stride: 0, origin: Origin::NEW })
+    }
+
+    /// A pointer type.
+    pub fn pointer(&mut self, pointee: TypeId) -> TypeId {
+        self.intern(Type::Pointer(pointee))
+    }
+
+    /// The number of types.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every type with its handle, parts before wholes.
+    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
+        self.entries.iter().map(|(id, entry)| (id, &entry.ty))
+    }
+
+    /// The scalars in a value, saturating. A pointer, resource or foreign value counts as one.
+    #[inline]
+    pub fn scalar_count(&self, ty: TypeId) -> u32 {
+        self.entries[ty].scalars
+    }
+
+    /// The levels of nesting below this type.
+    pub fn depth(&self, ty: TypeId) -> u32 {
+        self.entries[ty].depth
+    }
+
+    /// The elements, columns or members of a composite; 0 for any other type.
+    pub fn child_count(&self, ty: TypeId) -> u32 {
+        match &self[ty] {
+            Type::Vector { count, .. } | Type::Matrix { count, .. } => (*count).into(),
+            Type::Array { length, .. } => length.count(),
+            Type::Struct(fields) => fields.members.len() as u32,
+            _ => 0,
+        }
+    }
+
+    /// The type of a composite's part. Only a struct checks `index`.
+    #[inline]
+    pub fn child(&self, ty: TypeId, index: u32) -> Option<TypeId> {
+        match &self[ty] {
+            Type::Vector { element, .. } | Type::Array { element, .. } => Some(*element),
+            Type::Matrix { column, .. } => Some(*column),
+            Type::Struct(fields) => fields.members.get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+
+    /// A composite's part, and the number of scalars ahead of it.
+    #[inline]
+    pub(crate) fn child_at(&self, ty: TypeId, index: u32) -> Option<(TypeId, u32)> {
+        let child = self.child(ty, index)?;
+        let member_start = self.entries[ty].member_starts.get(index as usize).copied();
+        Some((child, member_start.unwrap_or_else(|| self.scalar_count(child).saturating_mul(index))))
+    }
+
+    /// The index of the part that holds a composite's `scalar`th scalar.
+    pub(crate) fn child_holding(&self, ty: TypeId, scalar: u32) -> Option<u32> {
+        Some(match &*self.entries[ty].member_starts {
+            [] => scalar.checked_div(self.scalar_count(self.child(ty, 0)?))?,
+            starts => starts.partition_point(|&start| start <= scalar) as u32 - 1,
+        })
+    }
+
+    /// The scalar type of a scalar, vector or matrix.
+    #[inline]
+    pub fn scalar_of(&self, mut ty: TypeId) -> Option<Scalar> {
+        loop {
+            match self[ty] {
+                Type::Scalar(scalar) => return Some(scalar),
+                Type::Vector { element: child, .. } | Type::Matrix { column: child, .. } => ty = child,
+                _ => return None,
+            }
+        }
+    }
+
+    /// The scalar type and count of a scalar or vector.
+    #[inline]
+    pub fn as_vector(&self, ty: TypeId) -> Option<(Scalar, u32)> {
+        match self[ty] {
+            Type::Scalar(scalar) => Some((scalar, 1)),
+            Type::Vector { element, count } => Some((self.scalar_of(element)?, count.into())),
+            _ => None,
+        }
+    }
+
+    /// The struct or block, if this is one.
+    pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
+        match &self[ty] {
+            Type::Struct(fields) => Some(fields),
+            _ => None,
+        }
+    }
+
+    /// What a pointer points to.
+    #[inline]
+    pub fn pointee(&self, ty: TypeId) -> Option<TypeId> {
+        match self[ty] {
+            Type::Pointer(pointee) => Some(pointee),
+            _ => None,
+        }
+    }
+
+    /// The type under all array levels.
+    pub fn without_arrays(&self, mut ty: TypeId) -> TypeId {
+        while let Type::Array { element, .. } = self[ty] {
+            ty = element;
+        }
+        ty
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+    #[inline]
+    fn index(&self, id: TypeId) -> &Type {
+        &self.entries[id].ty
+    }
+}

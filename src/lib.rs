@@ -1,0 +1,15 @@
+//! Links the stages of a graphics pipeline and lowers their variables and I/O.
+//!
+//! Shaders are held in the [`ir`]. [`link`] works on two or more stages.
+
+#[macro_use]
+mod macros;
+
+mod analysis;
+mod error;
+mod hash;
+pub mod ir;
+pub mod limits;
+pub mod link;
+
+pub use error::{Error, ErrorKind, Result};

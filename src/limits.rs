@@ -1,0 +1,30 @@
+//! Sizes past which input is refused. All are far above what real shaders reach.
+
+use crate::error::{bail, Result};
+
+/// Bytes in a SPIR-V module or an IR text.
+pub const MODULE_BYTES: usize = 16 << 20;
+/// The id bound of a SPIR-V module.
+pub const ID_BOUND: usize = 0x3f_ffff;
+/// Instructions in a shader.
+pub const INSTRUCTIONS: usize = 1 << 20;
+/// Basic blocks in a shader.
+pub const BLOCKS: usize = 1 << 17;
+/// Levels of arrays, structs and pointers in a type.
+pub const TYPE_DEPTH: usize = 64;
+/// Elements in an array.
+pub const ARRAY_LENGTH: usize = 1 << 28;
+/// Calls nested below the entry point.
+pub const CALL_DEPTH: usize = 64;
+/// Locations that inputs or outputs reach, and so the slots that one of them takes.
+pub const LOCATIONS: usize = 256;
+/// Elements in the per-vertex, per-primitive or per-view array of an input or output.
+pub const VERTICES: usize = 1024;
+
+/// Fails if `count` is above `limit`, naming both.
+pub(crate) fn check(what: &str, count: usize, limit: usize) -> Result<()> {
+    if count > limit {
+        bail!(Limit, "{what} is {count}, above the limit of {limit}");
+    }
+    Ok(())
+}

@@ -11,5 +11,7 @@ mod hash;
 pub mod ir;
 pub mod limits;
 pub mod link;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 
 pub use error::{Error, ErrorKind, Result};

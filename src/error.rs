@@ -1,5 +1,6 @@
 //! The one error type.
 
+use crate::plain::Plain;
 use std::fmt;
 
 named_enum! {
@@ -50,7 +51,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        Plain(&self.message).fmt(f)
     }
 }
 

@@ -9,8 +9,10 @@ mod analysis;
 mod error;
 mod hash;
 pub mod ir;
+mod json;
 pub mod limits;
 pub mod link;
+mod plain;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 

@@ -1,8 +1,13 @@
 //! What linking did, and why.
 
+mod json;
+#[cfg(test)]
+mod tests;
+mod text;
+
 use crate::ir::Stage;
 
-/// The outcome of linking a pipeline.
+/// The outcome of linking a pipeline. It displays as a slot map with the fate of each varying.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {

@@ -12,6 +12,7 @@ pub mod ir;
 mod json;
 pub mod limits;
 pub mod link;
+mod opt;
 mod plain;
 #[cfg(feature = "spirv")]
 pub mod spirv;

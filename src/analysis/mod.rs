@@ -2,5 +2,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod cfg;
+pub(crate) mod masks;
+pub(crate) mod part;
 pub(crate) mod path;
 pub(crate) mod slots;

@@ -1,0 +1,127 @@
+//! The clean-up after a pass: copies are forwarded, and what nothing needs is removed.
+
+use super::regroup::fold_regrouping;
+use crate::ir::{Effects, Op, Origin, Shader, Table, Value};
+
+/// Forwards and folds what passes made, then removes every instruction that has no effect and no
+/// use. A host's own copies stay while they are used, since they may carry its decorations.
+pub(crate) fn tidy(shader: &mut Shader) {
+    run(shader, |shader, value| shader[value].origin == Origin::NEW, |_, _| false);
+}
+
+/// The code as it was before a pass, so that the clean-up can leave the host's dead code alone.
+pub(crate) struct Baseline {
+    ops: Table<Value, Op>,
+    live: Table<Value, bool>,
+}
+
+impl Baseline {
+    /// Records the shader ahead of a pass.
+    pub(crate) fn of(shader: &Shader) -> Self {
+        let mut ops = Table::filled(shader.value_bound(), Op::Removed);
+        shader.values().for_each(|value| ops[value] = shader[value].op);
+        let mut live = Table::filled(shader.value_bound(), false);
+        let mut pending: Vec<Value> = shader.placed().filter(|&value| is_root(shader, value)).collect();
+        while let Some(value) = pending.pop() {
+            if !std::mem::replace(&mut live[value], true) {
+                pending.extend(shader.args(value));
+            }
+        }
+        Self { ops, live }
+    }
+
+    /// As [`tidy`], but only for instructions that were made or lost their last use since.
+    pub(crate) fn tidy(&self, shader: &mut Shader) {
+        let is_old = |shader: &Shader, value| self.ops.get(value) == Some(&shader[value].op);
+        run(
+            shader,
+            |shader, value| !is_old(shader, value),
+            |shader, value| is_old(shader, value) && !self.live[value] && !shader.is_annotation(value),
+        );
+    }
+}
+
+fn is_root(shader: &Shader, value: Value) -> bool {
+    shader.has_effect(value) && !shader.is_annotation(value)
+}
+
+fn run(shader: &mut Shader, is_new: impl Fn(&Shader, Value) -> bool, is_spared: impl Fn(&Shader, Value) -> bool) {
+    let mut pending = Vec::with_capacity(shader.value_bound());
+    let mut annotations = Vec::new();
+    for value in shader.values() {
+        match shader[value].op {
+            _ if shader[value].block().is_none() => {}
+            Op::Extract | Op::Construct if is_new(shader, value) => {
+                forward_operands(shader, value, &is_new);
+                fold_regrouping(shader, value);
+            }
+            Op::Foreign if shader.is_annotation(value) => annotations.push(value),
+            _ if shader.has_effect(value) || is_spared(shader, value) => pending.push(value),
+            _ => {}
+        }
+    }
+    let mut live = Table::filled(shader.value_bound(), false);
+    pending.iter().for_each(|&value| live[value] = true);
+    while let Some(value) = pending.pop() {
+        forward_operands(shader, value, &is_new);
+        for &arg in shader.args(value) {
+            if !std::mem::replace(&mut live[arg], true) {
+                pending.push(arg);
+            }
+        }
+    }
+    for &annotation in &annotations {
+        forward_operands(shader, annotation, &is_new);
+    }
+    // An annotation may name one that comes later, so those that stay are settled last.
+    annotations.retain(|&annotation| !std::mem::replace(&mut live[annotation], true));
+    for value in shader.values() {
+        if !live[value] && shader[value].block().is_some() {
+            shader.remove(value);
+        }
+    }
+    remove_orphaned(shader, annotations);
+}
+
+/// Removes the annotations that name something that has gone.
+fn remove_orphaned(shader: &mut Shader, mut annotations: Vec<Value>) {
+    loop {
+        let count = annotations.len();
+        annotations.retain(|&annotation| {
+            let orphaned = shader.args(annotation).iter().any(|&arg| match shader[arg].op {
+                Op::Var => !shader.is_declared(shader.named(arg, 0)),
+                op => op == Op::Removed,
+            });
+            if orphaned {
+                shader.remove(annotation);
+            }
+            !orphaned
+        });
+        if annotations.len() == count {
+            return;
+        }
+    }
+}
+
+/// Makes `user` read through new copies, unless it may hold operands that only the host can see.
+fn forward_operands(shader: &mut Shader, user: Value, is_new: &impl Fn(&Shader, Value) -> bool) {
+    let source = |shader: &Shader, copy: Value| {
+        let source = (shader[copy].op == Op::Copy && is_new(shader, copy)).then(|| shader.args(copy)[0]);
+        source.filter(|&source| shader[source].ty == shader[copy].ty)
+    };
+    for position in 0..shader.args(user).len() {
+        let first = shader.args(user)[position];
+        // Unreachable code can hold a cycle of copies.
+        let chain = std::iter::successors(source(shader, first), |&copy| source(shader, copy));
+        let Some(end) = chain.take(shader.value_bound()).last() else { continue };
+        if shader[user].op == Op::Foreign && !shader.effects(user).contains(Effects::KNOWN) {
+            return;
+        }
+        let mut copy = first;
+        while let Some(next) = source(shader, copy).filter(|&next| next != end) {
+            shader.args_mut(copy)[0] = end;
+            copy = next;
+        }
+        shader.args_mut(user)[position] = end;
+    }
+}

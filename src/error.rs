@@ -64,3 +64,14 @@ macro_rules! bail {
     };
 }
 pub(crate) use bail;
+
+#[cfg(test)]
+mod tests {
+    use super::{Error, ErrorKind};
+
+    #[test]
+    fn an_error_shows_a_hostile_name_as_text() {
+        let error = Error::new(ErrorKind::Mismatch, "input `é\x1b[2J\n\u{9b}\u{202e}\0`").within("a\rb");
+        assert_eq!(error.to_string(), r"a\rb: input `é\u{1b}[2J\n\u{9b}\u{202e}\u{0}`");
+    }
+}

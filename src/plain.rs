@@ -16,14 +16,3 @@ impl fmt::Display for Plain<'_> {
         self.0.chars().try_for_each(|c| if is_active(c) { c.escape_default().fmt(f) } else { f.write_char(c) })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::{Error, ErrorKind};
-
-    #[test]
-    fn an_error_shows_a_hostile_name_as_text() {
-        let error = Error::new(ErrorKind::Mismatch, "input `é\x1b[2J\n\u{9b}\u{202e}\0`").within("a\rb");
-        assert_eq!(error.to_string(), r"a\rb: input `é\u{1b}[2J\n\u{9b}\u{202e}\u{0}`");
-    }
-}

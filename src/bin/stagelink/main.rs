@@ -1,0 +1,41 @@
+//! The `stagelink` command.
+
+mod args;
+mod input;
+mod link;
+mod output;
+// Shared as source, since escaping is no part of the library's interface.
+#[path = "../../plain.rs"]
+mod plain;
+
+use args::Command;
+use clap::Parser;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let text = match Command::parse() {
+        Command::Link(args) => link::run(&args),
+    };
+    match text.and_then(|text| print(&text)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // If even this fails, only the exit status is left to tell.
+            let _ = writeln!(io::stderr(), "stagelink: {}", plain::Plain(&error.to_string()));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a command's result. A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}

@@ -14,14 +14,23 @@ pub const BLOCKS: usize = 1 << 17;
 pub const TYPE_DEPTH: usize = 64;
 /// Elements in an array.
 pub const ARRAY_LENGTH: usize = 1 << 28;
+/// Scalars in a type, and so the highest driver location.
+pub const SCALARS: usize = 1 << 30;
 /// Calls nested below the entry point.
 pub const CALL_DEPTH: usize = 64;
 /// Locations that inputs or outputs reach, and so the slots that one of them takes.
 pub const LOCATIONS: usize = 256;
 /// Elements in the per-vertex, per-primitive or per-view array of an input or output.
 pub const VERTICES: usize = 1024;
+/// How many times that number a per-view input or output may have, over both its outer arrays.
+pub const VIEWS: usize = 32;
+/// Vectors, and the arrays, matrices and structs around them, in all inputs and outputs of a shader.
+pub const INTERFACE_PARTS: usize = 1 << 13;
+/// Clip distances, and likewise cull distances.
+pub const DISTANCES: usize = 16;
 
 /// Fails if `count` is above `limit`, naming both.
+#[inline]
 pub(crate) fn check(what: &str, count: usize, limit: usize) -> Result<()> {
     if count > limit {
         bail!(Limit, "{what} is {count}, above the limit of {limit}");

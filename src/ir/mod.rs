@@ -18,6 +18,7 @@ mod op;
 mod shader;
 mod types;
 mod variable;
+mod verify;
 
 pub(crate) use arena::Table;
 pub use arena::{Arena, Handle};

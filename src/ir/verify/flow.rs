@@ -1,0 +1,119 @@
+//! Functions, blocks and the edges between them.
+
+use super::{check_type_handle, Culprit, Verdict};
+use crate::analysis::cfg::{flow_edges, Dominators, Edges};
+use crate::ir::{BlockId, FunctionId, Handle, Op, Shader, Table, Value};
+use crate::Result;
+
+/// Each instruction's place when functions and blocks are read in order, from 1; 0 if it floats.
+pub(super) type Positions = Table<Value, u32>;
+
+pub(super) fn check_layout(shader: &Shader) -> Verdict<Positions> {
+    let mut positions = Positions::filled(shader.value_bound(), 0);
+    let mut count = 0;
+    for (id, function) in shader.functions.iter() {
+        Culprit::Function(id).blame(check_function(shader, id))?;
+        for &block in &function.blocks {
+            let mut previous = None;
+            for value in shader.insts(block) {
+                count += 1;
+                let is_new = std::mem::replace(&mut positions[value], count) == 0;
+                Culprit::Value(value).blame(check_place(shader, value, block, previous, is_new))?;
+                previous = Some(shader[value].op);
+            }
+        }
+    }
+    let listed: usize = shader.functions.iter().map(|(_, function)| function.blocks.len()).sum();
+    Culprit::Shader.blame(check_nothing_is_lost(shader, listed, count as usize))?;
+    Ok(positions)
+}
+
+fn check_nothing_is_lost(shader: &Shader, blocks: usize, insts: usize) -> Result<()> {
+    ensure!(blocks == shader.blocks.len(), "a block is missing from its function's list");
+    ensure!(insts == shader.placed().count(), "an instruction is missing from its block");
+    Ok(())
+}
+
+fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
+    let function = &shader[id];
+    check_type_handle(shader, function.result)?;
+    ensure!(id != shader.entry || function.result == shader.types.void(), "the entry point cannot return a value");
+    ensure!(!function.blocks.is_empty(), "it has no blocks");
+    for (number, &block) in function.blocks.iter().enumerate() {
+        let block = shader.blocks.get(block).filter(|block| block.function == id);
+        ensure!(block.is_some(), "its block {number} does not belong to it");
+        let last = block.and_then(|block| block.last);
+        ensure!(last.is_some_and(|last| shader[last].op.is_terminator()), "its block {number} lacks a terminator");
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_place(shader: &Shader, value: Value, block: BlockId, previous: Option<Op>, is_new: bool) -> Result<()> {
+    let inst = &shader[value];
+    ensure!(is_new && inst.block == Some(block), "it is in two places");
+    ensure!(!previous.is_some_and(Op::is_terminator), "it follows its block's terminator");
+    ensure!(inst.op != Op::Removed, "it was removed");
+    if matches!(inst.op, Op::Param | Op::Phi) {
+        let function = shader[block].function;
+        let in_first_block = shader[function].blocks[0] == block;
+        ensure!(previous.is_none_or(|op| op == inst.op), "it must open its block");
+        ensure!(inst.op == Op::Param || !in_first_block, "a function's first block has no predecessors");
+        ensure!(inst.op == Op::Phi || in_first_block, "it must be in its function's first block");
+        ensure!(inst.op == Op::Phi || function != shader.entry, "the entry point cannot have parameters");
+    }
+    Ok(())
+}
+
+/// Dominance between blocks, which shaders without branches never need computed.
+pub(super) struct Flow(Option<Dominators>);
+
+impl Flow {
+    /// Also checks each phi against its block's predecessors.
+    pub(super) fn new(shader: &Shader) -> Verdict<Self> {
+        if shader.blocks.len() == shader.functions.len() {
+            return Ok(Self(None));
+        }
+        let (dominators, predecessors) = Dominators::of(shader.blocks.len() + 1, &flow_edges(shader));
+        check_phis(shader, &predecessors)?;
+        Ok(Self(Some(dominators)))
+    }
+
+    #[inline]
+    pub(super) fn reaches(&self, block: BlockId) -> bool {
+        self.0.as_ref().is_none_or(|tree| tree.reaches(block.index() as u32))
+    }
+
+    /// Both blocks are of one function, and `below` is reached.
+    #[inline]
+    pub(super) fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.0.as_ref().is_none_or(|tree| tree.dominates(above.index() as u32, below.index() as u32))
+    }
+}
+
+fn check_phis(shader: &Shader, predecessors: &Edges) -> Verdict {
+    // Each phi moves every predecessor's mark on by one, so a stranger or a repeat has the wrong mark.
+    let mut marks = Vec::new();
+    let mut mark = 0u32;
+    for block in shader.blocks.handles() {
+        let mut phis = shader.insts(block).take_while(|&value| shader[value].op == Op::Phi).peekable();
+        if phis.peek().is_none() {
+            continue;
+        }
+        marks.resize(shader.blocks.len(), 0);
+        mark += 1;
+        let sources = predecessors.from(block.index() as u32).iter();
+        let count = sources.filter(|&&from| std::mem::replace(&mut marks[from as usize], mark) != mark).count();
+        for phi in phis {
+            Culprit::Value(phi).blame(check_sources(shader.literals(phi), count, &mut marks, mark))?;
+            mark += 1;
+        }
+    }
+    Ok(())
+}
+
+fn check_sources(sources: &[u64], count: usize, marks: &mut [u32], mark: u32) -> Result<()> {
+    let each_once = sources.iter().all(|&from| std::mem::replace(&mut marks[from as usize], mark + 1) == mark);
+    ensure!(each_once && sources.len() == count, "it must name each of its block's {count} predecessors once");
+    Ok(())
+}

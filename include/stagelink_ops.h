@@ -212,6 +212,10 @@ enum slk_effects {
     /* The texture or image is named by a handle. */
     SLK_EFFECT_BINDLESS = 1 << 15,
     SLK_EFFECT_ATOMIC = 1 << 16,
+    /* The memory that it writes is shared or private, not a buffer or an image. */
+    SLK_EFFECT_LOCAL_MEMORY = 1 << 17,
+    /* Samples at the level of detail that derivatives give, with no bias. */
+    SLK_EFFECT_PLAIN_SAMPLE = 1 << 18,
 };
 
 #endif

@@ -38,6 +38,10 @@ named_flags! {
         /// The texture or image is named by a handle.
         BINDLESS = 15, "bindless";
         ATOMIC = 16, "atomic";
+        /// The memory that it writes is shared or private, not a buffer or an image.
+        LOCAL_MEMORY = 17, "local_memory";
+        /// Samples at the level of detail that derivatives give, with no bias.
+        PLAIN_SAMPLE = 18, "plain_sample";
     }
 }
 

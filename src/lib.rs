@@ -14,6 +14,7 @@ pub mod limits;
 pub mod link;
 mod opt;
 mod plain;
+pub mod scan;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 

@@ -7,6 +7,8 @@ mod macros;
 
 mod analysis;
 mod error;
+#[cfg(feature = "ffi")]
+mod ffi;
 mod hash;
 pub mod ir;
 mod json;

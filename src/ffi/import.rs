@@ -1,0 +1,278 @@
+//! C structs to IR. This checks what the IR cannot even hold; the verifier checks the rest.
+
+use super::bindings::*;
+use super::pointers::{array, check_bits, check_reserved, known, known_flags, string};
+use super::qualifiers::{import_info, import_qualifiers};
+use crate::error::{bail, Error, ErrorKind, Result};
+use crate::ir::*;
+use crate::limits;
+use std::ffi::c_char;
+
+/// A description whose pointers have been checked.
+struct Reader<'a> {
+    desc: &'a slk_shader_desc,
+    members: &'a [slk_member],
+    args: Vec<Value>,
+    literals: &'a [u64],
+    /// The handle of each type read so far.
+    types: Vec<TypeId>,
+    /// Items that shared entries could make a small description take a great deal of memory.
+    taken: Taken,
+    shader: Shader,
+}
+
+#[derive(Default)]
+struct Taken {
+    members: usize,
+    args: usize,
+    literals: usize,
+    name_bytes: usize,
+}
+
+/// Reads and verifies a shader. Each pointer in `desc` and its items is null or readable.
+pub(super) unsafe fn import(desc: &slk_shader_desc) -> Result<Shader> {
+    let stage = known(Stage::from_number, desc.stage, "stage")?;
+    // SAFETY: passed on from the caller.
+    let mut shader = unsafe { read(desc, stage) }.map_err(|error| error.within(format_args!("{stage} shader")))?;
+    shader.verify()?;
+    shader.refresh_masks();
+    Ok(shader)
+}
+
+unsafe fn read(desc: &slk_shader_desc, stage: Stage) -> Result<Shader> {
+    macro_rules! items {
+        ($array:ident, $count:ident, $limit:expr) => {{
+            limits::check(stringify!($count), desc.$count as usize, $limit)?;
+            // SAFETY: passed on from the caller.
+            unsafe { array(desc.$array, desc.$count as usize, stringify!($array)) }?
+        }};
+    }
+    let types = items!(types, type_count, limits::INSTRUCTIONS);
+    let members = items!(members, member_count, limits::INSTRUCTIONS);
+    let variables = items!(variables, variable_count, limits::INSTRUCTIONS);
+    let functions = items!(functions, function_count, limits::BLOCKS);
+    let blocks = items!(blocks, block_count, limits::BLOCKS);
+    let insts = items!(insts, inst_count, limits::INSTRUCTIONS);
+    let args = items!(args, arg_count, limits::MODULE_BYTES / 4);
+    let literals = items!(literals, literal_count, limits::MODULE_BYTES / 4);
+    let ios = items!(ios, io_count, limits::INSTRUCTIONS);
+    let registers = items!(registers, register_count, limits::INSTRUCTIONS);
+    check_reserved(desc.reserved == 0)?;
+
+    let mut shader = Shader::new(stage);
+    shader.info = import_info(&desc.info).map_err(|error| error.within("info"))?;
+    shader.entry = handle(desc.entry, desc.function_count, "entry")?;
+    // Passes add a few of each.
+    shader.reserve(insts.len() + insts.len() / 4 + 16, variables.len() + 4);
+    let args = args.iter().map(|&arg| Value::from_index(arg as usize)).collect();
+    let taken = Taken::default();
+    let mut reader = Reader { desc, members, args, literals, types: Vec::with_capacity(types.len()), taken, shader };
+    each(types, "types", |ty| reader.add_type(ty))?;
+    each(functions, "functions", |function| reader.add_function(function))?;
+    each(blocks, "blocks", |block| reader.add_block(block))?;
+    each(variables, "variables", |variable| reader.add_variable(variable))?;
+    each(ios, "ios", |io| reader.add_io(io))?;
+    each(registers, "registers", |register| reader.add_register(register))?;
+    each(insts, "insts", |inst| reader.add_inst(inst))?;
+    Ok(reader.shader)
+}
+
+/// Adds each item, saying which one is at fault.
+fn each<T>(items: &[T], array: &str, mut add: impl FnMut(&T) -> Result<()>) -> Result<()> {
+    for (index, item) in items.iter().enumerate() {
+        add(item).map_err(|error| in_item(error, format_args!("{array}[{index}]")))?;
+    }
+    Ok(())
+}
+
+/// A bad number inside an item is a fault of the shader, not of the call.
+#[cold]
+fn in_item(error: Error, item: impl std::fmt::Display) -> Error {
+    let kind = if error.kind() == ErrorKind::InvalidArgument { ErrorKind::InvalidShader } else { error.kind() };
+    Error::new(kind, format!("{item}: {error}"))
+}
+
+#[inline]
+fn handle<H: Handle>(index: u32, count: u32, field: &str) -> Result<H> {
+    if index >= count {
+        bail!(InvalidShader, "{field} is {index}, out of range: there are {count}");
+    }
+    Ok(H::from_index(index as usize))
+}
+
+/// `count` entries of a pool, which are added to those `taken` from it.
+#[inline]
+fn take<'a, T>(pool: &'a [T], first: u32, count: u32, taken: &mut usize, name: &str) -> Result<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    let Some(entries) = pool.get(first as usize..).and_then(|rest| rest.get(..count as usize)) else {
+        bail!(InvalidShader, "{count} {name} from index {first} are out of range: there are {}", pool.len());
+    };
+    *taken += entries.len();
+    if *taken > pool.len() {
+        bail!(InvalidShader, "some {name} belong to more than one item");
+    }
+    Ok(entries)
+}
+
+fn byte(number: u32, field: &str) -> Result<u8> {
+    u8::try_from(number).or_else(|_| bail!(InvalidShader, "{field} is {number}, which is too large"))
+}
+
+impl Reader<'_> {
+    fn name(&mut self, name: *const c_char) -> Result<String> {
+        // SAFETY: a reader exists only inside `import`, whose caller vouches for the items' names.
+        let name = unsafe { string(name) };
+        self.taken.name_bytes += name.len();
+        limits::check("the length of all names", self.taken.name_bytes, limits::MODULE_BYTES)?;
+        Ok(name.into_owned())
+    }
+
+    #[inline]
+    fn ty(&self, index: u32, field: &str) -> Result<TypeId> {
+        match self.types.get(index as usize) {
+            Some(&ty) => Ok(ty),
+            None if index < self.desc.type_count => bail!(InvalidShader, "{field} is {index}, not an earlier type"),
+            None => handle(index, self.desc.type_count, field),
+        }
+    }
+
+    fn owner(&self, has: u32, function: u32) -> Result<Option<FunctionId>> {
+        (has & SLK_HAS_FUNCTION != 0).then(|| handle(function, self.desc.function_count, "function")).transpose()
+    }
+
+    fn add_type(&mut self, ty: &slk_type) -> Result<()> {
+        check_reserved(ty.reserved == 0 && ty.reserved_pointer.is_null())?;
+        let origin = Origin(ty.tag);
+        let ty = match ty.kind {
+            SLK_TYPE_VOID => Type::Void,
+            SLK_TYPE_SCALAR => {
+                let kind = known(ScalarKind::from_number, ty.scalar, "scalar")?;
+                Type::Scalar(Scalar { kind, bits: byte(ty.bits, "bits")? })
+            }
+            SLK_TYPE_VECTOR => {
+                Type::Vector { element: self.ty(ty.element, "element")?, count: byte(ty.count, "count")? }
+            }
+            SLK_TYPE_MATRIX => {
+                Type::Matrix { column: self.ty(ty.element, "element")?, count: byte(ty.count, "count")? }
+            }
+            SLK_TYPE_ARRAY => {
+                let length = match ty.length {
+                    SLK_LENGTH_FIXED => Length::Fixed(ty.count),
+                    SLK_LENGTH_SPECIALIZED => Length::Specialized(ty.count),
+                    SLK_LENGTH_RUNTIME => Length::Runtime,
+                    length => bail!(InvalidShader, "length has the unknown value {length}"),
+                };
+                Type::Array { element: self.ty(ty.element, "element")?, length, stride: ty.stride, origin }
+            }
+            SLK_TYPE_STRUCT | SLK_TYPE_BLOCK => {
+                let declared = take(self.members, ty.first_member, ty.count, &mut self.taken.members, "members")?;
+                let mut members = Vec::with_capacity(declared.len());
+                for (index, member) in (ty.first_member..).zip(declared) {
+                    members.push(self.member(member).map_err(|error| error.within(format_args!("members[{index}]")))?);
+                }
+                let is_block = ty.kind == SLK_TYPE_BLOCK;
+                Type::Struct(Box::new(Struct { name: self.name(ty.name)?, members, is_block, origin }))
+            }
+            SLK_TYPE_POINTER => Type::Pointer(self.ty(ty.element, "element")?),
+            SLK_TYPE_RESOURCE => {
+                Type::Resource { kind: known(ResourceKind::from_number, ty.resource, "resource")?, tag: ty.tag }
+            }
+            SLK_TYPE_FOREIGN => Type::Foreign { tag: ty.tag, bits: byte(ty.bits, "bits")? },
+            kind => bail!(InvalidShader, "kind has the unknown value {kind}"),
+        };
+        self.types.push(self.shader.types.intern(ty));
+        Ok(())
+    }
+
+    fn member(&mut self, member: &slk_member) -> Result<Member> {
+        check_reserved(member.reserved == 0 && member.reserved_pointer.is_null())?;
+        check_bits(member.has, SLK_HAS_OFFSET, "has")?;
+        check_bits(member.row_major, 1, "row_major")?;
+        Ok(Member {
+            name: self.name(member.name)?,
+            ty: self.ty(member.type_, "type")?,
+            io: import_qualifiers(&member.io)?,
+            offset: (member.has != 0).then_some(member.offset),
+            matrix_stride: member.matrix_stride,
+            row_major: member.row_major != 0,
+        })
+    }
+
+    fn add_function(&mut self, function: &slk_function) -> Result<()> {
+        check_reserved(function.reserved == 0 && function.reserved_pointer.is_null())?;
+        let (name, result) = (self.name(function.name)?, self.ty(function.result, "result")?);
+        let id = self.shader.add_function(name, result);
+        self.shader[id].origin = Origin(function.origin);
+        Ok(())
+    }
+
+    fn add_block(&mut self, block: &slk_block) -> Result<()> {
+        check_reserved(block.reserved == 0)?;
+        let id = self.shader.add_block(handle(block.function, self.desc.function_count, "function")?);
+        self.shader[id].origin = Origin(block.origin);
+        Ok(())
+    }
+
+    fn add_variable(&mut self, variable: &slk_variable) -> Result<()> {
+        let mut added = self.variable(variable).map_err(|error| match self.name(variable.name) {
+            Ok(name) if !name.is_empty() => error.within(format_args!("{name:?}")),
+            _ => error,
+        })?;
+        (added.name, added.block_name) = (self.name(variable.name)?, self.name(variable.block_name)?);
+        self.shader.add_variable(added);
+        Ok(())
+    }
+
+    /// All of a variable but its names.
+    fn variable(&self, variable: &slk_variable) -> Result<Variable> {
+        let optional = SLK_HAS_FUNCTION | SLK_HAS_DRIVER_LOCATION | SLK_HAS_BINDING | SLK_HAS_INITIALIZER;
+        check_bits(variable.has, optional, "has")?;
+        let has = |field| variable.has & field != 0;
+        let initializer = || handle(variable.initializer, self.desc.inst_count, "initializer");
+        Ok(Variable {
+            name: String::new(),
+            ty: self.ty(variable.type_, "type")?,
+            mode: known(Mode::from_number, variable.mode, "mode")?,
+            function: self.owner(variable.has, variable.function)?,
+            io: import_qualifiers(&variable.io)?,
+            driver_location: has(SLK_HAS_DRIVER_LOCATION).then_some(variable.driver_location),
+            set: variable.set,
+            binding: has(SLK_HAS_BINDING).then_some(variable.binding),
+            block_name: String::new(),
+            initializer: has(SLK_HAS_INITIALIZER).then(initializer).transpose()?,
+            origin: Origin(variable.origin),
+        })
+    }
+
+    fn add_io(&mut self, io: &slk_io) -> Result<()> {
+        self.shader.ios.push(Io { base: io.base, slots: io.slots, qualifiers: import_qualifiers(&io.io)? });
+        Ok(())
+    }
+
+    fn add_register(&mut self, register: &slk_register) -> Result<()> {
+        check_reserved(register.reserved == 0 && register.reserved_pointer.is_null())?;
+        check_bits(register.has, SLK_HAS_FUNCTION, "has")?;
+        let (name, ty) = (self.name(register.name)?, self.ty(register.type_, "type")?);
+        let function = self.owner(register.has, register.function)?;
+        self.shader.registers.push(Register { name, ty, function });
+        Ok(())
+    }
+
+    #[inline]
+    fn add_inst(&mut self, inst: &slk_inst) -> Result<()> {
+        let op = known(|number| Op::from_number(number).filter(|&op| op != Op::Removed), inst.op, "op")?;
+        let flags = known_flags(InstFlags::from_bits, inst.flags, "flags")?;
+        let ty = self.ty(inst.type_, "type")?;
+        let args = take(&self.args, inst.first_arg, inst.arg_count, &mut self.taken.args, "args")?;
+        let taken = &mut self.taken.literals;
+        let literals = take(self.literals, inst.first_literal, inst.literal_count, taken, "literals")?;
+        let value = self.shader.create(op, ty, args, literals);
+        (self.shader[value].flags, self.shader[value].origin) = (flags, Origin(inst.origin));
+        if inst.block != SLK_FLOATING {
+            self.shader.place(value, handle(inst.block, self.desc.block_count, "block")?, None);
+        }
+        Ok(())
+    }
+}

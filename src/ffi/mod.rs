@@ -1,0 +1,29 @@
+//! The C ABI. `include/stagelink.h` is generated from this module, so its doc comments speak of C.
+//!
+//! Every entry point has one safety contract, stated at the top of that header: a pointer is null
+//! or valid for what its type and count say, and a handle is live and not being changed by another
+//! thread. [`call`] and [`pointers`] turn such pointers into references.
+
+#![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc)]
+#![allow(dead_code, reason = "many constants are read only by C")]
+#![deny(unsafe_op_in_unsafe_fn)]
+
+/// cbindgen:ignore
+#[rustfmt::skip]
+mod bindings;
+mod call;
+mod export;
+mod import;
+mod link;
+mod options;
+mod pointers;
+mod qualifiers;
+mod report;
+mod shader;
+mod spirv;
+mod strings;
+mod version;
+
+/// cbindgen:ignore
+#[cfg(test)]
+mod tests;

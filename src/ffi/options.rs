@@ -1,0 +1,205 @@
+//! The target description and the pipeline linker's options.
+
+use super::call::{call, slk_error, slk_result};
+use super::pointers::{array, check_bits, known, known_flags, sized, sized_output};
+use crate::error::{bail, Result};
+use crate::ir::Stage;
+use crate::link::{LinkOptions, Packing, ResourceId, Specialization, Target, Visibility};
+
+/// Flat, smooth and noperspective inputs may share a slot.
+pub const SLK_PACKING_MIX_INTERPOLATION: u32 = 1 << 0;
+/// Centre, centroid and sample inputs may share a slot.
+pub const SLK_PACKING_MIX_SAMPLING: u32 = 1 << 1;
+/// Medium and high precision values may share a slot.
+pub const SLK_PACKING_MIX_PRECISION: u32 = 1 << 2;
+/// 16-, 32- and 64-bit values may share a slot.
+pub const SLK_PACKING_MIX_WIDTHS: u32 = 1 << 3;
+/// Two 16-bit values may share a component.
+pub const SLK_PACKING_PAIR_16_BIT: u32 = 1 << 4;
+/// Other varyings may take the components that an array or matrix leaves free.
+pub const SLK_PACKING_FILL_BESIDE_ARRAYS: u32 = 1 << 5;
+/// Interpolating equal values gives exactly that value, so a flat float that is equal at all
+/// vertices may fill a gap in an interpolated slot.
+pub const SLK_PACKING_EXACT_CONSTANT_INTERPOLATION: u32 = 1 << 6;
+/// The target has no flat inputs, so an interpolated value never becomes flat.
+pub const SLK_PACKING_NO_FLAT_INPUTS: u32 = 1 << 7;
+/// Inputs that state no interpolation are not smooth, but follow the draw state.
+pub const SLK_PACKING_UNQUALIFIED_IS_DISTINCT: u32 = 1 << 8;
+/// Patch slots are numbered with the others, as in SPIR-V, so no number may be both.
+pub const SLK_PACKING_SHARED_PATCH_NUMBERS: u32 = 1 << 9;
+
+/// What the linked shaders will run on. Start from slk_target_preset.
+#[repr(C)]
+pub struct slk_target {
+    /// sizeof(slk_target)
+    pub size: u32,
+    /// Generic slots between two stages. No varying is moved past them.
+    pub slots: u32,
+    /// Generic patch slots.
+    pub patch_slots: u32,
+    /// Uniform buffers that one stage may use. None is added to a stage that has this many.
+    pub uniform_buffers: u32,
+    /// Components of default-block uniforms that one stage may use, likewise.
+    pub uniform_components: u32,
+    /// SLK_PACKING flags. With none, the layout is safe for any conformant driver.
+    pub packing: u32,
+}
+
+/// The preset for any driver's own IR.
+pub const SLK_TARGET_DEFAULT: u32 = 0;
+/// The preset for SPIR-V on any Vulkan driver.
+pub const SLK_TARGET_VULKAN: u32 = 1;
+/// The preset for SPIR-V on any OpenGL driver.
+pub const SLK_TARGET_OPENGL: u32 = 2;
+
+/// Fills in a target, whose size must be set, from an SLK_TARGET preset.
+#[no_mangle]
+pub unsafe extern "C" fn slk_target_preset(
+    preset: u32,
+    target: *mut slk_target,
+    error: *mut *mut slk_error,
+) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe {
+        call(error, || {
+            let Target { slots, patch_slots, uniform_buffers, uniform_components, packing } = match preset {
+                SLK_TARGET_DEFAULT => Target::default(),
+                SLK_TARGET_VULKAN => Target::vulkan(),
+                SLK_TARGET_OPENGL => Target::opengl(),
+                _ => bail!(InvalidArgument, "preset has the unknown value {preset}"),
+            };
+            let (size, packing) = (size_of::<slk_target>() as u32, packing.bits());
+            let filled = slk_target { size, slots, patch_slots, uniform_buffers, uniform_components, packing };
+            sized_output(target, "target")?.write(filled);
+            Ok(())
+        })
+    }
+}
+
+/// The target, unless it is null. `target` is null or readable for its size.
+pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<Target>> {
+    if target.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: passed on from the caller.
+    let &slk_target { size: _, slots, patch_slots, uniform_buffers, uniform_components, packing } =
+        unsafe { sized(target, "target") }?;
+    let packing = known_flags(Packing::from_bits, packing, "target: packing")?;
+    Ok(Some(Target { slots, patch_slots, uniform_buffers, uniform_components, packing }))
+}
+
+/// A descriptor, or an OpenGL binding in set 0.
+pub const SLK_VISIBLE_DESCRIPTOR: u32 = 0;
+/// A range of push constants.
+pub const SLK_VISIBLE_PUSH_CONSTANTS: u32 = 1;
+
+/// The pipeline layout lets a stage see a resource.
+#[repr(C)]
+pub struct slk_visibility {
+    /// enum slk_stage
+    pub stage: u32,
+    /// SLK_VISIBLE_DESCRIPTOR or SLK_VISIBLE_PUSH_CONSTANTS.
+    pub kind: u32,
+    /// A descriptor's set.
+    pub set: u32,
+    /// A descriptor's binding.
+    pub binding: u32,
+    /// The first byte of the push constants.
+    pub offset: u32,
+    /// Their number of bytes.
+    pub bytes: u32,
+}
+
+/// The value of a specialization constant in one stage.
+#[repr(C)]
+pub struct slk_specialization {
+    /// enum slk_stage
+    pub stage: u32,
+    /// The constant's id. One that the stage lacks is ignored, as in Vulkan.
+    pub id: u32,
+    /// The value's bits, cut to the constant's width. A boolean is true unless they are zero.
+    pub bits: u64,
+}
+
+/// Leave varyings where they are.
+pub const SLK_LINK_NO_PACK: u32 = 1 << 0;
+/// Keep constants, duplicates and uniform expressions as varyings.
+pub const SLK_LINK_NO_PROPAGATE: u32 = 1 << 1;
+/// Move arithmetic between stages, which may change rounding.
+pub const SLK_LINK_MOVE_CODE: u32 = 1 << 2;
+/// Every stage may read every resource.
+pub const SLK_LINK_SHARED_RESOURCES: u32 = 1 << 3;
+/// Specialization constants that are given no value take their defaults.
+pub const SLK_LINK_FREEZE_SPECIALIZATIONS: u32 = 1 << 4;
+/// Use `cost_budget` in place of the default.
+pub const SLK_LINK_COST_BUDGET: u32 = 1 << 5;
+
+/// What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
+#[repr(C)]
+pub struct slk_link_options {
+    /// sizeof(slk_link_options)
+    pub size: u32,
+    /// SLK_LINK flags.
+    pub flags: u32,
+    /// NULL for SLK_TARGET_DEFAULT, or for SPIR-V the preset that suits the modules.
+    pub target: *const slk_target,
+    /// Resources that a stage may read besides those that it already uses.
+    pub visible: *const slk_visibility,
+    /// Values for specialization constants.
+    pub specializations: *const slk_specialization,
+    /// The length of `visible`.
+    pub visible_count: u32,
+    /// The length of `specializations`.
+    pub specialization_count: u32,
+    /// The most scalar operations that may be added to a consumer for each slot that this frees.
+    pub cost_budget: u32,
+    /// Zero.
+    pub reserved: u32,
+}
+
+fn import_visibility(visible: &slk_visibility) -> Result<Visibility> {
+    let resource = match visible.kind {
+        SLK_VISIBLE_DESCRIPTOR => ResourceId::Descriptor { set: visible.set, binding: visible.binding },
+        SLK_VISIBLE_PUSH_CONSTANTS => ResourceId::PushConstants { offset: visible.offset, size: visible.bytes },
+        kind => bail!(InvalidArgument, "visible: kind has the unknown value {kind}"),
+    };
+    Ok(Visibility { stage: known(Stage::from_number, visible.stage, "visible: stage")?, resource })
+}
+
+fn import_specialization(&slk_specialization { stage, id, bits }: &slk_specialization) -> Result<Specialization> {
+    Ok(Specialization { stage: known(Stage::from_number, stage, "specializations: stage")?, id, bits })
+}
+
+/// The options. `options` and each pointer in it is null or readable.
+pub(super) unsafe fn import_options(
+    options: *const slk_link_options,
+    report: bool,
+    default_target: impl FnOnce() -> Result<Target>,
+) -> Result<LinkOptions> {
+    let defaults = LinkOptions::default();
+    if options.is_null() {
+        return Ok(LinkOptions { target: default_target()?, report, ..defaults });
+    }
+    // SAFETY: passed on from the caller.
+    let (options, target, visible, specializations) = unsafe {
+        let options = sized(options, "options")?;
+        let visible = array(options.visible, options.visible_count as usize, "visible")?;
+        let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
+        (options, import_target(options.target)?, visible, specializations)
+    };
+    check_bits(options.flags, (SLK_LINK_COST_BUDGET << 1) - 1, "options: flags")?;
+    check_bits(options.reserved, 0, "options: reserved")?;
+    let has = |flag| options.flags & flag != 0;
+    Ok(LinkOptions {
+        target: target.map_or_else(default_target, Ok)?,
+        pack: !has(SLK_LINK_NO_PACK),
+        propagate: !has(SLK_LINK_NO_PROPAGATE),
+        move_code: has(SLK_LINK_MOVE_CODE),
+        shared_resources: has(SLK_LINK_SHARED_RESOURCES),
+        visible: visible.iter().map(import_visibility).collect::<Result<_>>()?,
+        cost_budget: if has(SLK_LINK_COST_BUDGET) { options.cost_budget } else { defaults.cost_budget },
+        specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,
+        freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
+        report,
+    })
+}

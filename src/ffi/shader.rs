@@ -1,0 +1,156 @@
+//! The shader handle: getting one, reading it out, and lending it to a pass.
+
+use super::bindings::slk_shader_desc;
+use super::call::{call, slk_error, slk_result};
+use super::export::{export, Exported};
+use super::import::import;
+use super::pointers::{check_size, destroy, give, input, optional_output, output, sized};
+use crate::error::{bail, Result};
+use crate::ir::Shader;
+
+/// One stage of a pipeline, in stagelink's own form.
+pub struct slk_shader {
+    shader: Shader,
+    /// Set while a pass runs, so that it stays set if the pass panics half way.
+    is_broken: bool,
+}
+
+impl slk_shader {
+    /// A new handle for C.
+    pub(super) fn give(shader: Shader) -> *mut Self {
+        give(Self { shader, is_broken: false })
+    }
+}
+
+/// A shader to read. `handle` is null or live.
+pub(super) unsafe fn borrow<'a>(handle: *const slk_shader, name: &str) -> Result<&'a Shader> {
+    // SAFETY: passed on from the caller.
+    let handle = unsafe { input(handle, name) }?;
+    if handle.is_broken {
+        bail!(InvalidArgument, "{name} cannot be used after an internal error");
+    }
+    Ok(&handle.shader)
+}
+
+/// Lends distinct shaders to `pass`. Each handle comes with its name, and is null or live.
+pub(super) unsafe fn edit_all<T>(
+    handles: &[(*mut slk_shader, &str)],
+    pass: impl FnOnce(Vec<&mut Shader>) -> Result<T>,
+) -> Result<T> {
+    for (index, &(handle, name)) in handles.iter().enumerate() {
+        // SAFETY: passed on from the caller.
+        let stage = unsafe { borrow(handle, name) }?.stage;
+        if handles[..index].iter().any(|earlier| earlier.0 == handle) {
+            bail!(InvalidArgument, "the same {stage} shader is given twice");
+        }
+    }
+    // SAFETY: the handles are live and distinct, and the flag is apart from the shader that is lent.
+    unsafe {
+        let set_broken = |is_broken| handles.iter().for_each(|&(handle, _)| (*handle).is_broken = is_broken);
+        set_broken(true);
+        let result = pass(handles.iter().map(|&(handle, _)| &mut (*handle).shader).collect());
+        set_broken(false);
+        result
+    }
+}
+
+/// As [`edit_all`], for a fixed number of shaders.
+pub(super) unsafe fn edit<const N: usize, T>(
+    handles: [(*mut slk_shader, &str); N],
+    pass: impl FnOnce([&mut Shader; N]) -> Result<T>,
+) -> Result<T> {
+    // SAFETY: passed on from the caller.
+    unsafe { edit_all(&handles, |shaders| pass(shaders.try_into().expect("one shader for each handle"))) }
+}
+
+/// The whole body of an entry point for a pass that says whether it changed anything.
+///
+/// The handles are null or live, and `changed` and `error` null or writable.
+pub(super) unsafe fn run_pass<const N: usize>(
+    handles: [(*mut slk_shader, &str); N],
+    changed: *mut bool,
+    error: *mut *mut slk_error,
+    pass: impl FnOnce([&mut Shader; N]) -> Result<bool>,
+) -> slk_result {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        call(error, || {
+            let changed = optional_output(changed, "changed")?;
+            let result = edit(handles, pass)?;
+            changed.map(|changed| changed.write(result));
+            Ok(())
+        })
+    }
+}
+
+/// Checks a description and makes a shader from it, which keeps no pointer into it.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_import(
+    desc: *const slk_shader_desc,
+    shader: *mut *mut slk_shader,
+    error: *mut *mut slk_error,
+) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe {
+        call(error, || {
+            output(shader, "shader")?.write(slk_shader::give(import(sized(desc, "desc")?)?));
+            Ok(())
+        })
+    }
+}
+
+/// Describes a shader. `desc_size` is sizeof(slk_shader_desc). The result owns all that it points
+/// to and outlives the shader. Its names are never NULL.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_export(
+    shader: *const slk_shader,
+    desc_size: u32,
+    desc: *mut *mut slk_shader_desc,
+    error: *mut *mut slk_error,
+) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe {
+        call(error, || {
+            check_size::<slk_shader_desc>(desc_size, "desc")?;
+            output(desc, "desc")?.write(give(export(borrow(shader, "shader")?)).cast());
+            Ok(())
+        })
+    }
+}
+
+/// Frees a description that slk_shader_export made.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_desc_destroy(desc: *mut slk_shader_desc) {
+    // SAFETY: by the header's contract it came from `slk_shader_export`, so it starts an `Exported`.
+    unsafe { destroy(desc.cast::<Exported>()) }
+}
+
+/// Copies a shader, so that one import can serve several pipelines.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_clone(
+    shader: *const slk_shader,
+    copy: *mut *mut slk_shader,
+    error: *mut *mut slk_error,
+) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe {
+        call(error, || {
+            output(copy, "copy")?.write(slk_shader::give(borrow(shader, "shader")?.clone()));
+            Ok(())
+        })
+    }
+}
+
+/// Repeats the checks of slk_shader_import, as a debug build of a driver may after each pass.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_verify(shader: *const slk_shader, error: *mut *mut slk_error) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe { call(error, || borrow(shader, "shader")?.verify()) }
+}
+
+/// Frees a shader.
+#[no_mangle]
+pub unsafe extern "C" fn slk_shader_destroy(shader: *mut slk_shader) {
+    // SAFETY: the header's contract.
+    unsafe { destroy(shader) }
+}

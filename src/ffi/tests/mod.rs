@@ -1,0 +1,3 @@
+//! What is easier to check from Rust than from `ctests/`.
+
+mod numbers;

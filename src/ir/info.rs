@@ -79,6 +79,8 @@ named_flags! {
         PRESERVE_INF_NAN = 7, "preserve_inf_nan";
         /// Asks for a rounding or denormal mode, so float arithmetic is neither folded nor moved.
         FLOAT_CONTROLS = 8, "float_controls";
+        /// 16-bit values can only be loaded, stored and converted, so they are never split or folded.
+        STORAGE_ONLY_16_BIT = 9, "storage_only_16_bit";
     }
 }
 

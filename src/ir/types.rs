@@ -191,6 +191,7 @@ struct Entry {
     ty: Type,
     scalars: u32,
     depth: u32,
+    plain: bool,
     /// For a struct, the scalars ahead of each member.
     member_starts: Box<[u32]>,
 }
@@ -235,8 +236,14 @@ impl Types {
                 (start.saturating_add(scalars), member_depth.max(depth))
             }),
         };
+        let plain = match &ty {
+            Type::Void | Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => true,
+            Type::Array { element, length, .. } => matches!(length, Length::Fixed(_)) && self.is_plain(*element),
+            Type::Struct(fields) => fields.members.iter().all(|member| self.is_plain(member.ty)),
+            Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => false,
+        };
         let member_starts = member_starts.into();
-        let id = self.entries.push(Entry { ty: ty.clone(), scalars, depth, member_starts });
+        let id = self.entries.push(Entry { ty: ty.clone(), scalars, depth, plain, member_starts });
         self.interned.insert(ty, id);
         id
     }
@@ -285,6 +292,12 @@ impl Types {
     #[inline]
     pub fn scalar_count(&self, ty: TypeId) -> u32 {
         self.entries[ty].scalars
+    }
+
+    /// Whether a value is a known number of booleans and numbers, and nothing else.
+    #[inline]
+    pub(crate) fn is_plain(&self, ty: TypeId) -> bool {
+        self.entries[ty].plain
     }
 
     /// The levels of nesting below this type.

@@ -65,6 +65,9 @@ pub struct LinkOptions {
     pub specializations: Vec<Specialization>,
     /// Other specialization constants take their defaults. Off by default.
     pub freeze_specializations: bool,
+    /// An input that no output declares reads as zero, and one of another type reinterprets the
+    /// bits, where each is an error by default. For hosts whose own passes drop unwritten outputs.
+    pub allow_mismatch: bool,
     /// Fill in the report. On by default; without it the report is empty and linking is faster.
     pub report: bool,
 }
@@ -81,6 +84,7 @@ impl Default for LinkOptions {
             cost_budget: 64,
             specializations: Vec::new(),
             freeze_specializations: false,
+            allow_mismatch: false,
             report: true,
         }
     }

@@ -200,6 +200,7 @@ pub(super) unsafe fn import_options(
         cost_budget: if has(SLK_LINK_COST_BUDGET) { options.cost_budget } else { defaults.cost_budget },
         specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
+        allow_mismatch: false,
         report,
     })
 }

@@ -10,6 +10,12 @@ pub const ID_BOUND: usize = 0x3f_ffff;
 pub const INSTRUCTIONS: usize = 1 << 20;
 /// Basic blocks in a shader.
 pub const BLOCKS: usize = 1 << 17;
+/// Variables and registers in a shader.
+pub const VARIABLES: usize = 1 << 18;
+/// Types in a shader, and likewise the members of all its structs.
+pub const TYPES: usize = 1 << 18;
+/// Shaders in one IR text.
+pub const SHADERS_IN_TEXT: usize = 64;
 /// Levels of arrays, structs and pointers in a type.
 pub const TYPE_DEPTH: usize = 64;
 /// Elements in an array.

@@ -16,6 +16,7 @@ mod location;
 mod lowered;
 mod op;
 mod shader;
+mod text;
 mod types;
 mod variable;
 mod verify;

@@ -97,6 +97,8 @@ pub(super) fn check(shader: &Shader) -> Verdict {
 fn check_sizes(shader: &Shader) -> Result<()> {
     limits::check("the number of instructions", shader.value_bound(), limits::INSTRUCTIONS)?;
     limits::check("the number of blocks", shader.blocks.len(), limits::BLOCKS)?;
+    let variables = shader.variable_bound() + shader.registers.len();
+    limits::check("the number of variables and registers", variables, limits::VARIABLES)?;
     limits::check("the number of output vertices", shader.info.vertices_out as usize, limits::VERTICES)?;
     limits::check("the number of clip distances", shader.info.clip_distances as usize, limits::DISTANCES)?;
     limits::check("the number of cull distances", shader.info.cull_distances as usize, limits::DISTANCES)?;

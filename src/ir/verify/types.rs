@@ -7,6 +7,9 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 pub(super) fn check(types: &Types) -> Result<()> {
+    limits::check("the number of types", types.count(), limits::TYPES)?;
+    let members = types.iter().filter_map(|(id, _)| types.as_struct(id)).map(|fields| fields.members.len());
+    limits::check("the number of struct members", members.sum(), limits::TYPES)?;
     types.iter().try_for_each(|(id, ty)| {
         check_one(types, id, ty).map_err(|error| match ty {
             Type::Struct(fields) if !fields.name.is_empty() => error.within(format_args!("type {:?}", fields.name)),

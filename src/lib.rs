@@ -15,6 +15,7 @@ mod json;
 pub mod limits;
 pub mod link;
 mod opt;
+pub mod passes;
 mod plain;
 pub mod scan;
 #[cfg(feature = "spirv")]

@@ -31,5 +31,6 @@ pub use location::{Builtin, Location, SystemValue};
 pub use lowered::{Io, IoId, Register, RegisterId, Sampling};
 pub use op::Op;
 pub use shader::{Block, BlockId, Function, FunctionId, Origin, Shader};
+pub(crate) use text::unsigned;
 pub use types::{Length, Member, ResourceKind, Scalar, ScalarKind, Struct, Type, TypeId, Types};
 pub use variable::{Interpolation, Mode, Precision, Qualifiers, VarFlags, VarId, Variable, Xfb};

@@ -137,7 +137,7 @@ impl<'a> Line<'a> {
 }
 
 /// A decimal or hexadecimal number.
-pub(super) fn unsigned(word: &str) -> Option<u64> {
+pub(crate) fn unsigned(word: &str) -> Option<u64> {
     match word.strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16).ok(),
         None => word.parse().ok(),

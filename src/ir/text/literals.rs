@@ -82,7 +82,13 @@ impl Printer<'_> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn read_literal(&mut self, line: &mut Line<'a>, op: Op, ty: Option<TypeId>, index: usize) -> Result<u64> {
+    pub(super) fn read_literal(
+        &mut self,
+        line: &mut Line<'a>,
+        op: Op,
+        ty: Option<TypeId>,
+        index: usize,
+    ) -> Result<u64> {
         Ok(match meaning(op, index) {
             Meaning::Number => line.number()?,
             Meaning::Component => {

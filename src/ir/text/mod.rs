@@ -10,6 +10,8 @@ mod parse_code;
 mod print;
 mod types;
 
+pub(crate) use line::unsigned;
+
 use super::Shader;
 use crate::error::bail;
 use crate::{Error, Result};

@@ -3,3 +3,4 @@
 mod common;
 mod pass_files;
 mod text;
+mod verifier;

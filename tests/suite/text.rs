@@ -92,3 +92,9 @@ fn the_version_is_checked() {
     assert_eq!(kind(&EVERYTHING.replace("stagelink 1", "stagelink 2")), ErrorKind::Unsupported);
     assert_eq!(["#version 450", "", "stagelink 1"].map(kind), [ErrorKind::InvalidShader; 3]);
 }
+
+#[test]
+fn the_example_in_the_manual_is_valid() {
+    let example = include_str!("../../docs/ir.md").split("```").nth(1).unwrap();
+    assert_eq!(example.parse::<Shader>().unwrap().variables().count(), 4);
+}

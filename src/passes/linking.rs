@@ -9,8 +9,8 @@ use crate::Result;
 pub(super) const PASSES: &[Pass] = &[
     Pass {
         name: "link_pipeline",
-        options: "pack propagate move_code shared_resources visible cost_budget spec freeze_spec report \
-                  target packing slots patch_slots uniform_buffers uniform_components",
+        options: "pack propagate move_code shared_resources visible cost_budget spec freeze_spec allow_mismatch \
+                  report target packing slots patch_slots uniform_buffers uniform_components",
         run: link_pipeline,
     },
     Pass { name: "remove_unused_io_vars", options: "mode used used_patch", run: remove_unused_io_vars },
@@ -77,6 +77,7 @@ fn link_pipeline(shaders: &mut [Shader], options: &Options) -> Result<Outcome> {
         cost_budget: options.number("cost_budget", defaults.cost_budget)?,
         specializations: options.list("spec", specialization)?,
         freeze_specializations: options.flag("freeze_spec", defaults.freeze_specializations)?,
+        allow_mismatch: options.flag("allow_mismatch", defaults.allow_mismatch)?,
         report: options.flag("report", false)?,
     };
     let texts = |shaders: &[Shader]| shaders.iter().map(Shader::to_string).collect::<Vec<_>>();

@@ -14,6 +14,13 @@ pub enum Command {
     /// Link the SPIR-V stages of one pipeline, and report what became of each varying
     #[command(after_help = STAGE_HELP)]
     Link(Link),
+    /// Print shaders as IR text
+    Print(Print),
+    /// Run passes on shaders, and print the IR that results
+    #[command(after_help = pass_help())]
+    Run(Run),
+    /// Print a shader's summary
+    Scan(Scan),
 }
 
 const STAGE_HELP: &str = "A STAGE is vert, tesc, tese, geom, task, mesh or frag, or its long name, such as tess_eval.";
@@ -55,12 +62,55 @@ pub struct Link {
     /// Give all other specialization constants their default values
     #[arg(long)]
     pub freeze_spec: bool,
+    /// Leave an interface whose two sides disagree as it is, in place of failing
+    #[arg(long)]
+    pub allow_mismatch: bool,
     /// The API whose rules the result follows [default: by the modules' contents]
     #[arg(long, value_name = "API")]
     pub target: Option<Api>,
     /// Packing rules that your driver has beyond those of its API
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = packing())]
     pub packing: Vec<Packing>,
+}
+
+#[derive(Args)]
+pub struct Print {
+    /// SPIR-V modules or IR text
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub entries: Entries,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The passes in order, each as NAME[:OPTION=VALUE]...
+    #[arg(value_name = "PASS[,PASS...]")]
+    pub passes: String,
+    /// SPIR-V modules or IR text, in any order
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub entries: Entries,
+}
+
+fn pass_help() -> String {
+    let line = |(name, options)| format!("\n  {name:32} {options}").trim_end().to_owned();
+    format!("Passes and their options:{}", stagelink::passes::list().map(line).collect::<String>())
+}
+
+#[derive(Args)]
+pub struct Scan {
+    /// A SPIR-V module or IR text
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub entries: Entries,
+    /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Give texture and point coordinates semantics of their own, in place of the first nine generic ones
+    #[arg(long)]
+    pub texcoord: bool,
 }
 
 #[derive(Args)]

@@ -42,6 +42,7 @@ fn options(args: &Link, inputs: &[Input], entries: &[Entry]) -> Result<LinkOptio
         None => spirv::target(inputs)?,
     };
     args.packing.iter().for_each(|&rule| options.target.packing |= rule);
+    options.allow_mismatch = args.allow_mismatch;
     options.pack = !args.no_pack;
     options.propagate = !args.no_propagate;
     options.move_code = args.move_code;

@@ -2,6 +2,7 @@
 
 mod args;
 mod input;
+mod inspect;
 mod link;
 mod output;
 // Shared as source, since escaping is no part of the library's interface.
@@ -18,6 +19,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> ExitCode {
     let text = match Command::parse() {
         Command::Link(args) => link::run(&args),
+        Command::Print(args) => inspect::print(&args),
+        Command::Run(args) => inspect::run(&args),
+        Command::Scan(args) => inspect::scan(&args),
     };
     match text.and_then(|text| print(&text)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,37 @@
+//! `stagelink print`, `run` and `scan`, which write no files.
+
+use crate::args::{Print, Run, Scan};
+use crate::input::read_shaders;
+use crate::Result;
+use stagelink::ir::Shader;
+use stagelink::passes;
+use stagelink::scan::scan_shader;
+
+fn as_text(shaders: &[Shader]) -> String {
+    shaders.iter().map(Shader::to_string).collect::<Vec<_>>().join("\n")
+}
+
+pub fn print(args: &Print) -> Result<String> {
+    Ok(as_text(&read_shaders(&args.files, &args.entries.chosen())?))
+}
+
+pub fn run(args: &Run) -> Result<String> {
+    let mut shaders = read_shaders(&args.files, &args.entries.chosen())?;
+    shaders.sort_by_key(|shader| shader.stage);
+    let mut notes = String::new();
+    for pass in args.passes.split(',') {
+        let outcome = passes::run(pass, &mut shaders)?;
+        // As comments, so that the output can be read back.
+        notes.extend(outcome.notes.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n"));
+    }
+    Ok(as_text(&shaders) + &notes)
+}
+
+pub fn scan(args: &Scan) -> Result<String> {
+    let file = args.file.display();
+    let shaders = read_shaders(std::slice::from_ref(&args.file), &args.entries.chosen())?;
+    let [shader] = <[Shader; 1]>::try_from(shaders)
+        .map_err(|all| format!("{file} holds {} shaders, and scan takes one; see --entry", all.len()))?;
+    let summary = scan_shader(&shader, args.texcoord).map_err(|error| format!("{file}: {error}"))?;
+    Ok(if args.json { summary.to_json() + "\n" } else { summary.to_string() })
+}

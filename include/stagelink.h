@@ -19,6 +19,15 @@
 #include <stdint.h>
 #include "stagelink_shader.h"
 
+// The program is written in GLSL ES.
+#define SLK_MATCH_ES (1 << 0)
+
+// Other programs may supply the stages before and after this one's.
+#define SLK_MATCH_SEPARABLE (1 << 1)
+
+// GL_SEPARATE_ATTRIBS in place of GL_INTERLEAVED_ATTRIBS.
+#define SLK_MATCH_SEPARATE_XFB (1 << 2)
+
 // Flat, smooth and noperspective inputs may share a slot.
 #define SLK_PACKING_MIX_INTERPOLATION (1 << 0)
 
@@ -119,6 +128,18 @@
 // What `stagelink link --json` prints.
 #define SLK_FORMAT_JSON 1
 
+// The most driver locations that a summary has for inputs, and for outputs.
+#define SLK_SCAN_SLOTS 80
+
+// Room for every TGSI_PROPERTY.
+#define SLK_SCAN_PROPERTIES 32
+
+// Room for every TGSI_FILE.
+#define SLK_SCAN_FILES 16
+
+// The semantic of a built-in that TGSI has no name for.
+#define SLK_SCAN_UNKNOWN_SEMANTIC 255
+
 // The first part of this header's version.
 #define SLK_VERSION_MAJOR 0
 
@@ -133,6 +154,9 @@
 
 // Why a call failed.
 typedef struct slk_error slk_error;
+
+// The warnings and the transform-feedback layout of a matched program.
+typedef struct slk_match slk_match;
 
 // What linking did, and why.
 typedef struct slk_report slk_report;
@@ -217,6 +241,68 @@ typedef struct slk_used_slots {
   // Generic patch slots from bit 0.
   uint64_t patch[4];
 } slk_used_slots;
+
+// A program's state and the driver's limits. A number that is zero takes its default.
+typedef struct slk_match_options {
+  // sizeof(slk_match_options)
+  uint32_t size;
+  // SLK_MATCH flags.
+  uint32_t flags;
+  // NULL for SLK_TARGET_DEFAULT with SLK_PACKING_FILL_BESIDE_ARRAYS.
+  const struct slk_target *target;
+  // The list given to glTransformFeedbackVaryings.
+  const char *const *xfb_varyings;
+  // The length of `xfb_varyings`.
+  uint32_t xfb_varying_count;
+  // The number of `#version`: by default 460, or 320 for ES.
+  uint32_t version;
+  // Transform-feedback buffers: 4 by default and at most.
+  uint32_t max_xfb_buffers;
+  // Components in an interleaved buffer: 64 by default.
+  uint32_t max_interleaved_components;
+  // Components in a separate buffer: 4 by default.
+  uint32_t max_separate_components;
+  // Zero.
+  uint32_t reserved;
+} slk_match_options;
+
+// Components of one output slot that go to consecutive words of a buffer.
+typedef struct slk_capture {
+  // The index in `xfb_varyings` that asks for it, or SLK_NONE if the shader's qualifiers do.
+  uint32_t entry;
+  // enum slk_location_kind
+  uint32_t location_kind;
+  // The slot, as in slk_qualifiers.
+  uint32_t location;
+  // The first component.
+  uint32_t component;
+  // The number of 32-bit components.
+  uint32_t count;
+  // The geometry stream.
+  uint32_t stream;
+  // The buffer's index.
+  uint32_t buffer;
+  // Bytes from the start of the vertex.
+  uint32_t offset;
+} slk_capture;
+
+// The result of matching, as structs.
+typedef struct slk_match_desc {
+  // sizeof(slk_match_desc)
+  uint32_t size;
+  // The length of `captures`.
+  uint32_t capture_count;
+  // The length of `warnings`.
+  uint32_t warning_count;
+  // Zero.
+  uint32_t reserved;
+  // Bytes between vertices in each transform-feedback buffer.
+  uint32_t strides[4];
+  // What transform feedback writes, by buffer and offset.
+  const struct slk_capture *captures;
+  // Lines for the program's info log.
+  const char *const *warnings;
+} slk_match_desc;
 
 // One slot of an interface.
 typedef struct slk_report_slot {
@@ -328,6 +414,112 @@ typedef struct slk_report_desc {
   const char *const *warnings;
 } slk_report_desc;
 
+// What a shader declares and does. Names and numbers are those of Gallium's tgsi_shader_info.
+typedef struct slk_scan_info {
+  // sizeof(slk_scan_info)
+  uint32_t size;
+  // PIPE_SHADER_*
+  uint32_t processor;
+  // 1 if the shader is empty, else 2.
+  uint32_t num_instructions;
+  // Instructions with SLK_EFFECT_PLAIN_SAMPLE: opcode_count[TGSI_OPCODE_TEX].
+  uint32_t num_tex_instructions;
+  // By TGSI_PROPERTY.
+  uint32_t properties[SLK_SCAN_PROPERTIES];
+  // By TGSI_FILE: the highest index of a constant, input, output, sampler, image or sampler
+  // view. It is -1 if there is none, and in the other files.
+  int32_t file_max[SLK_SCAN_FILES];
+  // By TGSI_FILE: the declared samplers, images and sampler views.
+  uint32_t file_mask[SLK_SCAN_FILES];
+  // The bits of TGSI_FILE_INPUT and TGSI_FILE_OUTPUT, if a computed index reaches them.
+  uint32_t indirect_files;
+  // The default block is bit 0, and uniform buffers follow it.
+  uint32_t const_buffers_declared;
+  // The declared sampler views.
+  uint32_t samplers_declared;
+  uint32_t images_declared;
+  // One more than the highest driver location of an input.
+  uint32_t num_inputs;
+  // The driver locations at which an output sits.
+  uint32_t num_outputs;
+  uint32_t num_stream_output_components[4];
+  // Four bits for each colour input.
+  uint32_t colors_read;
+  // One bit for each colour output.
+  uint32_t colors_written;
+  uint32_t num_written_clipdistance;
+  uint32_t num_written_culldistance;
+  uint32_t clipdist_writemask;
+  uint32_t culldist_writemask;
+  // TGSI_SEMANTIC_*, by driver location like the arrays after it.
+  uint8_t input_semantic_name[SLK_SCAN_SLOTS];
+  uint8_t input_semantic_index[SLK_SCAN_SLOTS];
+  // TGSI_INTERPOLATE_*
+  uint8_t input_interpolate[SLK_SCAN_SLOTS];
+  // TGSI_INTERPOLATE_LOC_*
+  uint8_t input_interpolate_loc[SLK_SCAN_SLOTS];
+  // The components that a fragment shader reads.
+  uint8_t input_usage_mask[SLK_SCAN_SLOTS];
+  uint8_t output_semantic_name[SLK_SCAN_SLOTS];
+  uint8_t output_semantic_index[SLK_SCAN_SLOTS];
+  uint8_t output_usagemask[SLK_SCAN_SLOTS];
+  // Two bits for each component.
+  uint8_t output_streams[SLK_SCAN_SLOTS];
+  bool reads_pervertex_outputs;
+  bool reads_perpatch_outputs;
+  bool reads_tessfactor_outputs;
+  bool reads_samplemask;
+  bool reads_tess_factors;
+  bool writes_position;
+  bool writes_psize;
+  bool writes_clipvertex;
+  bool writes_edgeflag;
+  bool writes_layer;
+  bool writes_viewport_index;
+  bool writes_primid;
+  bool writes_z;
+  bool writes_stencil;
+  bool writes_samplemask;
+  bool writes_memory;
+  bool uses_derivatives;
+  bool uses_kill;
+  bool uses_fbfetch;
+  bool uses_vertexid;
+  bool uses_vertexid_nobase;
+  bool uses_instanceid;
+  bool uses_drawid;
+  bool uses_basevertex;
+  bool uses_primid;
+  bool uses_invocationid;
+  bool uses_frontface;
+  bool uses_grid_size;
+  bool uses_block_size;
+  bool uses_thread_id[3];
+  bool uses_block_id[3];
+  bool uses_persp_center;
+  bool uses_persp_centroid;
+  bool uses_persp_sample;
+  bool uses_persp_opcode_interp_centroid;
+  bool uses_persp_opcode_interp_sample;
+  bool uses_persp_opcode_interp_offset;
+  bool uses_linear_center;
+  bool uses_linear_centroid;
+  bool uses_linear_sample;
+  bool uses_linear_opcode_interp_centroid;
+  bool uses_linear_opcode_interp_sample;
+  bool uses_linear_opcode_interp_offset;
+  bool uses_bindless_samplers;
+  bool uses_bindless_images;
+  bool uses_bindless_image_load;
+  bool uses_bindless_image_store;
+  bool uses_bindless_image_atomic;
+  bool uses_bindless_buffer_load;
+  bool uses_bindless_buffer_store;
+  bool uses_bindless_buffer_atomic;
+  // Zero.
+  uint8_t reserved[1];
+} slk_scan_info;
+
 // A SPIR-V module, in either byte order.
 typedef struct slk_spirv_module {
   // Its contents.
@@ -435,6 +627,36 @@ slk_result slk_compact_varyings(struct slk_shader *producer,
                                 bool *changed,
                                 struct slk_error **error);
 
+// Matches the varyings of an OpenGL program, whose shaders are in pipeline order, by location or
+// else by name. It resolves the transform-feedback list, gives out locations, and makes private
+// what nothing reads or captures. `options` and `result` may be NULL.
+slk_result slk_match_varyings(struct slk_shader *const *shaders,
+                              uint32_t shader_count,
+                              const struct slk_match_options *options,
+                              struct slk_match **result,
+                              bool *changed,
+                              struct slk_error **error);
+
+// Fills in a description, whose size must be set. It points into the result.
+slk_result slk_match_describe(const struct slk_match *result,
+                              struct slk_match_desc *desc,
+                              struct slk_error **error);
+
+// Frees the result of matching.
+void slk_match_destroy(struct slk_match *result);
+
+// Gives SLK_VAR_ALWAYS_ACTIVE_IO to each input that shares a component with such an output.
+slk_result slk_link_xfb_varyings(struct slk_shader *producer,
+                                 struct slk_shader *consumer,
+                                 bool *changed,
+                                 struct slk_error **error);
+
+// Gives an output, and the input that starts at its location and component, one precision.
+slk_result slk_link_varying_precision(struct slk_shader *producer,
+                                      struct slk_shader *consumer,
+                                      bool *changed,
+                                      struct slk_error **error);
+
 // Fills in a target, whose size must be set, from an SLK_TARGET preset.
 slk_result slk_target_preset(uint32_t preset, struct slk_target *target, struct slk_error **error);
 
@@ -451,6 +673,13 @@ slk_result slk_report_print(const struct slk_report *report,
 
 // Frees a report.
 void slk_report_destroy(struct slk_report *report);
+
+// Summarizes a shader into `info`, whose size must be set. Inputs and outputs need locations and
+// driver locations. Without `need_texcoord`, texture and point coordinates are generic.
+slk_result slk_scan_shader(const struct slk_shader *shader,
+                           bool need_texcoord,
+                           struct slk_scan_info *info,
+                           struct slk_error **error);
 
 // Checks a description and makes a shader from it, which keeps no pointer into it.
 slk_result slk_shader_import(const slk_shader_desc *desc,

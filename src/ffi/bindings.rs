@@ -312,6 +312,8 @@ pub const SLK_EFFECT_IMAGE: slk_effects = 8192;
 pub const SLK_EFFECT_TEXEL_BUFFER: slk_effects = 16384;
 pub const SLK_EFFECT_BINDLESS: slk_effects = 32768;
 pub const SLK_EFFECT_ATOMIC: slk_effects = 65536;
+pub const SLK_EFFECT_LOCAL_MEMORY: slk_effects = 131072;
+pub const SLK_EFFECT_PLAIN_SAMPLE: slk_effects = 262144;
 pub type slk_effects = u32;
 #[repr(C)]
 #[derive(Default, Copy, Clone)]

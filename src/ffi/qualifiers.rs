@@ -19,7 +19,7 @@ fn import_location(kind: u32, number: u32) -> Result<Location> {
 }
 
 /// A location's kind and number.
-fn export_location(location: Location) -> (u32, u32) {
+pub(super) fn export_location(location: Location) -> (u32, u32) {
     match location {
         Location::Unassigned => (SLK_LOCATION_UNASSIGNED, 0),
         Location::Builtin(builtin) => (SLK_LOCATION_BUILTIN, builtin as u32),

@@ -88,6 +88,12 @@ impl Shader {
         &self.ios[self.named(value, 0)]
     }
 
+    /// Makes a lowered load or store reach something else, keeping its origin.
+    pub(crate) fn set_io(&mut self, value: Value, io: Io) {
+        let literal = self[value].literals.range().start;
+        self.literal_pool[literal] = self.ios.push(io).index() as u64;
+    }
+
     /// The effects of a foreign instruction.
     pub fn effects(&self, value: Value) -> Effects {
         Effects::from_bits(self.literals(value)[1] as u32).unwrap_or_default()

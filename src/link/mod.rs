@@ -1,14 +1,21 @@
 //! Passes over two or more stages. [`link_pipeline`] does all that the others do, in one call.
 
+mod declaration;
+mod matching;
 mod options;
 mod order;
 mod pipeline;
+mod precision;
 mod report;
 mod single;
 mod target;
+mod xfb;
 
+pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
 pub use options::{LinkOptions, ResourceId, Specialization, Visibility};
 pub use pipeline::link_pipeline;
+pub use precision::link_varying_precision;
 pub use report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
 pub use single::{compact_varyings, link_opt_varyings, remove_unused_io_vars, remove_unused_varyings, UsedSlots};
 pub use target::{Packing, Target};
+pub use xfb::link_xfb_varyings;

@@ -24,19 +24,20 @@ pub(super) const PASSES: &[Pass] = &[
         name: "compact_varyings",
         options: "target packing slots patch_slots",
         run: |shaders, options| {
-            let target = target(options)?;
+            let target = target(options, Target::default())?;
             each_pair(shaders, |producer, consumer| link::compact_varyings(producer, consumer, &target))
         },
     },
 ];
 
-fn target(options: &Options) -> Result<Target> {
+/// The preset that the options name, or else `default`, with their changes to it.
+pub(super) fn target(options: &Options, default: Target) -> Result<Target> {
     let preset = |name| match name {
         "vulkan" => Some(Target::vulkan()),
         "opengl" => Some(Target::opengl()),
         _ => None,
     };
-    let base = options.get("target", preset)?.unwrap_or_default();
+    let base = options.get("target", preset)?.unwrap_or(default);
     let flags = options.list("packing", |name| Some(Packing::NAMED.iter().find(|(_, text)| *text == name)?.0))?;
     Ok(Target {
         slots: options.number("slots", base.slots)?,
@@ -68,7 +69,7 @@ fn visibility(text: &str) -> Option<Visibility> {
 fn link_pipeline(shaders: &mut [Shader], options: &Options) -> Result<Outcome> {
     let defaults = LinkOptions::default();
     let options = LinkOptions {
-        target: target(options)?,
+        target: target(options, Target::default())?,
         pack: options.flag("pack", defaults.pack)?,
         propagate: options.flag("propagate", defaults.propagate)?,
         move_code: options.flag("move_code", defaults.move_code)?,

@@ -1,6 +1,7 @@
 //! Passes by name, as `stagelink run` and the file tests call them.
 
 mod linking;
+mod matching;
 mod options;
 
 use crate::error::{bail, Result};
@@ -30,7 +31,7 @@ struct Pass {
     run: fn(&mut [Shader], &Options) -> Result<Outcome>,
 }
 
-const TABLES: &[&[Pass]] = &[linking::PASSES];
+const TABLES: &[&[Pass]] = &[linking::PASSES, matching::PASSES];
 
 fn all() -> impl Iterator<Item = &'static Pass> {
     TABLES.iter().copied().flatten()

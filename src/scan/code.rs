@@ -189,12 +189,11 @@ fn used_scalars(shader: &Shader, code: &[Value]) -> Table<Value, u64> {
     let range = |first: u32, count: u32| {
         (first.min(63)..first.saturating_add(count).min(64)).fold(0, |mask, bit| mask | 1u64 << bit)
     };
-    for &user in code {
+    for &user in code.iter().filter(|&&user| shader[user].op != Op::Copy) {
         let (args, literals) = (shader.args(user), shader.literals(user));
         let mut shuffled = 0;
         for (position, &arg) in args.iter().enumerate() {
             used[source(shader, arg)] |= match (shader[user].op, position, literals) {
-                (Op::Copy, ..) => 0,
                 (Op::Extract, ..) => {
                     let (part, first) = literals.iter().fold((shader[arg].ty, 0u32), |(ty, first), &index| {
                         types

@@ -1,0 +1,201 @@
+//! Where transform feedback writes each captured part of an output.
+
+use super::options::BUFFERS;
+use super::varying::Varying;
+use super::{declared_layout, names, Capture, CaptureMode, MatchOptions};
+use crate::analysis::part::Part;
+use crate::analysis::slots::slot_type;
+use crate::error::{bail, Result};
+use crate::ir::{Mode, Qualifiers, Shader, Type, TypeId, Types, VarFlags, VarId, Xfb};
+use crate::plain::Plain;
+
+/// A part of an output at a place in a buffer.
+pub(super) struct Item {
+    pub(super) entry: Option<usize>,
+    pub(super) id: VarId,
+    /// The indices that lead from the variable to the part.
+    pub(super) path: Vec<u32>,
+    pub(super) buffer: u32,
+    pub(super) offset: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub(super) items: Vec<Item>,
+    pub(super) strides: [u32; BUFFERS],
+    streams: [Option<u8>; BUFFERS],
+}
+
+/// The layout that the shader's qualifiers give, or else the one that the list does.
+pub(super) fn resolve(shader: &Shader, options: &MatchOptions, warnings: &mut Vec<String>) -> Result<Layout> {
+    let outputs = Varying::all(shader, Mode::Output)?;
+    let mut layout =
+        if outputs.iter().any(|output| output.has(VarFlags::EXPLICIT_XFB_OFFSET | VarFlags::EXPLICIT_XFB_STRIDE)) {
+            if !options.xfb_varyings.is_empty() {
+                warnings.push(format!(
+                    "the transform-feedback list is ignored: the {} shader has its own layout",
+                    shader.stage
+                ));
+            }
+            declared_layout::resolve(&outputs, &options.xfb_limits)?
+        } else {
+            let mut list = List { outputs: &outputs, options, layout: Layout::default(), buffer: 0 };
+            for (index, entry) in options.xfb_varyings.iter().enumerate() {
+                let place = || format!("transform-feedback varying `{entry}` of the {} shader", shader.stage);
+                if let Some(warning) = list.add(index, entry).map_err(|error| error.within(place()))? {
+                    warnings.push(format!("{}: {warning}", Plain(&place())));
+                }
+            }
+            list.layout
+        };
+    layout.items.sort_by_key(|item| (item.buffer, item.offset));
+    Ok(layout)
+}
+
+struct List<'a> {
+    outputs: &'a [Varying<'a>],
+    options: &'a MatchOptions,
+    layout: Layout,
+    buffer: u32,
+}
+
+impl List<'_> {
+    /// Adds an entry, and may have a warning about it.
+    fn add(&mut self, index: usize, entry: &str) -> Result<Option<&'static str>> {
+        let is_separate = self.options.xfb_mode == CaptureMode::Separate;
+        let skipped = entry
+            .strip_prefix("gl_SkipComponents")
+            .and_then(|count| ["1", "2", "3", "4"].iter().position(|&digit| digit == count));
+        if is_separate && (skipped.is_some() || entry == "gl_NextBuffer") {
+            bail!(Mismatch, "it needs interleaved mode");
+        }
+        if entry == "gl_NextBuffer" {
+            self.buffer += 1;
+            return self.advance(0).map(|_| None);
+        }
+        if let Some(skipped) = skipped {
+            return self.advance(4 * (skipped as u32 + 1)).map(|_| None);
+        }
+        let (output, path) = names::find(self.outputs, entry)?;
+        let overlaps = |item: &&Item| item.id == output.id && item.path.iter().zip(&path).all(|(a, b)| a == b);
+        if let Some(earlier) = self.layout.items.iter().find(overlaps).and_then(|item| item.entry) {
+            bail!(Mismatch, "`{}` has already captured it", self.options.xfb_varyings[earlier]);
+        }
+        if is_separate {
+            self.buffer = index as u32;
+        }
+        let (types, part) = (&output.shader.types, part_at(output.shader, output.id, &path));
+        let (size, alignment) = measure(types, part);
+        let offset = self.advance(size)?;
+        self.layout
+            .add(Item { entry: Some(index), id: output.id, path, buffer: self.buffer, offset }, part.io.stream)?;
+        Ok(match () {
+            () if !output.is_assigned() => Some("it is never assigned"),
+            () if offset % alignment != 0 => Some("a 64-bit value is not at a multiple of 8 bytes"),
+            () => None,
+        })
+    }
+
+    /// Takes bytes of the current buffer, and returns where they start.
+    fn advance(&mut self, bytes: u32) -> Result<u32> {
+        let limits = &self.options.xfb_limits;
+        if self.buffer >= limits.buffers {
+            bail!(Limit, "it needs {} buffers, above the limit of {}", self.buffer + 1, limits.buffers);
+        }
+        let stride = &mut self.layout.strides[self.buffer as usize];
+        let offset = std::mem::replace(stride, *stride + bytes);
+        let limit = match self.options.xfb_mode {
+            CaptureMode::Interleaved => limits.interleaved_components,
+            CaptureMode::Separate => limits.separate_components,
+        };
+        if *stride / 4 > limit {
+            bail!(Limit, "it brings buffer {} to {} components, above the limit of {limit}", self.buffer, *stride / 4);
+        }
+        Ok(offset)
+    }
+}
+
+impl Layout {
+    pub(super) fn add(&mut self, item: Item, stream: u8) -> Result<()> {
+        let known = *self.streams[item.buffer as usize].get_or_insert(stream);
+        if known != stream {
+            bail!(Mismatch, "it is in stream {stream}, but buffer {} captures stream {known}", item.buffer);
+        }
+        self.items.push(item);
+        Ok(())
+    }
+
+    /// Whether an output is captured. If so, records that in `io`, its new qualifiers.
+    pub(super) fn mark(&self, output: &Varying, io: &mut Qualifiers) -> bool {
+        let Some(item) = self.items.iter().find(|item| item.id == output.id) else { return output.has(VarFlags::XFB) };
+        io.flags |= VarFlags::XFB;
+        match (item.entry, item.path.is_empty()) {
+            (None, _) => {}
+            (_, true) => {
+                io.xfb = Xfb { buffer: item.buffer, stride: self.strides[item.buffer as usize], offset: item.offset }
+            }
+            // Qualifiers cannot describe a part, so only the captures do, and it must stay as they say.
+            (_, false) => io.flags |= VarFlags::ALWAYS_ACTIVE,
+        }
+        true
+    }
+
+    /// The items slot by slot, once the outputs have their locations.
+    pub(super) fn captures(&self, shader: &Shader) -> Vec<Capture> {
+        let mut captures: Vec<Capture> = Vec::new();
+        for item in &self.items {
+            let first = captures.len();
+            let part = part_at(shader, item.id, &item.path);
+            for_each_scalar(&shader.types, part, item.offset, &mut |io, offset, bytes| {
+                let (location, component, count) = (io.location, io.component, (bytes / 4) as u8);
+                let next =
+                    |run: &Capture| (run.location, run.component + run.count, run.offset + 4 * u32::from(run.count));
+                match captures[first..].last_mut().filter(|run| next(run) == (location, component, offset)) {
+                    Some(run) => run.count += count,
+                    None => {
+                        let shift = if io.flags.contains(VarFlags::PACKED_STREAMS) { 2 * component } else { 0 };
+                        let (entry, buffer, stream) = (item.entry, item.buffer, io.stream >> shift & 3);
+                        captures.push(Capture { entry, location, component, count, stream, buffer, offset });
+                    }
+                }
+            });
+        }
+        captures
+    }
+}
+
+pub(super) fn part_at(shader: &Shader, id: VarId, path: &[u32]) -> Part {
+    let whole = Part { ty: slot_type(&shader.types, shader.stage, &shader[id]), io: shader[id].io };
+    path.iter().fold(whole, |part, &index| part.child(&shader.types, index.into()).unwrap_or(part))
+}
+
+/// The bytes that a part takes in a buffer, and the multiple that it must start at.
+pub(super) fn measure(types: &Types, part: Part) -> (u32, u32) {
+    (for_each_scalar(types, part, 0, &mut |_, _, _| {}), alignment(types, part.ty))
+}
+
+/// Visits each scalar with its offset and size in the buffer, and returns the offset after them.
+fn for_each_scalar(types: &Types, part: Part, start: u32, visit: &mut dyn FnMut(&Qualifiers, u32, u32)) -> u32 {
+    if types.as_struct(part.ty).is_some() {
+        // A struct or a member that holds 64-bit values is padded to multiples of 8 bytes.
+        let end = part.members(types).fold(start, |offset, member| {
+            for_each_scalar(types, member, offset.next_multiple_of(alignment(types, member.ty)), visit)
+        });
+        return end.next_multiple_of(alignment(types, part.ty));
+    }
+    if types.child(part.ty, 0).is_some() {
+        let children = (0..types.child_count(part.ty)).filter_map(|index| part.child(types, index.into()));
+        return children.fold(start, |offset, child| for_each_scalar(types, child, offset, visit));
+    }
+    let bytes = alignment(types, part.ty);
+    visit(&part.io, start, bytes);
+    start + bytes
+}
+
+fn alignment(types: &Types, ty: TypeId) -> u32 {
+    match &types[types.without_arrays(ty)] {
+        Type::Struct(fields) => fields.members.iter().map(|member| alignment(types, member.ty)).max().unwrap_or(4),
+        Type::Foreign { bits: 32, .. } => 4,
+        _ => 4 * types.scalar_of(types.without_arrays(ty)).map_or(2, |scalar| scalar.components()),
+    }
+}

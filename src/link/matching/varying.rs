@@ -1,0 +1,121 @@
+//! One side's inputs or outputs, and what the code does with them.
+
+use crate::analysis::path::root_variable;
+use crate::analysis::slots::{for_each_leaf, slot_type, Leaf};
+use crate::error::{bail, Result};
+use crate::ir::{Effects, Location, Mode, Op, Qualifiers, Shader, Table, TypeId, VarFlags, VarId, Variable};
+use std::fmt;
+
+/// What instructions anywhere in the shader do with a variable: GLSL's static use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub(super) is_read: bool,
+    pub(super) is_written: bool,
+    pub(super) is_interpolated: bool,
+}
+
+/// An input or output. It displays as the words that name it in a message.
+pub(super) struct Varying<'a> {
+    pub(super) shader: &'a Shader,
+    pub(super) id: VarId,
+    pub(super) variable: &'a Variable,
+    /// Its type without the per-vertex and per-view arrays.
+    pub(super) ty: TypeId,
+    /// Never empty.
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) usage: Usage,
+}
+
+impl<'a> Varying<'a> {
+    /// The variables of one mode that hold anything, in declaration order.
+    pub(super) fn all(shader: &'a Shader, mode: Mode) -> Result<Vec<Self>> {
+        let usage = static_usage(shader);
+        let mut all = Vec::new();
+        for (id, variable) in shader.variables_of(mode) {
+            let mut leaves = Vec::new();
+            for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| leaves.push(leaf));
+            let located = leaves.iter().filter(|leaf| leaf.io.location != Location::Unassigned).count();
+            let ty = slot_type(&shader.types, shader.stage, variable);
+            let varying = Self { shader, id, variable, ty, leaves, usage: usage[id] };
+            if located != 0 && located != varying.leaves.len() {
+                bail!(InvalidShader, "{varying} has locations on only some of its members");
+            }
+            all.extend(Some(varying).filter(|varying| !varying.leaves.is_empty()));
+        }
+        Ok(all)
+    }
+
+    /// The qualifiers of its first scalar.
+    pub(super) fn io(&self) -> &Qualifiers {
+        &self.leaves[0].io
+    }
+
+    /// Whether the variable or a member has one of the flags.
+    pub(super) fn has(&self, flags: VarFlags) -> bool {
+        self.leaves.iter().any(|leaf| leaf.io.flags.intersects(flags))
+    }
+
+    pub(super) fn is_builtin(&self) -> bool {
+        matches!(self.io().location, Location::Builtin(_))
+    }
+
+    /// Its first slot and component, if it has them.
+    pub(super) fn place(&self) -> Option<(Location, u8)> {
+        Some((self.io().location, self.io().component)).filter(|place| place.0 != Location::Unassigned)
+    }
+
+    /// The name of the block that the variable is, or is an array of.
+    pub(super) fn whole_block(&self) -> Option<&'a str> {
+        let types = &self.shader.types;
+        types.as_struct(types.without_arrays(self.ty)).filter(|fields| fields.is_block).map(|fields| &*fields.name)
+    }
+
+    /// The block's name and the variable's, as far as the other stage must share them.
+    pub(super) fn name(&self) -> (&'a str, &'a str) {
+        self.whole_block().map_or((&self.variable.block_name, &self.variable.name), |block| (block, ""))
+    }
+
+    pub(super) fn is_assigned(&self) -> bool {
+        self.usage.is_written || self.variable.initializer.is_some() || self.has(VarFlags::ASSIGNED)
+    }
+}
+
+impl fmt::Display for Varying<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let direction = if self.variable.mode == Mode::Input { "input" } else { "output" };
+        write!(f, "{} shader {direction} ", self.shader.stage)?;
+        match (self.name(), self.place()) {
+            (("", ""), Some((Location::Generic(slot) | Location::Patch(slot), _))) => write!(f, "at location {slot}"),
+            (("", name), _) => write!(f, "`{name}`"),
+            ((block, ""), _) => write!(f, "block `{block}`"),
+            ((block, name), _) => write!(f, "`{block}.{name}`"),
+        }
+    }
+}
+
+fn static_usage(shader: &Shader) -> Table<VarId, Usage> {
+    let mut table = Table::filled(shader.variable_bound(), Usage::default());
+    let users = shader
+        .placed()
+        .filter(|&user| !matches!(shader[user].op, Op::Access | Op::Copy) && !shader.is_annotation(user));
+    for user in users {
+        let op = shader[user].op;
+        let pointers =
+            shader.args(user).iter().enumerate().filter(|(_, &arg)| shader.types.pointee(shader[arg].ty).is_some());
+        for (position, id) in pointers.filter_map(|(position, &arg)| Some((position, root_variable(shader, arg)?))) {
+            let is_destination = matches!(op, Op::Store | Op::CopyMemory) && position == 0;
+            let only_reads = match op {
+                Op::Load | Op::CopyMemory => true,
+                Op::Foreign if shader.types.pointee(shader[user].ty).is_none() => {
+                    shader.effects(user) & (Effects::KNOWN | Effects::WRITES_MEMORY) == Effects::KNOWN
+                }
+                _ => op.is_interpolate_at(),
+            };
+            let usage: &mut Usage = &mut table[id];
+            usage.is_read |= !is_destination;
+            usage.is_written |= is_destination || !only_reads;
+            usage.is_interpolated |= op.is_interpolate_at();
+        }
+    }
+    table
+}

@@ -19,6 +19,56 @@
 #include <stdint.h>
 #include "stagelink_shader.h"
 
+// For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
+#define SLK_LOCATIONS_SHARED_VIEWS (1 << 0)
+
+// In `modes`: inputs.
+#define SLK_MODES_IN (1 << 0)
+
+// In `modes`: outputs.
+#define SLK_MODES_OUT (1 << 1)
+
+// In `modes`: default-block uniforms, which only slk_lower_io takes.
+#define SLK_MODES_UNIFORM (1 << 2)
+
+// Private variables become registers too.
+#define SLK_REGISTERS_LOWER_GLOBALS (1 << 0)
+
+// Inputs, outputs and default-block uniforms get driver locations and are accessed by offset.
+// Outputs that no other invocation sees are held in registers.
+#define SLK_REGISTERS_LOWER_IO (1 << 1)
+
+// A register takes its variable's name.
+#define SLK_REGISTERS_ADD_NAMES (1 << 2)
+
+// Offsets are computed in integers rather than floats.
+#define SLK_REGISTERS_NATIVE_INTEGERS (1 << 3)
+
+// Plain loads of fragment shader inputs take no barycentric: their qualifiers say how they are
+// interpolated.
+#define SLK_LOWER_IO_NO_BARYCENTRICS (1 << 0)
+
+// The interpolate-at operations stay on their variables.
+#define SLK_LOWER_IO_KEEP_INTERPOLATE_AT (1 << 1)
+
+// 64-bit floats are loaded and stored as pairs of 32-bit words, a slot at a time.
+#define SLK_LOWER_IO_SPLIT_DOUBLES (1 << 2)
+
+// Likewise, 64-bit integers.
+#define SLK_LOWER_IO_SPLIT_INT64 (1 << 3)
+
+// Split only vectors and arrays of vectors, of up to 32 bits, that are not patch data, fragment
+// outputs, captured arrays or SLK_VAR_MUST_BE_SHADER_INPUT. Every piece then keeps its variable's
+// location, which suits hosts whose locations are provisional.
+#define SLK_SPLIT_SIMPLE_ONLY (1 << 0)
+
+// Generic slots 2n and 2n + 1 become the low and high halves of the 16-bit slot n, and the driver
+// locations of the varyings are numbered again.
+#define SLK_MEDIUMP_PACK (1 << 0)
+
+// Vertex inputs are narrowed too.
+#define SLK_MEDIUMP_VERTEX_INPUTS (1 << 1)
+
 // The program is written in GLSL ES.
 #define SLK_MATCH_ES (1 << 0)
 
@@ -241,6 +291,34 @@ typedef struct slk_used_slots {
   // Generic patch slots from bit 0.
   uint64_t patch[4];
 } slk_used_slots;
+
+// The driver locations of an interface.
+typedef struct slk_linked_slots {
+  // How many there are for each vertex.
+  uint32_t slots;
+  // How many there are for patch data, which is numbered apart.
+  uint32_t patch_slots;
+} slk_linked_slots;
+
+// A scalar, a vector or an opaque type, whose size slk_lower_io asks for.
+typedef struct slk_size_query {
+  // The host's tag of a resource or foreign type; else 0.
+  uint64_t tag;
+  // enum slk_scalar_kind
+  uint32_t scalar;
+  // The width of each component.
+  uint32_t bits;
+  // 1 to 16, or 0 for a resource or foreign type.
+  uint32_t components;
+  // 1 in an input, an output or a bindless uniform.
+  uint32_t bindless;
+} slk_size_query;
+
+// Gives the driver locations that a type takes. Matrices, arrays and structs add up their parts.
+typedef uint32_t (*slk_type_size)(const struct slk_size_query *query, void *data);
+
+// Says whether to split the load or store with this origin tag.
+typedef bool (*slk_inst_filter)(uint64_t origin, void *data);
 
 // A program's state and the driver's limits. A number that is zero takes its default.
 typedef struct slk_match_options {
@@ -625,6 +703,78 @@ slk_result slk_compact_varyings(struct slk_shader *producer,
                                 struct slk_shader *consumer,
                                 const struct slk_target *target,
                                 bool *changed,
+                                struct slk_error **error);
+
+// Numbers a shader's inputs or outputs densely from 0, in the order of their locations, and gives
+// the count. `mode` is SLK_MODE_IN or SLK_MODE_OUT, and `flags` holds SLK_LOCATIONS bits. A block
+// whose members have locations of their own is first split into its members.
+slk_result slk_assign_io_var_locations(struct slk_shader *shader,
+                                       uint32_t mode,
+                                       uint32_t flags,
+                                       uint32_t *slots,
+                                       bool *changed,
+                                       struct slk_error **error);
+
+// Gives each output of `producer` and input of `consumer` the number of slots below its own in
+// the union of both sides' slots. Blocks are split as by slk_assign_io_var_locations.
+slk_result slk_assign_linked_io_var_locations(struct slk_shader *producer,
+                                              struct slk_shader *consumer,
+                                              struct slk_linked_slots *counts,
+                                              bool *changed,
+                                              struct slk_error **error);
+
+// Turns locals, and what the SLK_REGISTERS bits in `flags` add, into registers and accesses by
+// offset. Sizes are tight, in scalars. A variable whose address is passed on stays a variable.
+slk_result slk_lower_variables_scalar(struct slk_shader *shader,
+                                      uint32_t flags,
+                                      bool *changed,
+                                      struct slk_error **error);
+
+// Turns accesses to the variables in `modes` into loads and stores by driver location, component
+// and offset. If no variable of a mode has a driver location, they are assigned first. `flags`
+// holds SLK_LOWER_IO bits. `type_size` gets `data`, must not use the shader, and may be NULL to
+// count slots.
+slk_result slk_lower_io(struct slk_shader *shader,
+                        uint32_t modes,
+                        uint32_t flags,
+                        slk_type_size type_size,
+                        void *data,
+                        bool *changed,
+                        struct slk_error **error);
+
+// Splits each lowered load and store of a vector in `modes` into one for each component that it
+// accesses. `filter` gets `data`, must not use the shader, and may be NULL to split them all.
+slk_result slk_lower_io_to_scalar(struct slk_shader *shader,
+                                  uint32_t modes,
+                                  slk_inst_filter filter,
+                                  void *data,
+                                  bool *changed,
+                                  struct slk_error **error);
+
+// Splits the variables in `modes` into one for each component, keeping array levels, and rewrites
+// the accesses to them. `flags` holds SLK_SPLIT bits.
+slk_result slk_lower_io_to_scalar_early(struct slk_shader *shader,
+                                        uint32_t modes,
+                                        uint32_t flags,
+                                        bool *changed,
+                                        struct slk_error **error);
+
+// Makes the lowered loads and stores of medium and low precision fragment outputs, and of such
+// varyings in the mask, 16-bit. Both sides of an interface need the same mask, such as the one
+// from slk_mediump_varyings. `flags` holds SLK_MEDIUMP bits.
+slk_result slk_lower_mediump_io(struct slk_shader *shader,
+                                uint32_t modes,
+                                const slk_slot_mask *varyings,
+                                uint32_t flags,
+                                bool *changed,
+                                struct slk_error **error);
+
+// Gives the slots that slk_lower_mediump_io with `flags` would narrow alike and in full on both
+// sides of an interface whose I/O is lowered.
+slk_result slk_mediump_varyings(const struct slk_shader *producer,
+                                const struct slk_shader *consumer,
+                                uint32_t flags,
+                                slk_slot_mask *varyings,
                                 struct slk_error **error);
 
 // Matches the varyings of an OpenGL program, whose shaders are in pipeline order, by location or

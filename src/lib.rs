@@ -1,6 +1,6 @@
 //! Links the stages of a graphics pipeline and lowers their variables and I/O.
 //!
-//! Shaders are held in the [`ir`]. [`link`] works on two or more stages.
+//! Shaders are held in the [`ir`]. [`link`] works on two or more stages, [`lower`] on one.
 
 #[macro_use]
 mod macros;
@@ -14,6 +14,7 @@ pub mod ir;
 mod json;
 pub mod limits;
 pub mod link;
+pub mod lower;
 mod opt;
 pub mod passes;
 mod plain;

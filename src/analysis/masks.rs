@@ -1,12 +1,11 @@
 //! The masks of the slots that a shader's code reads and writes.
 
 use super::calls::reachable_functions;
-use super::part::Part;
+use super::part::{outer_levels, Part};
 use super::path::{root_variable, trace};
-use super::slots::{is_arrayed, slot_type};
 use crate::hash::FastMap;
 use crate::ir::{
-    Builtin, Effects, FunctionId, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarFlags, VarId,
+    Builtin, Effects, FunctionId, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId,
 };
 
 /// What is done through a pointer, as a set of the bits below.
@@ -150,10 +149,7 @@ impl Gather<'_> {
     /// Marks the part of a variable that `self.indices` lead to.
     fn variable(&mut self, id: VarId, uses: Uses, components: Option<u64>) {
         let (shader, variable) = (self.shader, &self.shader[id]);
-        let outer = usize::from(is_arrayed(&shader.types, shader.stage, variable))
-            + usize::from(variable.io.flags.contains(VarFlags::PER_VIEW));
-        let whole = Part { ty: slot_type(&shader.types, shader.stage, variable), io: variable.io };
-        self.part(variable.mode, whole, outer, uses, components);
+        self.part(variable.mode, Part::whole(shader, variable), outer_levels(shader, variable), uses, components);
     }
 
     fn part(&mut self, mode: Mode, part: Part, level: usize, uses: Uses, components: Option<u64>) {
@@ -203,10 +199,10 @@ impl Gather<'_> {
         let (shader, types) = (self.shader, &self.shader.types);
         let (args, literals) = (shader.args(value), shader.literals(value));
         let (mode, uses, offset, mask, computed) = match shader[value].op {
-            Op::StoreScalars => (Some(Mode::Output), WRITE, literals[0], literals[1], args.len() > 1),
+            Op::StoreScalars => (Some(Mode::Output), WRITE, literals[0], literals[1], args.get(1)),
             _ => {
-                let mask = (1 << types.scalar_count(shader[value].ty).min(16)) - 1;
-                (Mode::from_number(literals[0]), READ, literals[1], mask, !args.is_empty())
+                let mask = (1 << types.scalar_count(shader[value].ty)) - 1;
+                (Mode::from_number(literals[0]), READ, literals[1], mask, args.first())
             }
         };
         let Some(mode @ (Mode::Input | Mode::Output)) = mode else { return };
@@ -214,28 +210,23 @@ impl Gather<'_> {
             let scalar = offset.checked_sub(variable.driver_location?.into())?;
             (scalar < types.scalar_count(variable.ty).into()).then_some((variable, scalar as u32))
         });
-        let Some((variable, scalar)) = covering else { return };
-        let whole = Part { ty: slot_type(types, shader.stage, variable), io: variable.io };
-        if computed {
-            // A computed vertex alone is not an indirect access, but only the type can still tell.
-            let vertex_only = whole.ty != variable.ty && types.as_vector(whole.ty).is_some();
-            return self.mark(
-                mode,
-                whole.io.location,
-                whole.slots(types),
-                uses | if vertex_only { 0 } else { INDIRECT },
-            );
-        }
+        let Some((variable, first)) = covering else { return };
+        let whole = Part::whole(shader, variable);
+        let per_vertex = types.scalar_count(whole.ty);
+        let is_indirect =
+            computed.is_some_and(|&offset| whole.ty == variable.ty || !is_multiple(shader, offset, per_vertex));
         for component in (0..16).filter(|component| mask >> component & 1 != 0) {
-            let (mut part, mut scalar) = (whole, scalar.saturating_add(component) % types.scalar_count(whole.ty));
-            while let Some(index) = types.child_holding(part.ty, scalar) {
-                let (Some(child), Some((_, start))) = (part.child(types, index.into()), types.child_at(part.ty, index))
+            let (mut part, mut scalar) = (whole, first.saturating_add(component) % per_vertex);
+            // A computed offset may move within the outermost array, but never to another member.
+            while !is_indirect || types.as_struct(part.ty).is_some() {
+                let Some(index) = types.child_holding(part.ty, scalar) else { break };
+                let Some((child, (_, start))) = part.child(types, index.into()).zip(types.child_at(part.ty, index))
                 else {
                     break;
                 };
                 (part, scalar) = (child, scalar - start);
             }
-            self.mark(mode, part.io.location, 1, uses);
+            self.mark(mode, part.io.location, part.slots(types), if is_indirect { uses | INDIRECT } else { uses });
         }
     }
 
@@ -269,5 +260,16 @@ impl Gather<'_> {
                 add(&mut masks.outputs_indirect, INDIRECT);
             }
         }
+    }
+}
+
+/// Whether a computed offset is plainly an index times `stride`, in integers or floats.
+fn is_multiple(shader: &Shader, offset: Value, stride: u32) -> bool {
+    let factor = || shader.constant_bits(shader.args(offset)[1]);
+    match shader[offset].op {
+        _ if stride == 1 => true,
+        Op::IMul => factor() == Some(stride.into()),
+        Op::FMul => factor() == Some((stride as f32).to_bits().into()),
+        _ => false,
     }
 }

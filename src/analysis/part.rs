@@ -1,17 +1,28 @@
 //! Stepping from an input or output down to one of its parts, keeping track of where that sits.
 
-use super::slots::{inherit, slot_count};
-use crate::ir::{Location, Qualifiers, Type, TypeId, Types, VarFlags};
+use super::slots::{inherit, is_arrayed, slot_count, slot_type};
+use crate::ir::{Qualifiers, Shader, Type, TypeId, Types, VarFlags, Variable};
+
+/// How many of a variable's outer arrays count vertices, primitives or views.
+pub(crate) fn outer_levels(shader: &Shader, variable: &Variable) -> usize {
+    usize::from(is_arrayed(&shader.types, shader.stage, variable))
+        + usize::from(variable.io.flags.contains(VarFlags::PER_VIEW))
+}
 
 /// A part of an input or output, below its per-vertex and per-view arrays.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
     pub(crate) ty: TypeId,
-    /// Its own location and component, and the qualifiers of all that encloses it.
+    /// Its own location, component and capture offset, and the qualifiers of all that encloses it.
     pub(crate) io: Qualifiers,
 }
 
 impl Part {
+    /// All of a variable, for one vertex and view.
+    pub(crate) fn whole(shader: &Shader, variable: &Variable) -> Self {
+        Self { ty: slot_type(&shader.types, shader.stage, variable), io: variable.io }
+    }
+
     /// The components from one element to the next, if this is a vector or a compact array.
     pub(crate) fn component_stride(&self, types: &Types) -> Option<u32> {
         let element = match types[self.ty] {
@@ -41,8 +52,14 @@ impl Part {
         let mut outer = self.io;
         let members = types.as_struct(self.ty).map_or(&[][..], |fields| &fields.members);
         members.iter().map(move |member| {
-            let part = Part { ty: member.ty, io: inherit(&outer, &member.io) };
-            outer.location = part.end(types);
+            let mut part = Part { ty: member.ty, io: inherit(&outer, &member.io) };
+            outer.location = part.io.location.offset(part.slots(types));
+            if part.io.is_captured() {
+                let (size, alignment) = captured_bytes(types, member.ty);
+                let follows = align(outer.xfb.offset, alignment);
+                part.io.xfb.offset = if member.io.is_captured() { member.io.xfb.offset } else { follows };
+                outer.xfb.offset = part.io.xfb.offset.saturating_add(size);
+            }
             part
         })
     }
@@ -63,11 +80,44 @@ impl Part {
             None => child.slots(types).saturating_mul(index),
         };
         child.io.location = self.io.location.offset(slots);
+        let xfb = &mut child.io.xfb;
+        match types.as_struct(types.without_arrays(child.ty)).filter(|fields| fields.is_block) {
+            // Each block of an array is captured to a buffer of its own.
+            Some(_) => {
+                let blocks =
+                    types.scalar_count(child.ty).checked_div(types.scalar_count(types.without_arrays(child.ty)));
+                xfb.buffer = xfb.buffer.saturating_add(index.saturating_mul(blocks.unwrap_or(0)));
+            }
+            None if self.io.is_captured() => {
+                xfb.offset = xfb.offset.saturating_add(captured_bytes(types, child.ty).0.saturating_mul(index));
+            }
+            None => {}
+        }
         Some(child)
     }
+}
 
-    /// The location after its last slot.
-    fn end(&self, types: &Types) -> Location {
-        self.io.location.offset(self.slots(types))
+/// The size and alignment of a type in a transform-feedback buffer, where nothing is padded to a slot.
+fn captured_bytes(types: &Types, ty: TypeId) -> (u32, u32) {
+    match &types[ty] {
+        Type::Struct(fields) => {
+            let members = fields.members.iter().map(|member| captured_bytes(types, member.ty));
+            let (end, alignment) = members.fold((0, 1), |(end, widest), (size, alignment)| {
+                (align(end, alignment).saturating_add(size), alignment.max(widest))
+            });
+            (align(end, alignment), alignment)
+        }
+        Type::Array { element, length, .. } => {
+            let (size, alignment) = captured_bytes(types, *element);
+            (size.saturating_mul(length.count()), alignment)
+        }
+        _ => {
+            let bytes = types.scalar_of(ty).map_or(8, |scalar| if scalar.bits == 1 { 4 } else { scalar.bits / 8 });
+            (u32::from(bytes) * types.scalar_count(ty), bytes.into())
+        }
     }
+}
+
+fn align(offset: u32, alignment: u32) -> u32 {
+    offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }

@@ -15,6 +15,8 @@ mod call;
 mod export;
 mod import;
 mod link;
+mod locations;
+mod lower;
 mod matching;
 mod options;
 mod pointers;

@@ -1,7 +1,9 @@
 //! Passes over two or more stages. [`link_pipeline`] does all that the others do, in one call.
 
 mod declaration;
+mod locations;
 mod matching;
+mod mediump;
 mod options;
 mod order;
 mod pipeline;
@@ -11,7 +13,9 @@ mod single;
 mod target;
 mod xfb;
 
+pub use locations::{assign_io_var_locations, assign_linked_io_var_locations, Assigned, LocationFlags};
 pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
+pub use mediump::mediump_varyings;
 pub use options::{LinkOptions, ResourceId, Specialization, Visibility};
 pub use pipeline::link_pipeline;
 pub use precision::link_varying_precision;

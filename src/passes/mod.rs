@@ -1,6 +1,7 @@
 //! Passes by name, as `stagelink run` and the file tests call them.
 
 mod linking;
+mod lowering;
 mod matching;
 mod options;
 
@@ -31,7 +32,7 @@ struct Pass {
     run: fn(&mut [Shader], &Options) -> Result<Outcome>,
 }
 
-const TABLES: &[&[Pass]] = &[linking::PASSES, matching::PASSES];
+const TABLES: &[&[Pass]] = &[linking::PASSES, lowering::PASSES, matching::PASSES];
 
 fn all() -> impl Iterator<Item = &'static Pass> {
     TABLES.iter().copied().flatten()

@@ -1,6 +1,7 @@
 //! Runs the files under `tests/passes`. Each is IR text with two kinds of special comment:
 //!
-//! - `// run: PASS[:OPTION=VALUE...][,PASS...]` names the passes; `// origins` shows origin tags.
+//! - `// run: PASS[:OPTION=VALUE...][,PASS...]` names the passes; `// origins` shows origin tags,
+//!   and `// masks` the I/O masks.
 //! - Lines that begin with `//>` hold the expected outcome.
 //!
 //! `STAGELINK_FILTER=text` runs the files whose path holds the text. `STAGELINK_REFRESH=1` rewrites
@@ -42,8 +43,32 @@ fn outcome(text: &str) -> Result<String, String> {
             output if output == input => found += &format!("shader {} is unchanged\n", shader.stage),
             output => found.extend(output.split_inclusive('\n').skip(1)),
         }
+        if text.lines().any(|line| line == "// masks") {
+            found += &masks(shader);
+        }
     }
     Ok(found)
+}
+
+/// A line for each mask that is not empty, with the numbers of its bits.
+fn masks(shader: &Shader) -> String {
+    let masks = shader.info.masks;
+    let named = [
+        ("inputs_read", masks.inputs_read),
+        ("inputs_indirect", masks.inputs_indirect),
+        ("outputs_written", masks.outputs_written),
+        ("outputs_read", masks.outputs_read),
+        ("outputs_indirect", masks.outputs_indirect),
+    ];
+    let bits = |prefix: &str, mask: u64| -> String {
+        (0..64).filter(|bit| mask >> bit & 1 != 0).flat_map(|bit| [prefix.to_owned(), bit.to_string()]).collect()
+    };
+    let line = |(name, mask): (&str, stagelink::ir::SlotMask)| {
+        let list =
+            bits(" ", mask.slots) + &bits(" patch:", mask.patch.into()) + &bits(" packed16:", mask.packed16.into());
+        (!list.is_empty()).then(|| format!("{name}:{list}\n"))
+    };
+    named.into_iter().filter_map(line).collect()
 }
 
 fn run_file(path: &Path) -> Result<(), String> {

@@ -1,0 +1,127 @@
+//! Dense driver locations for one shader's inputs or outputs.
+
+use super::describe;
+use crate::analysis::part::Part;
+use crate::error::bail;
+use crate::hash::FastMap;
+use crate::ir::{Location, Mode, Shader, VarFlags, VarId};
+use crate::Result;
+
+/// The number of the first generic vertex attribute among the fixed-function ones.
+const FIRST_GENERIC_ATTRIBUTE: u32 = 15;
+
+/// Orders locations as drivers number them.
+pub(crate) fn rank(location: Location) -> (bool, Location) {
+    match location {
+        Location::LegacyAttribute(slot) => (slot >= FIRST_GENERIC_ATTRIBUTE, location),
+        _ => (true, location),
+    }
+}
+
+/// Fails unless every variable of `mode` has a location.
+pub(crate) fn check_located(shader: &Shader, mode: Mode) -> Result<()> {
+    match shader.variables_of(mode).find(|(_, variable)| variable.io.location == Location::Unassigned) {
+        Some((id, _)) => bail!(Precondition, "{} has no location", describe(shader, id)),
+        None => Ok(()),
+    }
+}
+
+/// How many views a variable has an element for.
+pub(crate) fn views(shader: &Shader, id: VarId) -> u32 {
+    let (types, variable) = (&shader.types, &shader[id]);
+    let levels = crate::analysis::part::outer_levels(shader, variable);
+    let per_view = (1..levels).fold(variable.ty, |ty, _| types.child(ty, 0).unwrap_or(ty));
+    match variable.io.flags.contains(VarFlags::PER_VIEW) {
+        true => types.child_count(per_view).max(1),
+        false => 1,
+    }
+}
+
+/// Gives out driver locations to the variables of `mode`, none of which is a block that needs
+/// splitting, and records the count. Returns whether anything changed.
+pub(crate) fn number(shader: &mut Shader, mode: Mode, slots_for_each_view: bool) -> Result<bool> {
+    check_located(shader, mode)?;
+    let mut order: Vec<VarId> = shader.variables_of(mode).map(|(id, _)| id).collect();
+    order.sort_by_key(|&id| {
+        let io = &shader[id].io;
+        (io.flags.contains(VarFlags::PER_PRIMITIVE), rank(io.location), io.component)
+    });
+    if mode == Mode::Output {
+        check_distinct(shader, &order)?;
+    }
+    let mut numbering = Numbering::default();
+    let mut changed = false;
+    for id in order {
+        let part = Part::whole(shader, &shader[id]);
+        let copies = if slots_for_each_view { views(shader, id) } else { 1 };
+        let first = match part.io.flags.contains(VarFlags::COMPACT) {
+            true => numbering.compact(part.io.component.into(), shader.types.scalar_count(part.ty), copies),
+            false => numbering.ordinary(part.io.location, part.io.index, part.slots(&shader.types), copies),
+        };
+        changed |= shader[id].driver_location.replace(first) != Some(first);
+    }
+    numbering.close_slot();
+    Ok(set_count(shader, mode, numbering.next) || changed)
+}
+
+/// Records how many driver locations a mode takes. Returns whether that changed.
+pub(super) fn set_count(shader: &mut Shader, mode: Mode, count: u32) -> bool {
+    let field = match mode {
+        Mode::Input => &mut shader.info.input_count,
+        Mode::Output => &mut shader.info.output_count,
+        _ => &mut shader.info.uniform_count,
+    };
+    std::mem::replace(field, count) != count
+}
+
+/// Inputs may alias each other, and so may an output that only reads the framebuffer.
+fn check_distinct(shader: &Shader, outputs: &[VarId]) -> Result<()> {
+    let mut taken = FastMap::default();
+    for &id in outputs {
+        let io = &shader[id].io;
+        if matches!(io.location, Location::Builtin(_)) || io.flags.contains(VarFlags::FRAMEBUFFER_FETCH) {
+            continue;
+        }
+        if let Some(other) = taken.insert((io.location, io.component, io.index, io.flags & VarFlags::HIGH_HALF), id) {
+            let (first, second) = (describe(shader, other), describe(shader, id));
+            bail!(Precondition, "{first} and {second} have the same location, component and index");
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Numbering {
+    next: u32,
+    /// A compact array has filled part of the slot `next`.
+    is_open: bool,
+    /// The driver location of each slot so far, by location and dual-source index.
+    given: FastMap<(Location, u8), u32>,
+}
+
+impl Numbering {
+    fn close_slot(&mut self) {
+        self.next += u32::from(std::mem::take(&mut self.is_open));
+    }
+
+    fn compact(&mut self, component: u32, length: u32, views: u32) -> u32 {
+        if component == 0 {
+            self.close_slot();
+        }
+        let (first, end) = (self.next, component + length);
+        self.next += (views - 1) * end.div_ceil(4) + end / 4;
+        self.is_open = end % 4 != 0;
+        first
+    }
+
+    fn ordinary(&mut self, location: Location, index: u8, slots: u32, views: u32) -> u32 {
+        self.close_slot();
+        let is_shareable = !matches!(location, Location::Builtin(_));
+        let first = self.given.get(&(location, index)).copied().filter(|_| is_shareable).unwrap_or(self.next);
+        for slot in 0..slots {
+            self.given.entry((location.offset(slot), index)).or_insert(first + slot);
+        }
+        self.next = self.next.max(first + slots * views);
+        first
+    }
+}

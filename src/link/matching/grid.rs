@@ -60,6 +60,7 @@ struct Class {
     /// None if the fragment shader does not read it, so that any mate will do.
     delivery: Option<(Interpolation, VarFlags)>,
     is_relaxed: bool,
+    stream: u8,
 }
 
 impl Class {
@@ -129,6 +130,7 @@ impl<'a> Grid<'a> {
                 & (VarFlags::PATCH | VarFlags::PER_PRIMITIVE | VarFlags::PER_VERTEX | VarFlags::PER_VIEW),
             delivery: is_interpolated.then_some((interpolation, sampling)),
             is_relaxed: leaf.io.precision >= Precision::Medium && !self.allows(Packing::MIX_PRECISION),
+            stream: leaf.io.stream,
         }
     }
 
@@ -148,7 +150,11 @@ impl<'a> Grid<'a> {
                 let (between, number, slots) = (self.stages, number(location), self.slots_for(located));
                 let count = slots.len();
                 let Some(slot) = slots.get_mut(number as usize) else {
-                    bail!(Limit, "{located} reaches location {number}, but there are {count} {}", describe(between));
+                    bail!(
+                        Limit,
+                        "{located} reaches location {number}, but there are {count} slots {}",
+                        describe(between)
+                    );
                 };
                 // Overlaps within one side have been ruled out, so this is one across the two.
                 if slot.taken >> component & 1 != 0 {

@@ -142,6 +142,10 @@
 // Use `cost_budget` in place of the default.
 #define SLK_LINK_COST_BUDGET (1 << 5)
 
+// An input that no output declares reads as zero, and one of another type reinterprets the bits,
+// where each is otherwise an error. For hosts whose own passes drop unwritten outputs.
+#define SLK_LINK_ALLOW_MISMATCH (1 << 6)
+
 // In a report: a number or stage that does not apply.
 #define SLK_NONE 4294967295
 
@@ -883,6 +887,12 @@ slk_result slk_shader_read_spirv(const struct slk_spirv_inputs *inputs,
 
 // Frees a string that a call gave through a `char **`.
 void slk_string_destroy(char *string);
+
+// Makes a shader from IR text.
+slk_result slk_shader_parse(const char *text, struct slk_shader **shader, struct slk_error **error);
+
+// Writes a shader as IR text, to be freed with slk_string_destroy.
+slk_result slk_shader_print(const struct slk_shader *shader, char **text, struct slk_error **error);
 
 // The SLK_VERSION of the library that is running.
 uint32_t slk_version(void);

@@ -63,6 +63,8 @@ enum slk_shader_flags {
     SLK_SHADER_PRESERVE_INF_NAN = 1 << 7,
     /* Asks for a rounding or denormal mode, so float arithmetic is neither folded nor moved. */
     SLK_SHADER_FLOAT_CONTROLS = 1 << 8,
+    /* 16-bit values can only be loaded, stored and converted, so they are never split or folded. */
+    SLK_SHADER_STORAGE_ONLY_16_BIT = 1 << 9,
 };
 
 /* What a type is, and which fields of slk_type it uses. */

@@ -41,6 +41,7 @@ pub const SLK_SHADER_PIXEL_CENTER_INTEGER: slk_shader_flags = 32;
 pub const SLK_SHADER_SAMPLE_SHADING: slk_shader_flags = 64;
 pub const SLK_SHADER_PRESERVE_INF_NAN: slk_shader_flags = 128;
 pub const SLK_SHADER_FLOAT_CONTROLS: slk_shader_flags = 256;
+pub const SLK_SHADER_STORAGE_ONLY_16_BIT: slk_shader_flags = 512;
 pub type slk_shader_flags = u32;
 pub const SLK_TYPE_VOID: slk_type_kind = 0;
 pub const SLK_TYPE_SCALAR: slk_type_kind = 1;

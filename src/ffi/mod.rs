@@ -10,6 +10,7 @@
 
 /// cbindgen:ignore
 #[rustfmt::skip]
+#[allow(clippy::undocumented_unsafe_blocks, reason = "generated: they only zero plain structs")]
 mod bindings;
 mod call;
 mod export;
@@ -26,6 +27,7 @@ mod scan;
 mod shader;
 mod spirv;
 mod strings;
+mod text;
 mod version;
 
 /// cbindgen:ignore

@@ -133,6 +133,9 @@ pub const SLK_LINK_SHARED_RESOURCES: u32 = 1 << 3;
 pub const SLK_LINK_FREEZE_SPECIALIZATIONS: u32 = 1 << 4;
 /// Use `cost_budget` in place of the default.
 pub const SLK_LINK_COST_BUDGET: u32 = 1 << 5;
+/// An input that no output declares reads as zero, and one of another type reinterprets the bits,
+/// where each is otherwise an error. For hosts whose own passes drop unwritten outputs.
+pub const SLK_LINK_ALLOW_MISMATCH: u32 = 1 << 6;
 
 /// What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
 #[repr(C)]
@@ -187,7 +190,7 @@ pub(super) unsafe fn import_options(
         let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
         (options, import_target(options.target)?, visible, specializations)
     };
-    check_bits(options.flags, (SLK_LINK_COST_BUDGET << 1) - 1, "options: flags")?;
+    check_bits(options.flags, (SLK_LINK_ALLOW_MISMATCH << 1) - 1, "options: flags")?;
     check_bits(options.reserved, 0, "options: reserved")?;
     let has = |flag| options.flags & flag != 0;
     Ok(LinkOptions {
@@ -200,7 +203,7 @@ pub(super) unsafe fn import_options(
         cost_budget: if has(SLK_LINK_COST_BUDGET) { options.cost_budget } else { defaults.cost_budget },
         specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
-        allow_mismatch: false,
+        allow_mismatch: has(SLK_LINK_ALLOW_MISMATCH),
         report,
     })
 }

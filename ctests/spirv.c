@@ -1,0 +1,119 @@
+/* Linking SPIR-V words. */
+
+#include "fixtures.h"
+
+static slk_spirv_outputs *link_modules(const slk_spirv_module *modules, uint32_t count)
+{
+    slk_spirv_inputs inputs = spirv_inputs(modules, count);
+    slk_spirv_outputs *outputs;
+    CHECK_OK(slk_link_spirv(&inputs, NULL, &outputs, NULL, &error));
+    return outputs;
+}
+
+static slk_spirv_module output(const slk_spirv_outputs *outputs, uint32_t index)
+{
+    slk_spirv_module module = {.name = "linked"};
+    CHECK_OK(slk_spirv_outputs_get(outputs, index, &module.words, &module.word_count, &error));
+    return module;
+}
+
+static bool same_words(slk_spirv_module a, slk_spirv_module b)
+{
+    return a.word_count == b.word_count && memcmp(a.words, b.words, a.word_count * sizeof *a.words) == 0;
+}
+
+static uint32_t module_slots(slk_spirv_module module, uint32_t mode)
+{
+    slk_spirv_inputs inputs = spirv_inputs(&module, 1);
+    slk_shader *shader;
+    CHECK_OK(slk_shader_read_spirv(&inputs, &shader, &error));
+    uint32_t slots = count_slots(shader, mode);
+    slk_shader_destroy(shader);
+    return slots;
+}
+
+static void the_words_have_the_slots_of_the_report(const slk_spirv_module modules[2])
+{
+    slk_spirv_inputs inputs = spirv_inputs(modules, 2);
+    slk_spirv_outputs *outputs;
+    slk_report *report;
+    slk_report_desc desc = {.size = sizeof desc};
+    CHECK_OK(slk_link_spirv(&inputs, NULL, &outputs, &report, &error));
+    CHECK_OK(slk_report_describe(report, &desc, &error));
+    CHECK(desc.boundary_count == 1 && desc.boundaries[0].after_count < desc.boundaries[0].before_count);
+    CHECK_EQ(module_slots(modules[0], SLK_MODE_OUT), desc.boundaries[0].before_count);
+    CHECK_EQ(module_slots(output(outputs, 0), SLK_MODE_OUT), desc.boundaries[0].after_count);
+    CHECK_EQ(module_slots(output(outputs, 1), SLK_MODE_IN), desc.boundaries[0].after_count);
+    slk_report_destroy(report);
+    slk_spirv_outputs_destroy(outputs);
+}
+
+static slk_spirv_module byte_swapped(slk_spirv_module module)
+{
+    uint32_t *words = malloc(module.word_count * sizeof *words);
+    CHECK(words);
+    for (size_t i = 0; i < module.word_count; i++)
+        words[i] = __builtin_bswap32(module.words[i]);
+    module.words = words;
+    return module;
+}
+
+static void outputs_follow_the_inputs_in_order_and_byte_order(const slk_spirv_module modules[2])
+{
+    slk_spirv_module others[] = {byte_swapped(modules[1]), modules[0]};
+    slk_spirv_outputs *plain = link_modules(modules, 2), *mixed = link_modules(others, 2);
+    slk_spirv_module expected = byte_swapped(output(plain, 1));
+    CHECK(same_words(output(mixed, 0), expected) && same_words(output(mixed, 1), output(plain, 0)));
+    free_module(expected);
+    free_module(others[0]);
+    slk_spirv_outputs_destroy(plain);
+    slk_spirv_outputs_destroy(mixed);
+}
+
+static void entries_are_chosen_by_name_and_stage(const slk_spirv_module modules[2])
+{
+    slk_spirv_entry entries[] = {{.name = "main", .stage = SLK_STAGE_VERTEX}, {.name = "main", .stage = SLK_NONE}};
+    slk_spirv_inputs inputs = spirv_inputs(modules, 2);
+    inputs.entries = entries;
+    inputs.entry_count = 2;
+    slk_spirv_outputs *plain = link_modules(modules, 2), *chosen;
+    CHECK_OK(slk_link_spirv(&inputs, NULL, &chosen, NULL, &error));
+    CHECK(same_words(output(chosen, 1), output(plain, 1)));
+    slk_spirv_outputs_destroy(plain);
+    slk_spirv_outputs_destroy(chosen);
+
+    entries[1].name = "absent";
+    CHECK_REFUSED(slk_link_spirv(&inputs, NULL, &chosen, NULL, &error), "absent");
+}
+
+static void bad_modules_are_named(const slk_spirv_module modules[2])
+{
+    uint32_t glsl[8] = {0};
+    strcpy((char *)glsl, "#version 450\nvoid main() {}\n");
+    slk_spirv_module given[] = {modules[0], {glsl, COUNT(glsl), "shader.frag"}};
+    slk_spirv_inputs inputs = spirv_inputs(given, 2);
+    slk_spirv_outputs *outputs = NULL;
+    slk_report *report = NULL;
+    CHECK_FAILS(slk_link_spirv(&inputs, NULL, &outputs, &report, &error), SLK_ERROR_INVALID_SHADER, "shader.frag");
+    given[1] = (slk_spirv_module){modules[1].words, modules[1].word_count / 2, NULL};
+    CHECK_FAILS(slk_link_spirv(&inputs, NULL, &outputs, &report, &error), SLK_ERROR_INVALID_SHADER, "modules[1]");
+    given[1] = (slk_spirv_module){NULL, 0, "empty"};
+    CHECK_FAILS(slk_link_spirv(&inputs, NULL, &outputs, &report, &error), SLK_ERROR_INVALID_SHADER, "empty");
+    CHECK(!outputs && !report);
+}
+
+int main(void)
+{
+    slk_spirv_module modules[] = {example_module("basic", "vert"), example_module("basic", "frag")};
+    bad_modules_are_named(modules);
+    outputs_follow_the_inputs_in_order_and_byte_order(modules);
+    entries_are_chosen_by_name_and_stage(modules);
+    the_words_have_the_slots_of_the_report(modules);
+
+    slk_spirv_module fresh = example_module("basic", "vert");
+    CHECK(same_words(fresh, modules[0]));
+    free_module(fresh);
+    free_module(modules[0]);
+    free_module(modules[1]);
+    return 0;
+}

@@ -98,7 +98,7 @@ impl Part {
 }
 
 /// The size and alignment of a type in a transform-feedback buffer, where nothing is padded to a slot.
-fn captured_bytes(types: &Types, ty: TypeId) -> (u32, u32) {
+pub(crate) fn captured_bytes(types: &Types, ty: TypeId) -> (u32, u32) {
     match &types[ty] {
         Type::Struct(fields) => {
             let members = fields.members.iter().map(|member| captured_bytes(types, member.ty));

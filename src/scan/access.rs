@@ -3,7 +3,7 @@
 use super::declare::{check_slots, interpolate_at};
 use super::place::{component_mask, Placed};
 use super::{properties, Barycentrics, InterpolateAt, Property, Reads, Scanner, Uses};
-use crate::analysis::slots::is_arrayed;
+use crate::analysis::part::outer_levels;
 use crate::error::{bail, Result};
 use crate::ir::{
     Builtin, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Shader, Stage, Value, VarFlags, Variable,
@@ -33,8 +33,7 @@ pub(super) fn source(shader: &Shader, mut value: Value) -> Value {
 impl Scanner<'_> {
     /// Records an access to the part of an input or output that `indices` lead to.
     pub(super) fn access_variable(&mut self, variable: &Variable, indices: &[Value], access: Access) {
-        let outer = usize::from(is_arrayed(&self.shader.types, self.shader.stage, variable))
-            + usize::from(variable.io.flags.contains(VarFlags::PER_VIEW));
+        let outer = outer_levels(self.shader, variable);
         // The mask of a load of several vertices does not count the scalars of one.
         let access = match access {
             Access::Read(op, used) if indices.len() < outer && used != 0 => Access::Read(op, u64::MAX),

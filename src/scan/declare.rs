@@ -2,10 +2,10 @@
 
 use super::place::Placed;
 use super::{tgsi, InputSlot, Interpolate, InterpolateAt, OutputSlot, Reads, Scanner, Semantic, Writes};
-use crate::analysis::slots::is_arrayed;
 use crate::error::{bail, Result};
-use crate::ir::{Builtin, Interpolation, Location, Mode, Qualifiers, Stage, VarFlags, Variable};
+use crate::ir::{Builtin, Interpolation, Location, Mode, Qualifiers, Stage, VarFlags, VarId};
 use crate::limits;
+use crate::lower::numbering::views;
 
 /// The most driver slots in one direction: every location, for four views.
 const SLOTS: usize = 4 * limits::LOCATIONS;
@@ -28,8 +28,8 @@ impl Scanner<'_> {
     pub(super) fn declare_variables(&mut self) -> Result<()> {
         let interface =
             self.shader.variables().filter(|(_, variable)| matches!(variable.mode, Mode::Input | Mode::Output));
-        for (_, variable) in interface {
-            self.declare_variable(variable).map_err(|error| {
+        for (id, variable) in interface {
+            self.declare_variable(id).map_err(|error| {
                 let direction = if variable.mode == Mode::Input { "input" } else { "output" };
                 error.within(format_args!("{direction} `{}`", variable.name))
             })?;
@@ -37,20 +37,14 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    fn declare_variable(&mut self, variable: &Variable) -> Result<()> {
-        let (shader, types) = (self.shader, &self.shader.types);
+    fn declare_variable(&mut self, id: VarId) -> Result<()> {
+        let (shader, types, variable) = (self.shader, &self.shader.types, &self.shader[id]);
         if variable.driver_location.is_none() {
             bail!(Precondition, "it has no driver location; assign driver locations first");
         }
         let whole = Placed::whole(shader, variable);
         let slots = whole.part.slots(types);
-        let views = match variable.io.flags.contains(VarFlags::PER_VIEW) {
-            true if is_arrayed(types, shader.stage, variable) => {
-                types.child(variable.ty, 0).map_or(1, |ty| types.child_count(ty))
-            }
-            true => types.child_count(variable.ty),
-            false => 1,
-        };
+        let views = views(shader, id);
         check_slots(whole.slot, slots.saturating_mul(views))?;
         let mut is_located = true;
         for view in 0..views {

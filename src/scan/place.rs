@@ -1,7 +1,6 @@
 //! The driver slots that the parts of an input or output take.
 
 use crate::analysis::part::Part;
-use crate::analysis::slots::slot_type;
 use crate::ir::{Shader, Type, Types, Variable};
 
 /// A part of an input or output, at a driver slot.
@@ -11,14 +10,15 @@ pub(super) struct Placed {
     pub(super) slot: u32,
     /// Lies within a struct that is not an interface block.
     pub(super) in_struct: bool,
+    /// Is, or was, a member of an interface block.
     pub(super) in_block: bool,
 }
 
 impl Placed {
     /// One vertex and view of a variable.
     pub(super) fn whole(shader: &Shader, variable: &Variable) -> Self {
-        let part = Part { ty: slot_type(&shader.types, shader.stage, variable), io: variable.io };
-        Self { part, slot: variable.driver_location.unwrap_or(0), in_struct: false, in_block: false }
+        let (slot, in_block) = (variable.driver_location.unwrap_or(0), !variable.block_name.is_empty());
+        Self { part: Part::whole(shader, variable), slot, in_struct: false, in_block }
     }
 
     /// Visits its elements, columns, components or members: all, or `only` one.

@@ -3,10 +3,9 @@
 use super::options::BUFFERS;
 use super::varying::Varying;
 use super::{declared_layout, names, Capture, CaptureMode, MatchOptions};
-use crate::analysis::part::Part;
-use crate::analysis::slots::slot_type;
+use crate::analysis::part::{captured_bytes, Part};
 use crate::error::{bail, Result};
-use crate::ir::{Mode, Qualifiers, Shader, Type, TypeId, Types, VarFlags, VarId, Xfb};
+use crate::ir::{Mode, Qualifiers, Shader, Types, VarFlags, VarId, Xfb};
 use crate::plain::Plain;
 
 /// A part of an output at a place in a buffer.
@@ -85,7 +84,7 @@ impl List<'_> {
             self.buffer = index as u32;
         }
         let (types, part) = (&output.shader.types, part_at(output.shader, output.id, &path));
-        let (size, alignment) = measure(types, part);
+        let (size, alignment) = measure(types, part)?;
         let offset = self.advance(size)?;
         self.layout
             .add(Item { entry: Some(index), id: output.id, path, buffer: self.buffer, offset }, part.io.stream)?;
@@ -128,8 +127,9 @@ impl Layout {
     /// Whether an output is captured. If so, records that in `io`, its new qualifiers.
     pub(super) fn mark(&self, output: &Varying, io: &mut Qualifiers) -> bool {
         let Some(item) = self.items.iter().find(|item| item.id == output.id) else { return output.has(VarFlags::XFB) };
-        io.flags |= VarFlags::XFB;
         match (item.entry, item.path.is_empty()) {
+            // Only some members of this block are captured, and their own qualifiers say so.
+            (None, _) if !io.is_captured() => return true,
             (None, _) => {}
             (_, true) => {
                 io.xfb = Xfb { buffer: item.buffer, stride: self.strides[item.buffer as usize], offset: item.offset }
@@ -137,6 +137,7 @@ impl Layout {
             // Qualifiers cannot describe a part, so only the captures do, and it must stay as they say.
             (_, false) => io.flags |= VarFlags::ALWAYS_ACTIVE,
         }
+        io.flags |= VarFlags::XFB;
         true
     }
 
@@ -145,8 +146,10 @@ impl Layout {
         let mut captures: Vec<Capture> = Vec::new();
         for item in &self.items {
             let first = captures.len();
-            let part = part_at(shader, item.id, &item.path);
-            for_each_scalar(&shader.types, part, item.offset, &mut |io, offset, bytes| {
+            let mut part = part_at(shader, item.id, &item.path);
+            part.io.xfb.offset = item.offset;
+            for_each_scalar(&shader.types, part, &mut |io, bytes| {
+                let offset = io.xfb.offset;
                 let (location, component, count) = (io.location, io.component, (bytes / 4) as u8);
                 let next =
                     |run: &Capture| (run.location, run.component + run.count, run.offset + 4 * u32::from(run.count));
@@ -165,37 +168,28 @@ impl Layout {
 }
 
 pub(super) fn part_at(shader: &Shader, id: VarId, path: &[u32]) -> Part {
-    let whole = Part { ty: slot_type(&shader.types, shader.stage, &shader[id]), io: shader[id].io };
+    let whole = Part::whole(shader, &shader[id]);
     path.iter().fold(whole, |part, &index| part.child(&shader.types, index.into()).unwrap_or(part))
 }
 
 /// The bytes that a part takes in a buffer, and the multiple that it must start at.
-pub(super) fn measure(types: &Types, part: Part) -> (u32, u32) {
-    (for_each_scalar(types, part, 0, &mut |_, _, _| {}), alignment(types, part.ty))
+pub(super) fn measure(types: &Types, part: Part) -> Result<(u32, u32)> {
+    let mut narrowest = 4;
+    for_each_scalar(types, part, &mut |_, bytes| narrowest = bytes.min(narrowest));
+    if narrowest < 4 {
+        bail!(Unsupported, "it holds {}-bit values, but OpenGL captures 32 or 64 bits", 8 * narrowest);
+    }
+    Ok(captured_bytes(types, part.ty))
 }
 
-/// Visits each scalar with its offset and size in the buffer, and returns the offset after them.
-fn for_each_scalar(types: &Types, part: Part, start: u32, visit: &mut dyn FnMut(&Qualifiers, u32, u32)) -> u32 {
+/// Visits the qualifiers of each scalar, with its size in a buffer.
+fn for_each_scalar(types: &Types, part: Part, visit: &mut dyn FnMut(&Qualifiers, u32)) {
     if types.as_struct(part.ty).is_some() {
-        // A struct or a member that holds 64-bit values is padded to multiples of 8 bytes.
-        let end = part.members(types).fold(start, |offset, member| {
-            for_each_scalar(types, member, offset.next_multiple_of(alignment(types, member.ty)), visit)
-        });
-        return end.next_multiple_of(alignment(types, part.ty));
-    }
-    if types.child(part.ty, 0).is_some() {
+        part.members(types).for_each(|member| for_each_scalar(types, member, visit));
+    } else if types.child(part.ty, 0).is_some() {
         let children = (0..types.child_count(part.ty)).filter_map(|index| part.child(types, index.into()));
-        return children.fold(start, |offset, child| for_each_scalar(types, child, offset, visit));
-    }
-    let bytes = alignment(types, part.ty);
-    visit(&part.io, start, bytes);
-    start + bytes
-}
-
-fn alignment(types: &Types, ty: TypeId) -> u32 {
-    match &types[types.without_arrays(ty)] {
-        Type::Struct(fields) => fields.members.iter().map(|member| alignment(types, member.ty)).max().unwrap_or(4),
-        Type::Foreign { bits: 32, .. } => 4,
-        _ => 4 * types.scalar_of(types.without_arrays(ty)).map_or(2, |scalar| scalar.components()),
+        children.for_each(|child| for_each_scalar(types, child, visit));
+    } else {
+        visit(&part.io, captured_bytes(types, part.ty).0);
     }
 }

@@ -6,7 +6,7 @@ use super::varying::Varying;
 use super::XfbLimits;
 use crate::analysis::part::Part;
 use crate::error::{bail, Result};
-use crate::ir::{Type, VarFlags};
+use crate::ir::VarFlags;
 
 #[derive(Clone, Default)]
 struct Buffer {
@@ -25,7 +25,7 @@ struct Resolver<'a> {
 pub(super) fn resolve(outputs: &[Varying], limits: &XfbLimits) -> Result<Layout> {
     let mut resolver = Resolver { limits, layout: Layout::default(), buffers: Default::default() };
     for output in outputs {
-        resolver.output(output, &[], &mut 0).map_err(|error| error.within(output))?;
+        resolver.output(output, &[]).map_err(|error| error.within(output))?;
     }
     for (index, buffer) in resolver.buffers.iter().enumerate() {
         let alignment = if buffer.has_64_bit { 8 } else { 4 };
@@ -41,38 +41,21 @@ pub(super) fn resolve(outputs: &[Varying], limits: &XfbLimits) -> Result<Layout>
 }
 
 impl Resolver<'_> {
-    /// Each element of an array of blocks has a buffer of its own; `blocks` counts those so far.
-    fn output(&mut self, output: &Varying, path: &[u32], blocks: &mut u32) -> Result<()> {
+    /// Adds the part at `path`, taking blocks member by member.
+    fn output(&mut self, output: &Varying, path: &[u32]) -> Result<()> {
         let (types, part) = (&output.shader.types, part_at(output.shader, output.id, path));
-        if output.whole_block().is_none() {
-            return self.part(output, part, path, 0);
+        if !types.as_struct(types.without_arrays(part.ty)).is_some_and(|fields| fields.is_block) {
+            return self.part(output, part, path);
         }
-        if let Type::Array { length, .. } = types[part.ty] {
-            return (0..length.count())
-                .try_for_each(|index| self.output(output, &[path, &[index][..]].concat(), blocks));
-        }
-        let members = types.as_struct(part.ty).map_or(&[][..], |block| &block.members);
-        // An offset on the block captures every member, each after the one before.
-        let mut next = part.io.xfb.offset;
-        for ((mut member, declared), index) in part.members(types).zip(members).zip(0..) {
-            let (size, alignment) = measure(types, member);
-            member.io.xfb.offset = match declared.io.flags.contains(VarFlags::EXPLICIT_XFB_OFFSET) {
-                true => declared.io.xfb.offset,
-                false => next.checked_next_multiple_of(alignment).unwrap_or(next),
-            };
-            next = member.io.xfb.offset.saturating_add(size);
-            self.part(output, member, &[path, &[index][..]].concat(), *blocks)?;
-        }
-        *blocks += 1;
-        Ok(())
+        (0..types.child_count(part.ty)).try_for_each(|index| self.output(output, &[path, &[index]].concat()))
     }
 
-    fn part(&mut self, output: &Varying, part: Part, path: &[u32], buffers_on: u32) -> Result<()> {
+    fn part(&mut self, output: &Varying, part: Part, path: &[u32]) -> Result<()> {
         let (flags, xfb) = (part.io.flags, part.io.xfb);
         if !flags.intersects(VarFlags::EXPLICIT_XFB_OFFSET | VarFlags::EXPLICIT_XFB_STRIDE) {
             return Ok(());
         }
-        let (index, limit) = (xfb.buffer.saturating_add(buffers_on), 4 * self.limits.interleaved_components);
+        let (index, limit) = (xfb.buffer, 4 * self.limits.interleaved_components);
         if index >= self.limits.buffers {
             bail!(Limit, "it is in transform-feedback buffer {index}, but there are {}", self.limits.buffers);
         }
@@ -93,7 +76,7 @@ impl Resolver<'_> {
         if !flags.contains(VarFlags::EXPLICIT_XFB_OFFSET) {
             return Ok(());
         }
-        let (size, alignment) = measure(&output.shader.types, part);
+        let (size, alignment) = measure(&output.shader.types, part)?;
         let (start, end) = (xfb.offset, xfb.offset.saturating_add(size));
         if start % alignment != 0 {
             bail!(Mismatch, "its offset {start} is not a multiple of {alignment}");

@@ -62,7 +62,7 @@ pub struct Link {
     /// Give all other specialization constants their default values
     #[arg(long)]
     pub freeze_spec: bool,
-    /// Leave an interface whose two sides disagree as it is, in place of failing
+    /// Accept an input that no output declares, which reads as zero, or one of another type
     #[arg(long)]
     pub allow_mismatch: bool,
     /// The API whose rules the result follows [default: by the modules' contents]

@@ -3,9 +3,10 @@
 use crate::args::{Print, Run, Scan};
 use crate::input::read_shaders;
 use crate::Result;
-use stagelink::ir::Shader;
+use stagelink::ir::{Mode, Shader};
+use stagelink::link::{assign_io_var_locations, LocationFlags};
 use stagelink::passes;
-use stagelink::scan::scan_shader;
+use stagelink::scan::{scan_shader, Summary};
 
 fn as_text(shaders: &[Shader]) -> String {
     shaders.iter().map(Shader::to_string).collect::<Vec<_>>().join("\n")
@@ -30,8 +31,17 @@ pub fn run(args: &Run) -> Result<String> {
 pub fn scan(args: &Scan) -> Result<String> {
     let file = args.file.display();
     let shaders = read_shaders(std::slice::from_ref(&args.file), &args.entries.chosen())?;
-    let [shader] = <[Shader; 1]>::try_from(shaders)
+    let [mut shader] = <[Shader; 1]>::try_from(shaders)
         .map_err(|all| format!("{file} holds {} shaders, and scan takes one; see --entry", all.len()))?;
-    let summary = scan_shader(&shader, args.texcoord).map_err(|error| format!("{file}: {error}"))?;
+    let summary = summarize(&mut shader, args.texcoord).map_err(|error| format!("{file}: {error}"))?;
     Ok(if args.json { summary.to_json() + "\n" } else { summary.to_string() })
+}
+
+fn summarize(shader: &mut Shader, need_texcoord: bool) -> stagelink::Result<Summary> {
+    for mode in [Mode::Input, Mode::Output] {
+        if shader.variables_of(mode).any(|(_, variable)| variable.driver_location.is_none()) {
+            assign_io_var_locations(shader, mode, LocationFlags::EMPTY)?;
+        }
+    }
+    scan_shader(shader, need_texcoord)
 }

@@ -68,3 +68,5 @@ test(
 )
 
 subdir('abi')
+subdir('pipelines')
+subdir('draw')

@@ -17,5 +17,5 @@ void main() {
     normal = mat3(scene.modelView) * inNormal;
     eyePosition = eye.xyz;
     view = -eye.xyz;
-    light = scene.lamp - 0.5 * eye.xyz;
+    light = scene.lamp - 0.75 * eye.xyz;
 }

@@ -1,0 +1,29 @@
+// Draws a pipeline before and after linking.
+#pragma once
+
+#include "../pipelines/files.h"
+#include "picture.h"
+
+#include <functional>
+
+enum class Verdict {
+    Same,     // a non-trivial picture, which linking kept
+    Trivial,  // linking kept the picture, but it shows too little to say much
+    NotDrawn, // the driver or these tools cannot draw even the original
+    Differs,  // linking changed the picture
+    Failed,   // linking failed, or its result brought a validation message, a crash or a hang
+};
+
+struct Outcome {
+    Verdict verdict;
+    size_t outliers;
+    double largest_error;
+    char detail[1024];
+};
+
+const char *name_of(Verdict verdict);
+
+using Linker = std::function<Pipeline(const Pipeline &)>;
+
+// Works in a process of its own, so that a crash or hang ends only this case.
+Outcome compare(const Pipeline &pipeline, const Linker &link, bool shared_resources, Tolerance tolerance);

@@ -1,0 +1,101 @@
+// Linking leaves the examples' pictures as they are, and the comparison notices when it doesn't.
+#include "../pipelines/link.h"
+#include "compare.h"
+
+#include <cstdio>
+#include <cstring>
+#include <set>
+#include <spirv/unified1/spirv.h>
+
+static std::filesystem::path examples;
+static int failures;
+
+static Pipeline example(const char *name)
+{
+    return load_pipelines(examples / name).at(0);
+}
+
+static void expect(const std::string &what, const Outcome &outcome, Verdict verdict, const char *detail = "")
+{
+    const bool passed = outcome.verdict == verdict && std::strstr(outcome.detail, detail);
+    std::printf("%s %s: %s %s\n", passed ? "ok  " : "FAIL", what.c_str(), name_of(outcome.verdict),
+                passed ? "" : outcome.detail);
+    failures += !passed;
+}
+
+static void expect_same(const char *name, uint32_t flags, Tolerance tolerance)
+{
+    const auto link = [&](const Pipeline &pipeline) {
+        Pipeline linked = link_pipeline(pipeline, flags);
+        if (linked.modules.back().words == pipeline.modules.back().words &&
+            linked.modules[0].words == pipeline.modules[0].words)
+            throw std::runtime_error("linking changed nothing, so the pictures prove nothing");
+        return linked;
+    };
+    const Outcome outcome = compare(example(name), link, flags & SLK_LINK_SHARED_RESOURCES, tolerance);
+    expect(name + std::string(" with flags ") + std::to_string(flags), outcome, Verdict::Same);
+}
+
+template <class Visit> static void for_each_float_constant(Module &module, Visit visit)
+{
+    uint32_t float_type = 0;
+    for_each_instruction(module.words, [&](uint32_t opcode, uint32_t *operands, size_t) {
+        if (opcode == SpvOpTypeFloat && operands[1] == 32)
+            float_type = operands[0];
+        if (opcode == SpvOpConstant && operands[0] == float_type)
+            visit(operands[2]);
+    });
+}
+
+// Links, then puts an error of 1% into the coefficients that came into the fragment shader.
+static Pipeline link_with_wrong_coefficients(Pipeline pipeline)
+{
+    std::set<uint32_t> own;
+    for_each_float_constant(pipeline.modules.back(), [&](uint32_t bits) { own.insert(bits); });
+    Pipeline linked = link_pipeline(pipeline, ALL_OPTIMIZATIONS);
+    for_each_float_constant(linked.modules.back(), [&](uint32_t &bits) {
+        float value;
+        std::memcpy(&value, &bits, sizeof value);
+        value *= own.count(bits) ? 1 : 1.01f;
+        std::memcpy(&bits, &value, sizeof value);
+    });
+    return linked;
+}
+
+static void expect_faults_to_be_caught()
+{
+    expect("a wrong coefficient", compare(example("dependent"), link_with_wrong_coefficients, true, ROUNDING),
+           Verdict::Differs);
+
+    const auto assume_shared = [](const Pipeline &pipeline) {
+        return link_pipeline(pipeline, SLK_LINK_SHARED_RESOURCES);
+    };
+    expect("a resource that the layout hides", compare(example("uniforms"), assume_shared, false, ROUNDING),
+           Verdict::Failed, "VUID");
+
+    const auto crash = [](const Pipeline &) -> Pipeline { std::abort(); };
+    expect("a crash", compare(example("basic"), crash, false, ROUNDING), Verdict::Failed, "Abort");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        std::fputs("usage: draw_test EXAMPLES\n", stderr);
+        return 2;
+    }
+    examples = argv[1];
+
+    // Debian 12's lavapipe has neither mesh shaders nor 16-bit varyings.
+    for (const char *name : {"basic", "interpolation", "aggregates", "64bit", "tessellation", "geometry", "feedback"}) {
+        expect_same(name, SLK_LINK_NO_PROPAGATE, EXACT);
+        expect_same(name, 0, EXACT);
+        expect_same(name, ALL_OPTIMIZATIONS, ROUNDING);
+    }
+    expect_same("specialization", SLK_LINK_FREEZE_SPECIALIZATIONS, EXACT);
+    expect_same("uniforms", 0, EXACT);
+    expect_same("uniforms", SLK_LINK_SHARED_RESOURCES, EXACT);
+    expect_same("dependent", SLK_LINK_MOVE_CODE, ROUNDING);
+    expect_same("hoisting", SLK_LINK_MOVE_CODE, ROUNDING);
+    expect_faults_to_be_caught();
+    return failures > 0;
+}

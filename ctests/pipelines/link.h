@@ -1,0 +1,17 @@
+// Links a pipeline through the C API.
+#pragma once
+
+#include "files.h"
+
+#include <memory>
+#include <stagelink.h>
+
+const uint32_t ALL_OPTIMIZATIONS = SLK_LINK_MOVE_CODE | SLK_LINK_SHARED_RESOURCES;
+
+using Outputs = std::unique_ptr<slk_spirv_outputs, void (*)(slk_spirv_outputs *)>;
+
+// Takes SLK_LINK flags. Throws the library's message if it fails.
+Outputs link_modules(const Pipeline &pipeline, uint32_t flags);
+
+// The same, with the result copied into a pipeline.
+Pipeline link_pipeline(const Pipeline &pipeline, uint32_t flags);

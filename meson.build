@@ -73,4 +73,5 @@ endif
 build_tests = is_standalone and get_option('tests')
 if build_tests
   subdir('ctests')
+  subdir('benches')
 endif

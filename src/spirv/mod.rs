@@ -1,9 +1,28 @@
 //! Reading, linking and writing SPIR-V 1.0 to 1.6, for Vulkan and OpenGL, in either byte order.
+//!
+//! Only the chosen entry points become IR. The writer starts from the original words, so all that
+//! linking does not touch comes out as it went in.
+
+mod binary;
+mod edit;
+mod entry;
+mod evaluate;
+mod flavor;
+mod generated;
+mod grammar;
+mod half;
+mod mapping;
+mod module;
+mod operands;
+mod read;
+mod write;
 
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
-use crate::link::{LinkOptions, Report, Specialization, Target};
+use crate::link::{link_pipeline, LinkOptions, Packing, Report, Specialization, Target};
 use crate::Result;
+use entry::Chosen;
+use module::Module;
 
 /// A SPIR-V module.
 #[derive(Clone, Copy, Debug)]
@@ -41,27 +60,89 @@ pub fn link(inputs: &[Input], entries: &[Entry], options: &LinkOptions) -> Resul
 }
 
 /// As [`link`], with the same bytes held in words.
-pub(crate) fn link_words(_: &[Input], _: &[Entry], _: &LinkOptions) -> Result<(Vec<Vec<u32>>, Report)> {
-    bail!(Unsupported, "SPIR-V cannot be linked yet")
+pub(crate) fn link_words(
+    inputs: &[Input],
+    entries: &[Entry],
+    options: &LinkOptions,
+) -> Result<(Vec<Vec<u32>>, Report)> {
+    if options.target.packing.contains(Packing::PAIR_16_BIT) {
+        bail!(InvalidArgument, "SPIR-V cannot put two 16-bit values in one component");
+    }
+    let mut modules = parse(inputs)?;
+    let chosen = entry::choose_pipeline(inputs, &modules, entries)?;
+    for (index, module) in modules.iter_mut().enumerate() {
+        let own = chosen.iter().filter(|one| one.module == index);
+        prepare(module, own, options).map_err(|error| error.within(inputs[index].name))?;
+    }
+    let mut stages = read_chosen(inputs, &modules, &chosen)?;
+    let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
+    let report = link_pipeline(&mut shaders, options).map_err(|error| {
+        let files: Vec<_> = chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
+        error.within(files.join(", "))
+    })?;
+    let features = write::Features::of(&modules);
+    let written = modules.iter().enumerate().map(|(index, module)| {
+        let own = stages.iter_mut().zip(&chosen).filter(|(_, one)| one.module == index).map(|(stage, _)| stage);
+        write::write(module, own, features).map_err(|error| error.within(inputs[index].name))
+    });
+    Ok((written.collect::<Result<_>>()?, report))
 }
 
 /// One shader for each chosen entry point, compute shaders included, in the order of the inputs.
-pub fn read(_inputs: &[Input], _entries: &[Entry]) -> Result<Vec<Shader>> {
-    bail!(Unsupported, "SPIR-V cannot be read yet")
+pub fn read(inputs: &[Input], entries: &[Entry]) -> Result<Vec<Shader>> {
+    let modules = parse(inputs)?;
+    let chosen = entry::choose(inputs, &modules, entries)?;
+    Ok(read_chosen(inputs, &modules, &chosen)?.into_iter().map(|(shader, _)| shader).collect())
 }
 
 /// [`Target::opengl`] if a module uses something that only OpenGL has, else [`Target::vulkan`].
-pub fn target(_inputs: &[Input]) -> Result<Target> {
-    Ok(Target::vulkan())
+pub fn target(inputs: &[Input]) -> Result<Target> {
+    Ok(if parse(inputs)?.iter().any(flavor::is_opengl) { Target::opengl() } else { Target::vulkan() })
 }
 
 /// Reads `text` as a value for a stage's specialization constant, by the constant's own type.
 pub fn parse_specialization(
-    _inputs: &[Input],
-    _entries: &[Entry],
-    _stage: Stage,
-    _id: u32,
-    _text: &str,
+    inputs: &[Input],
+    entries: &[Entry],
+    stage: Stage,
+    id: u32,
+    text: &str,
 ) -> Result<Specialization> {
-    bail!(Unsupported, "SPIR-V cannot be read yet")
+    let modules = parse(inputs)?;
+    let Some(one) = entry::choose(inputs, &modules, entries)?.into_iter().find(|one| one.stage == stage) else {
+        bail!(InvalidArgument, "there is no {stage} shader to specialize");
+    };
+    let bits = edit::parse_value(&modules[one.module], one.entry, id, text);
+    Ok(Specialization { stage, id, bits: bits.map_err(|error| error.within(inputs[one.module].name))? })
+}
+
+fn parse(inputs: &[Input]) -> Result<Vec<Module>> {
+    inputs.iter().map(|input| Module::parse(input.bytes).map_err(|error| error.within(input.name))).collect()
+}
+
+/// Makes the chosen entry points of a module ready to be changed.
+fn prepare<'a>(
+    module: &mut Module,
+    mut chosen: impl Iterator<Item = &'a Chosen> + Clone,
+    options: &LinkOptions,
+) -> Result<()> {
+    if chosen.clone().any(|one| one.stage == Stage::Geometry)
+        && module.has_capability(generated::capability::GeometryShaderPassthroughNV)
+    {
+        bail!(Unsupported, "a passthrough geometry shader cannot be linked: its outputs are not declared");
+    }
+    if options.freeze_specializations || !options.specializations.is_empty() {
+        let stages: Vec<_> = chosen.clone().map(|one| (one.entry, one.stage)).collect();
+        edit::specialize(module, &stages, options)?;
+    }
+    chosen.try_for_each(|one| edit::isolate(module, one.entry))
+}
+
+fn read_chosen(inputs: &[Input], modules: &[Module], chosen: &[Chosen]) -> Result<Vec<(Shader, read::Source)>> {
+    let mut stages = Vec::with_capacity(chosen.len());
+    for one in chosen {
+        let stage = read::read(&modules[one.module], one.entry, one.stage);
+        stages.push(stage.map_err(|error| error.within(inputs[one.module].name))?);
+    }
+    Ok(stages)
 }

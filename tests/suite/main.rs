@@ -2,5 +2,7 @@
 
 mod common;
 mod pass_files;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod text;
 mod verifier;

@@ -1,0 +1,137 @@
+//! Reading a shader's properties.
+
+use super::Reader;
+use crate::ir::{Builtin, DepthLayout, Location, Mode, Primitive, ShaderFlags, Spacing, Stage, Type, TypeId};
+use crate::spirv::binary::Raw;
+use crate::spirv::entry::EntryPoint;
+use crate::spirv::generated::{built_in, capability, class, decoration, mode, op};
+use crate::spirv::module::Section;
+
+/// The fast-math bits that let NaNs, infinities and signed zeros be ignored.
+const IGNORES_SPECIAL_VALUES: u64 = 0x7;
+/// The fast-math bits that allow contraction and reassociation.
+const ALLOWS_REORDERING: u64 = 0x3_0000;
+
+impl Reader<'_> {
+    pub(super) fn read_modes(&mut self, entry: EntryPoint) {
+        self.shader.info.invocations = u32::from(self.shader.stage == Stage::Geometry);
+        for raw in entry.modes() {
+            match raw.word(2) {
+                mode::Xfb => self.find_xfb_blocks(entry),
+                mode::LocalSizeId => self.read_workgroup_size(raw.tail(3)),
+                mode::FPFastMathDefault => {
+                    let allowed = self.evaluator.value(self.module, raw.word(4)).map_or(0, |mask| mask.bits);
+                    if !allowed & IGNORES_SPECIAL_VALUES != 0 {
+                        self.shader.info.flags |= ShaderFlags::PRESERVE_INF_NAN;
+                    }
+                    if !allowed & ALLOWS_REORDERING != 0 {
+                        self.shader.info.flags |= ShaderFlags::FLOAT_CONTROLS;
+                    }
+                }
+                _ => self.read_mode(raw),
+            }
+        }
+        if matches!(self.shader.stage, Stage::Compute | Stage::Task | Stage::Mesh) {
+            let module = self.module;
+            for raw in module.instructions(module.section(Section::Globals)) {
+                let is_composite = matches!(raw.opcode(), op::ConstantComposite | op::SpecConstantComposite);
+                if is_composite && module.decoration(raw.word(2), decoration::BuiltIn) == Some(built_in::WorkgroupSize)
+                {
+                    self.read_workgroup_size(raw.tail(3));
+                }
+            }
+        }
+    }
+
+    fn read_mode(&mut self, raw: Raw) {
+        let info = &mut self.shader.info;
+        match raw.word(2) {
+            mode::Invocations => info.invocations = raw.word(3),
+            mode::OutputVertices => info.vertices_out = raw.word(3),
+            mode::LocalSize => info.workgroup_size = [raw.word(3), raw.word(4), raw.word(5)],
+            mode::SpacingEqual => info.spacing = Spacing::Equal,
+            mode::SpacingFractionalEven => info.spacing = Spacing::FractionalEven,
+            mode::SpacingFractionalOdd => info.spacing = Spacing::FractionalOdd,
+            mode::InputPoints => info.input_primitive = Primitive::Points,
+            mode::InputLines => info.input_primitive = Primitive::Lines,
+            mode::InputLinesAdjacency => info.input_primitive = Primitive::LinesAdjacency,
+            mode::Triangles => info.input_primitive = Primitive::Triangles,
+            mode::InputTrianglesAdjacency => info.input_primitive = Primitive::TrianglesAdjacency,
+            mode::Quads => info.input_primitive = Primitive::Quads,
+            mode::Isolines => info.input_primitive = Primitive::Isolines,
+            mode::OutputPoints => info.output_primitive = Primitive::Points,
+            mode::OutputLinesEXT => info.output_primitive = Primitive::Lines,
+            mode::OutputLineStrip => info.output_primitive = Primitive::LineStrip,
+            mode::OutputTrianglesEXT => info.output_primitive = Primitive::Triangles,
+            mode::OutputTriangleStrip => info.output_primitive = Primitive::TriangleStrip,
+            mode::DepthReplacing => info.depth_layout = info.depth_layout.max(DepthLayout::Any),
+            mode::DepthGreater => info.depth_layout = DepthLayout::Greater,
+            mode::DepthLess => info.depth_layout = DepthLayout::Less,
+            mode::DepthUnchanged => info.depth_layout = DepthLayout::Unchanged,
+            mode::VertexOrderCcw => info.flags |= ShaderFlags::COUNTER_CLOCKWISE,
+            mode::PointMode => info.flags |= ShaderFlags::POINT_MODE,
+            mode::PixelCenterInteger => info.flags |= ShaderFlags::PIXEL_CENTER_INTEGER,
+            mode::EarlyFragmentTests => info.flags |= ShaderFlags::EARLY_FRAGMENT_TESTS,
+            mode::PostDepthCoverage => info.flags |= ShaderFlags::POST_DEPTH_COVERAGE,
+            mode::SignedZeroInfNanPreserve => info.flags |= ShaderFlags::PRESERVE_INF_NAN,
+            mode::DenormPreserve | mode::DenormFlushToZero | mode::RoundingModeRTE | mode::RoundingModeRTZ => {
+                info.flags |= ShaderFlags::FLOAT_CONTROLS;
+            }
+            _ => {}
+        }
+    }
+
+    fn read_workgroup_size(&mut self, ids: &[u32]) {
+        for (size, &id) in self.shader.info.workgroup_size.iter_mut().zip(ids) {
+            *size = self.evaluator.value(self.module, id).map_or(0, |size| size.bits as u32);
+        }
+    }
+
+    fn find_xfb_blocks(&mut self, entry: EntryPoint) {
+        let module = self.module;
+        self.xfb_blocks.get_or_insert_with(|| {
+            let listed = entry.interface().iter().map(|&id| module.definition(id));
+            let outputs = listed.filter(|variable| variable.word(3) == class::Output);
+            let mut blocks: Vec<_> =
+                outputs.map(|output| module.without_arrays(module.pointee(output)).word(1)).collect();
+            blocks.sort_unstable();
+            blocks
+        });
+    }
+
+    pub(super) fn note_storage_only_types(&mut self) {
+        let is_storage_only = self.shader.types.iter().any(|(_, ty)| match ty {
+            Type::Scalar(scalar) if scalar.bits == 16 => {
+                !self.module.has_capability(if scalar.is_float() { capability::Float16 } else { capability::Int16 })
+            }
+            _ => false,
+        });
+        self.shader.info.flags.set(ShaderFlags::STORAGE_ONLY_16_BIT, is_storage_only);
+    }
+
+    /// Counts the clip and cull distances that the stage writes or, in a fragment shader, reads.
+    pub(super) fn count_distances(&mut self) {
+        let (shader, types) = (&self.shader, &self.shader.types);
+        let innermost_length = |ty: TypeId| {
+            let levels = std::iter::successors(Some(ty), |&ty| types.child(ty, 0));
+            levels.filter(|&ty| matches!(types[ty], Type::Array { .. })).last().map_or(0, |ty| types.child_count(ty))
+        };
+        let count = |builtin: Builtin, capability: u32| {
+            let location = Location::Builtin(builtin);
+            // glslang declares both in every block of built-ins, and the capability only on use.
+            let members_count = self.module.has_capability(capability);
+            let mode = if shader.stage == Stage::Fragment { Mode::Input } else { Mode::Output };
+            let ty = shader.variables_of(mode).find_map(|(_, variable)| {
+                if variable.io.location == location {
+                    return Some(variable.ty);
+                }
+                let block = types.as_struct(types.without_arrays(variable.ty)).filter(|_| members_count)?;
+                block.members.iter().find(|member| member.io.location == location).map(|member| member.ty)
+            });
+            ty.map_or(0, innermost_length)
+        };
+        let clip = count(Builtin::ClipDistance0, capability::ClipDistance);
+        let cull = count(Builtin::CullDistance0, capability::CullDistance);
+        (self.shader.info.clip_distances, self.shader.info.cull_distances) = (clip, cull);
+    }
+}

@@ -1,0 +1,173 @@
+//! From one entry point of a module to a shader.
+//!
+//! Origin tags are word offsets for instructions, blocks and functions, and ids for variables and types.
+
+mod constants;
+mod effects;
+mod function;
+mod info;
+mod instruction;
+mod qualifiers;
+mod types;
+mod variables;
+
+use super::binary::Raw;
+use super::evaluate::Evaluator;
+use super::module::Module;
+use crate::error::{bail, Result};
+use crate::ir::{BlockId, FunctionId, Handle, Mode, Op, Origin, Qualifiers, Shader, Stage, TypeId, Value, VarId};
+use crate::limits;
+
+/// What the writer needs to know of how a shader was read. Each table is indexed by handle.
+#[derive(Default)]
+pub(super) struct Source {
+    /// The index of the entry point in its module.
+    pub entry: usize,
+    /// The result id of each instruction, or 0.
+    pub value_ids: Vec<u32>,
+    pub type_ids: Vec<u32>,
+    pub variables: Vec<Declaration>,
+    /// The offset of each block's merge instruction, or 0.
+    pub merges: Vec<u32>,
+    /// Some instruction's ids cannot be told from its literals, so no value may change its id.
+    pub has_unknown_layout: bool,
+    /// Indexed by id.
+    items: Vec<Item>,
+}
+
+impl Source {
+    /// The instruction that an id became.
+    pub(super) fn value(&self, id: u32) -> Option<Value> {
+        match self.items.get(id as usize)? {
+            Item::Value(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// The variable that an id became.
+    pub(super) fn variable(&self, id: u32) -> Option<VarId> {
+        let address = self.value(id)?;
+        let index = self.variables.binary_search_by_key(&address, |variable| variable.address).ok()?;
+        Some(VarId::from_index(index))
+    }
+}
+
+/// The parts of a variable that linking may change, as they were.
+pub(super) struct Declaration {
+    pub id: u32,
+    address: Value,
+    pub ty: TypeId,
+    pub mode: Mode,
+    pub io: Qualifiers,
+    pub initializer: Option<Value>,
+}
+
+/// What an id has become.
+#[derive(Clone, Copy)]
+enum Item {
+    Unread,
+    Type(TypeId),
+    Value(Value),
+    Block(BlockId),
+    Function(FunctionId),
+}
+
+struct Reader<'a> {
+    module: &'a Module,
+    shader: Shader,
+    source: Source,
+    evaluator: Evaluator,
+    /// By type: whether it means nothing in another module.
+    is_module_bound: Vec<bool>,
+    /// The ids of the blocks whose members' offsets are for transform feedback, if the shader has any.
+    xfb_blocks: Option<Vec<u32>>,
+    /// The operands and literals of the instruction being read.
+    args: Vec<Value>,
+    literals: Vec<u64>,
+}
+
+/// Reads and verifies the entry point with this index.
+pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shader, Source)> {
+    let mut reader = Reader::new(module, entry, stage);
+    let entry = module.entry_point(entry);
+    reader.read_modes(entry);
+    reader.read_interface(entry)?;
+    reader.shader.entry = reader.function(entry.function())?;
+    reader.read_bodies()?;
+    reader.count_distances();
+    reader.note_storage_only_types();
+    let Reader { mut shader, source, .. } = reader;
+    let main = shader.entry;
+    shader[main].name = entry.name();
+    shader.verify()?;
+    shader.refresh_masks();
+    Ok((shader, source))
+}
+
+impl<'a> Reader<'a> {
+    fn new(module: &'a Module, entry: usize, stage: Stage) -> Self {
+        let instructions = module.words.len() / module.entry_points.len() / 5;
+        let mut shader = Shader::new(stage);
+        shader.reserve(instructions, 24);
+        let source = Source {
+            entry,
+            value_ids: Vec::with_capacity(instructions),
+            type_ids: Vec::with_capacity(48),
+            variables: Vec::with_capacity(24),
+            items: vec![Item::Unread; module.id_count()],
+            ..Source::default()
+        };
+        Self {
+            module,
+            shader,
+            source,
+            evaluator: Evaluator::default(),
+            is_module_bound: Vec::with_capacity(48),
+            xfb_blocks: None,
+            args: Vec::with_capacity(16),
+            literals: Vec::with_capacity(16),
+        }
+    }
+
+    #[inline]
+    fn item(&self, id: u32) -> Item {
+        self.source.items.get(id as usize).copied().unwrap_or(Item::Unread)
+    }
+
+    /// The value of an id that is global, or that an earlier instruction defines.
+    #[inline]
+    fn value(&mut self, id: u32) -> Result<Value> {
+        match self.item(id) {
+            Item::Value(value) => Ok(value),
+            _ => self.read_global(id),
+        }
+    }
+
+    fn block(&self, id: u32) -> Result<u64> {
+        match self.item(id) {
+            Item::Block(block) => Ok(block.index() as u64),
+            _ => bail!(InvalidShader, "%{id} is used as a block, but is not one of this function"),
+        }
+    }
+
+    /// Makes the floating instruction for `raw` from the pending operands and literals.
+    #[inline]
+    fn create(&mut self, raw: Raw, id: u32, op: Op, ty: TypeId) -> Result<Value> {
+        let value = self.shader.create(op, ty, &self.args, &self.literals);
+        self.args.clear();
+        self.literals.clear();
+        self.adopt(raw, id, value)
+    }
+
+    /// Records that the newest instruction stands for `raw`, whose result is `id` or 0.
+    #[inline]
+    fn adopt(&mut self, raw: Raw, id: u32, value: Value) -> Result<Value> {
+        self.shader[value].origin = Origin(raw.at as u64);
+        self.source.value_ids.push(id);
+        if id != 0 {
+            self.source.items[id as usize] = Item::Value(value);
+        }
+        limits::check("the number of instructions", self.source.value_ids.len(), limits::INSTRUCTIONS)?;
+        Ok(value)
+    }
+}

@@ -1,0 +1,127 @@
+//! Reading variables.
+
+use super::{qualifiers, Declaration, Reader};
+use crate::error::{bail, Result};
+use crate::ir::{
+    FunctionId, Handle, Location, Mode, Op, Origin, Qualifiers, Stage, SystemValue, Type, Value, VarFlags, Variable,
+};
+use crate::spirv::binary::Raw;
+use crate::spirv::entry::EntryPoint;
+use crate::spirv::generated::{built_in, class, decoration, op};
+use crate::spirv::mapping::{meaning, BUILTINS, SYSTEM_VALUES};
+
+impl Reader<'_> {
+    /// Reads the variables that the entry point lists, and the resources if they can only be its own.
+    pub(super) fn read_interface(&mut self, entry: EntryPoint) -> Result<()> {
+        let module = self.module;
+        let mut listed = entry.interface().to_vec();
+        listed.sort_unstable();
+        if let Some(&id) = listed.iter().find(|&&id| module.definition(id).opcode() == op::Nop) {
+            bail!(InvalidShader, "entry point {entry} lists %{id}, which is not defined");
+        }
+        for &id in &module.variables {
+            let is_resource = !matches!(module.definition(id).word(3), class::Input | class::Output | class::Private);
+            if is_resource && module.entry_points.len() == 1 || listed.binary_search(&id).is_ok() {
+                self.value(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Declares a variable and returns its address.
+    pub(super) fn read_variable(&mut self, raw: Raw, function: Option<FunctionId>) -> Result<Value> {
+        let id = raw.word(2);
+        let pointer = self.ty(raw.word(1))?;
+        let Some(ty) = self.shader.types.pointee(pointer) else {
+            bail!(InvalidShader, "the type of variable %{id} is not a pointer");
+        };
+        if (raw.word(3) == class::Function) != function.is_some() {
+            bail!(InvalidShader, "variable %{id} has the wrong storage class for where it is declared");
+        }
+        let mut variable = Variable::new(String::new(), ty, self.mode_of(raw));
+        (variable.function, variable.origin) = (function, Origin(id.into()));
+        self.read_notes(id, &mut variable);
+        match variable.mode {
+            Mode::Input | Mode::Output => self.finish_varying(id, &mut variable),
+            Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant => {
+                let is_opaque =
+                    matches!(self.shader.types[self.shader.types.without_arrays(ty)], Type::Resource { .. });
+                if self.is_module_bound[ty.index()] && !is_opaque {
+                    variable.io.flags |= VarFlags::FOREIGN;
+                }
+            }
+            Mode::Private | Mode::Local => {
+                variable.io = Qualifiers { precision: variable.io.precision, ..Qualifiers::default() };
+            }
+            _ => {}
+        }
+        if raw.words.len() > 4 {
+            variable.initializer = Some(self.value(raw.word(4))?);
+        }
+        let Variable { mode, io, initializer, .. } = variable;
+        let handle = self.shader.add_variable(variable);
+        let address = self.shader.create(Op::Var, pointer, &[], &[handle.index() as u64]);
+        self.source.variables.push(Declaration { id, address, ty, mode, io, initializer });
+        self.adopt(raw, id, address)
+    }
+
+    fn mode_of(&self, variable: Raw) -> Mode {
+        let module = self.module;
+        let block = || module.without_arrays(module.pointee(variable)).word(1);
+        match variable.word(3) {
+            class::Input | class::Output if self.is_task_payload(variable) => Mode::Foreign,
+            class::Input => Mode::Input,
+            class::Output => Mode::Output,
+            class::UniformConstant => Mode::Uniform,
+            class::Uniform if module.decoration(block(), decoration::BufferBlock).is_some() => Mode::StorageBuffer,
+            class::Uniform => Mode::UniformBuffer,
+            class::PushConstant => Mode::PushConstant,
+            class::StorageBuffer => Mode::StorageBuffer,
+            class::Private => Mode::Private,
+            class::Function => Mode::Local,
+            class::Workgroup => Mode::Shared,
+            _ => Mode::Foreign,
+        }
+    }
+
+    /// In `SPV_NV_mesh_shader`, all but the built-ins between a task and a mesh shader is one payload.
+    fn is_task_payload(&self, variable: Raw) -> bool {
+        matches!((self.shader.stage, variable.word(3)), (Stage::Task, class::Output) | (Stage::Mesh, class::Input))
+            && self.module.decoration(variable.word(2), decoration::BuiltIn).is_none()
+    }
+
+    fn read_notes(&self, id: u32, variable: &mut Variable) {
+        let can_capture = self.xfb_blocks.is_some() && variable.mode == Mode::Output;
+        for note in self.module.notes(id) {
+            match (note.opcode(), note.word(2)) {
+                (op::Name, _) => variable.name = note.string(2),
+                (_, decoration::DescriptorSet) => variable.set = note.word(3),
+                (_, decoration::Binding) => variable.binding = Some(note.word(3)),
+                (_, kind) => qualifiers::decorate(&mut variable.io, kind, note.word(3), can_capture),
+            }
+        }
+    }
+
+    fn finish_varying(&self, id: u32, variable: &mut Variable) {
+        if let (Mode::Input, Location::Builtin(_)) = (variable.mode, variable.io.location) {
+            let number = self.module.decoration(id, decoration::BuiltIn).unwrap_or(u32::MAX);
+            let is_varying = match number {
+                built_in::PrimitiveId => self.shader.stage == Stage::Fragment,
+                _ => number != built_in::SampleMask && meaning(&BUILTINS, number).is_some(),
+            };
+            if !is_varying {
+                variable.mode = Mode::SystemValue;
+                variable.io.location = Location::System(meaning(&SYSTEM_VALUES, number).unwrap_or(SystemValue::Other));
+                return;
+            }
+        }
+        let types = &self.shader.types;
+        for member in types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members) {
+            variable.io.flags |= member.io.flags & VarFlags::PATCH;
+        }
+        qualifiers::settle_patch(&mut variable.io);
+        if self.module.pinned.binary_search(&id).is_ok() {
+            variable.io.flags |= VarFlags::ALWAYS_ACTIVE;
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The changes to make to a module.
+
+use crate::hash::FastMap;
+use crate::spirv::binary::{push, push_string};
+use crate::spirv::generated::op;
+use crate::spirv::module::{Module, Section};
+use crate::Error;
+use std::ops::Range;
+
+/// What becomes of an id of the original module.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fate {
+    /// Defined in a function that was written, and still there.
+    pub is_written: bool,
+    /// A global variable that is gone.
+    pub is_removed: bool,
+    /// A global variable whose declaration is among the new ones.
+    pub is_redeclared: bool,
+    pub loses: Loses,
+}
+
+/// The decorations that a variable does not keep.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Loses {
+    #[default]
+    Nothing,
+    /// Those that the IR's qualifiers stand for.
+    Qualifiers,
+    /// All that a private variable has no use for.
+    Interface,
+}
+
+/// What becomes of a function.
+#[derive(Clone)]
+pub(super) enum Body {
+    Untouched,
+    Dropped,
+    /// These words of [`Edits::code`].
+    Written(Range<usize>),
+}
+
+/// A type or constant's opcode and up to five other words, without its result.
+type Key = (u64, u64, u64);
+
+pub(super) struct Edits<'m> {
+    pub module: &'m Module,
+    pub next_id: u32,
+    pub fates: Vec<Fate>,
+    pub bodies: Vec<Body>,
+    pub code: Vec<u32>,
+    /// The offset of an `OpEntryPoint`, and the variables that it now lists.
+    pub interfaces: Vec<(usize, Vec<u32>)>,
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<&'static str>,
+    /// The id of the GLSL.std.450 import, or 0.
+    pub glsl: u32,
+    pub names: Vec<u32>,
+    pub decorations: Vec<u32>,
+    /// Types, constants and variables, to follow the module's own.
+    pub declarations: Vec<u32>,
+    pub failure: Option<Error>,
+    declared: FastMap<Key, u32>,
+}
+
+impl<'m> Edits<'m> {
+    pub(super) fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            next_id: module.bound(),
+            fates: vec![Fate::default(); module.id_count()],
+            bodies: vec![Body::Untouched; module.functions.len()],
+            code: Vec::with_capacity(module.words.len() - module.section(Section::Globals).end + 64),
+            interfaces: Vec::new(),
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+            glsl: module.glsl,
+            names: Vec::new(),
+            decorations: Vec::new(),
+            declarations: Vec::new(),
+            failure: None,
+            declared: FastMap::default(),
+        }
+    }
+
+    pub(super) fn fresh_id(&mut self) -> u32 {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    pub(super) fn fate(&self, id: u32) -> Fate {
+        self.fates.get(id as usize).copied().unwrap_or_default()
+    }
+
+    pub(super) fn require(&mut self, capability: u32) {
+        if !self.capabilities.contains(&capability) && !self.module.has_capability(capability) {
+            self.capabilities.push(capability);
+        }
+    }
+
+    /// Declares an extension, unless the module's version has it in core, as 1.`core_minor` does.
+    pub(super) fn require_extension(&mut self, name: &'static str, core_minor: u32) {
+        let mut own = self.module.instructions(self.module.section(Section::Extensions));
+        let is_there = self.extensions.contains(&name) || own.any(|raw| raw.bytes(1).eq(name.bytes()));
+        if !is_there && !self.module.is_at_least(core_minor) {
+            self.extensions.push(name);
+        }
+    }
+
+    pub(super) fn glsl_import(&mut self) -> u32 {
+        if self.glsl == 0 {
+            self.glsl = self.fresh_id();
+        }
+        self.glsl
+    }
+
+    /// Names an id or, if `target` has two words, a member.
+    pub(super) fn name(&mut self, target: &[u32], name: &str) {
+        if !name.is_empty() {
+            push_string(&mut self.names, if target.len() == 1 { op::Name } else { op::MemberName }, target, name);
+        }
+    }
+
+    /// Decorates an id or, if `target` has two words, a member.
+    pub(super) fn decorate(&mut self, target: &[u32], decoration: &[u32]) {
+        let opcode = if target.len() == 1 { op::Decorate } else { op::MemberDecorate };
+        push(&mut self.decorations, opcode, target, decoration);
+    }
+
+    /// The id of an undecorated type, or of a constant of type `ty`, which is declared if it is new.
+    pub(super) fn intern(&mut self, opcode: u32, ty: Option<u32>, operands: &[u32]) -> u32 {
+        if self.declared.is_empty() {
+            self.index_declarations();
+        }
+        let key = key(opcode, ty, operands);
+        if let Some(&id) = key.and_then(|key| self.declared.get(&key)) {
+            return id;
+        }
+        let id = self.declare(opcode, ty, operands);
+        self.declared.extend(key.map(|key| (key, id)));
+        id
+    }
+
+    /// Declares a type, or a value of type `ty`, that is like no other.
+    pub(super) fn declare(&mut self, opcode: u32, ty: Option<u32>, operands: &[u32]) -> u32 {
+        let id = self.fresh_id();
+        match ty {
+            Some(ty) => push(&mut self.declarations, opcode, &[ty, id], operands),
+            None => push(&mut self.declarations, opcode, &[id], operands),
+        }
+        id
+    }
+
+    fn index_declarations(&mut self) {
+        let module = self.module;
+        self.declared.reserve(56);
+        for raw in module.instructions(module.section(Section::Globals)) {
+            let (ty, result) = match raw.opcode() {
+                op::TypeVoid..=op::TypeMatrix => (None, 1),
+                op::TypePointer if module.notes(raw.word(1)).all(|note| note.opcode() == op::Name) => (None, 1),
+                op::Undef | op::ConstantTrue..=op::Constant | op::ConstantNull => (Some(raw.word(1)), 2),
+                _ => continue,
+            };
+            self.declared.extend(key(raw.opcode(), ty, raw.tail(result + 1)).map(|key| (key, raw.word(result))));
+        }
+    }
+}
+
+fn key(opcode: u32, ty: Option<u32>, operands: &[u32]) -> Option<Key> {
+    let word = |index: usize| u64::from(operands.get(index).copied().unwrap_or(0));
+    let head = u64::from(ty.unwrap_or(0)) << 32 | (operands.len() as u64) << 16 | u64::from(opcode);
+    (operands.len() <= 4).then(|| (head, word(0) << 32 | word(1), word(2) << 32 | word(3)))
+}

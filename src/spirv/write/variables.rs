@@ -1,0 +1,179 @@
+//! Variables that are new, removed, private or requalified, and the entry point's list of them.
+
+use super::edits::Loses;
+use super::{Pointer, Writer};
+use crate::analysis::calls::reachable_functions;
+use crate::analysis::path::root_variable;
+use crate::ir::{
+    Builder, Handle, Location, Mode, Op, Scalar, Shader, ShaderFlags, Stage, SystemValue, VarFlags, VarId, Variable,
+};
+use crate::spirv::binary::push;
+use crate::spirv::generated::{capability, class, decoration, op};
+
+/// A variable as it is in the result.
+#[derive(Clone, Copy)]
+pub(super) struct Written {
+    /// 0 if it was removed.
+    pub id: u32,
+    pub pointer: Pointer,
+    /// Its pointers do not have their original types.
+    pub is_retyped: bool,
+    pub is_used: bool,
+}
+
+/// Reads the sample's index if linking removed the last thing that asked for per-sample shading.
+pub(super) fn keep_sample_shading(shader: &mut Shader) {
+    if shader.stage != Stage::Fragment || !shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING) {
+        return;
+    }
+    let is_system = |variable: &Variable, value| variable.io.location == Location::System(value);
+    let asks = |variable: &Variable| {
+        is_system(variable, SystemValue::SampleId)
+            || is_system(variable, SystemValue::SamplePosition)
+            || variable.mode == Mode::Input && variable.io.flags.contains(VarFlags::SAMPLE)
+    };
+    let blocks = reachable_functions(shader).into_iter().flat_map(|function| &shader[function].blocks);
+    let loads = blocks.flat_map(|&block| shader.insts(block)).filter(|&value| shader[value].op == Op::Load);
+    if loads.filter_map(|load| root_variable(shader, shader.args(load)[0])).any(|id| asks(&shader[id])) {
+        return;
+    }
+    let declared = shader.variables().find(|(_, variable)| is_system(variable, SystemValue::SampleId));
+    let sample_id = declared.map(|(id, _)| id).unwrap_or_else(|| {
+        let mut variable = Variable::new("gl_SampleID", shader.types.scalar(Scalar::I32), Mode::SystemValue);
+        variable.io.location = Location::System(SystemValue::SampleId);
+        shader.add_variable(variable)
+    });
+    let mut builder = Builder::at_start(shader, shader.entry_block());
+    let address = builder.address(sample_id);
+    builder.load(address);
+}
+
+impl Writer<'_, '_> {
+    /// Settles every variable's id and decorations, and declares the global ones.
+    pub(super) fn write_variables(&mut self) {
+        self.variables.reserve_exact(self.shader.variable_bound());
+        for id in (0..self.shader.variable_bound()).map(VarId::from_index) {
+            let written = match self.source.variables.get(id.index()) {
+                Some(_) => self.write_original_variable(id),
+                None => self.write_new_variable(id),
+            };
+            self.variables.push(written);
+        }
+    }
+
+    fn write_original_variable(&mut self, handle: VarId) -> Written {
+        let (before, now) = (&self.source.variables[handle.index()], &self.shader[handle]);
+        let (id, mode) = (before.id, now.mode);
+        let pointer = Pointer { class: self.module.definition(id).word(3), pointee: before.ty };
+        let mut written = Written { id, pointer, is_retyped: false, is_used: false };
+        if !self.shader.is_declared(handle) {
+            // What we don't understand may name it, so it stays, unused.
+            let is_pinned = self.module.pinned.binary_search(&id).is_ok();
+            self.edits.fates[id as usize].is_removed = !is_pinned;
+            return Written { id: if is_pinned { id } else { 0 }, ..written };
+        }
+        let is_varying = matches!(mode, Mode::Input | Mode::Output);
+        let loses = match () {
+            () if mode != before.mode => Loses::Interface,
+            () if is_varying && now.io != before.io => Loses::Qualifiers,
+            () => Loses::Nothing,
+        };
+        written.is_retyped = mode != before.mode || now.ty != before.ty;
+        let is_redeclared = mode != Mode::Local && (written.is_retyped || now.initializer != before.initializer);
+        if written.is_retyped {
+            written.pointer = self.storage_for(handle);
+        }
+        if loses != Loses::Nothing {
+            self.write_qualifiers(&[id], &self.legal_qualifiers(handle));
+        }
+        if is_redeclared {
+            self.declare_variable(handle, written);
+        }
+        let fate = &mut self.edits.fates[id as usize];
+        (fate.loses, fate.is_redeclared) = (loses, is_redeclared);
+        written
+    }
+
+    fn write_new_variable(&mut self, handle: VarId) -> Written {
+        let Variable { ty, mode, set, binding, io, .. } = self.shader[handle];
+        let pointer = Pointer { class: class::Private, pointee: ty };
+        let mut written = Written { id: 0, pointer, is_retyped: true, is_used: false };
+        if !self.shader.is_declared(handle) {
+            return written;
+        }
+        (written.id, written.pointer) = (self.edits.fresh_id(), self.storage_for(handle));
+        if mode == Mode::Local {
+            return written;
+        }
+        let target = [written.id];
+        self.edits.name(&target, &self.shader[handle].name);
+        self.write_qualifiers(&target, &self.legal_qualifiers(handle));
+        self.write_builtin(&target, io.location);
+        if io.location == Location::System(SystemValue::SampleId) {
+            self.edits.require(capability::SampleRateShading);
+        }
+        if let Some(binding) = binding {
+            self.edits.decorate(&target, &[decoration::DescriptorSet, set]);
+            self.edits.decorate(&target, &[decoration::Binding, binding]);
+        }
+        self.declare_variable(handle, written);
+        written
+    }
+
+    fn storage_for(&mut self, handle: VarId) -> Pointer {
+        let Variable { ty, mode, .. } = self.shader[handle];
+        let class = match mode {
+            Mode::Input | Mode::SystemValue => class::Input,
+            Mode::Output => class::Output,
+            Mode::Uniform => class::UniformConstant,
+            Mode::UniformBuffer => class::Uniform,
+            Mode::PushConstant => class::PushConstant,
+            Mode::Private => class::Private,
+            Mode::Local => class::Function,
+            _ => self.refuse(format_args!("a new {mode} variable")),
+        };
+        let pointee = if matches!(mode, Mode::Private | Mode::Local) { self.private_type(ty) } else { ty };
+        self.require_storage(class, pointee);
+        Pointer { class, pointee }
+    }
+
+    /// Appends an `OpVariable` to the declarations or, for a local, to the current function.
+    pub(super) fn declare_variable(&mut self, handle: VarId, written: Written) {
+        let ty = match written.is_retyped {
+            true => self.pointer_type(written.pointer),
+            false => self.module.definition(written.id).word(1),
+        };
+        let initializer = self.shader[handle].initializer.map(|value| {
+            let constant = self.global_value(value, written.pointer.pointee);
+            constant.map_or_else(|| self.refuse("an initializer that is not a constant"), |constant| constant.id)
+        });
+        let is_local = written.pointer.class == class::Function;
+        let out = if is_local { &mut self.edits.code } else { &mut self.edits.declarations };
+        push(out, op::Variable, &[ty, written.id, written.pointer.class], initializer.as_slice());
+    }
+
+    /// Lists the inputs and outputs or, from SPIR-V 1.4, every global that the code uses.
+    pub(super) fn write_interface(&mut self) {
+        let entry = self.module.entry_point(self.source.entry);
+        let lists_all = self.module.is_at_least(4);
+        let is_varying = |written: &Written| matches!(written.pointer.class, class::Input | class::Output);
+        let globals =
+            self.variables.iter().filter(|written| written.id != 0 && written.pointer.class != class::Function);
+        // An entry point may list one block of push constants at most.
+        let is_push_constant = |written: &Written| written.pointer.class == class::PushConstant;
+        let uses_push_constants = globals.clone().any(|written| is_push_constant(written) && written.is_used);
+        let may_list = |written: &Written| {
+            is_varying(written) || lists_all && (written.is_used || !(is_push_constant(written) && uses_push_constants))
+        };
+        let mut listed = entry.interface().to_vec();
+        listed.retain(|&id| match self.source.variable(id) {
+            Some(handle) => self.variables[handle.index()].id != 0 && may_list(&self.variables[handle.index()]),
+            None => true,
+        });
+        let mut sorted = listed.clone();
+        sorted.sort_unstable();
+        let needed = globals.filter(|written| may_list(written) && (written.is_used || is_varying(written)));
+        listed.extend(needed.map(|written| written.id).filter(|id| sorted.binary_search(id).is_err()));
+        self.edits.interfaces.push((entry.raw.at, listed));
+    }
+}

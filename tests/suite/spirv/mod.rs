@@ -1,0 +1,3 @@
+//! SPIR-V in and out.
+
+mod grammar;

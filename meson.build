@@ -75,3 +75,4 @@ if build_tests
   subdir('ctests')
   subdir('benches')
 endif
+subdir('mesa')

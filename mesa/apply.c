@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Applying a result to the code: what came back is rewired, what is new is built, and the rest is
+ * removed. Nothing else is touched, so a result that changes nothing leaves the very same NIR. */
+
+#include "apply.h"
+
+/* Whether the instruction is one that NIR still has where it was. */
+static bool is_kept(const slk_inst *inst)
+{
+    return inst->origin > SLKN_NOTE && inst->block != SLK_FLOATING && !(inst->flags & SLK_INST_COPIED);
+}
+
+/* NIR's control flow stays as it is, and a note stands for nothing in NIR. */
+static bool needs_no_instr(const slk_inst *inst)
+{
+    return inst->op >= SLK_OP_JUMP || inst->origin == SLKN_NOTE;
+}
+
+const char *slkn_check_result(void *memory, const slk_shader_desc *after)
+{
+    for (uint32_t i = 0; i < after->inst_count; i++) {
+        const slk_inst *inst = &after->insts[i];
+        if (!is_kept(inst) && !needs_no_instr(inst) && !slkn_can_build(after, inst))
+            return ralloc_asprintf(memory, "NIR has no form for a new instruction with slk_op %u", inst->op);
+    }
+    return NULL;
+}
+
+/* Whether a value is a constant or address that `def` already gives. These float in stagelink, which
+ * may use one where its NIR instruction is out of reach, so only an existing use can rely on that. */
+static bool already_gives(const slkn_applier *a, uint32_t index, const nir_def *def)
+{
+    const slk_inst *inst = &a->desc->insts[index];
+    return inst->block == SLK_FLOATING && inst->origin == SLKN_ORIGIN(def->parent_instr);
+}
+
+static void rewire(slkn_applier *a, nir_src *src, uint32_t index)
+{
+    /* A stored value's change of type is none in NIR. */
+    const slk_inst *inst = &a->desc->insts[index];
+    if (inst->op == SLK_OP_BITCAST && !inst->origin)
+        index = a->desc->args[inst->first_arg];
+    if (already_gives(a, index, src->ssa))
+        return;
+    nir_def *def = slkn_def_of(a, slkn_value_at(a, index));
+    if (def != src->ssa) {
+        nir_src_rewrite(src, def);
+        a->changed = true;
+    }
+}
+
+/* An operand of an ALU instruction, without building again a constant that it already reads. */
+static slkn_value alu_operand(slkn_applier *a, const nir_alu_src *src, uint32_t index)
+{
+    const slk_inst *inst = &a->desc->insts[index];
+    if (already_gives(a, index, src->src.ssa))
+        return slkn_whole(src->src.ssa);
+    if (!slkn_is_view(a, inst) || !already_gives(a, a->desc->args[inst->first_arg], src->src.ssa))
+        return slkn_value_at(a, index);
+    slkn_value value = slkn_whole(src->src.ssa);
+    for (unsigned i = 0; i < inst->literal_count; i++) {
+        value.swizzle[i] = MIN2(slkn_literals_of(a, inst)[i], src->src.ssa->num_components - 1u);
+        value.count = i + 1;
+    }
+    return value;
+}
+
+static void rewire_alu(slkn_applier *a, nir_alu_instr *alu, const slk_inst *inst)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        nir_alu_src *src = &alu->src[i];
+        slkn_value value = alu_operand(a, src, a->desc->args[inst->first_arg + i]);
+        if (value.def != src->src.ssa) {
+            nir_src_rewrite(&src->src, value.def);
+            memset(src->swizzle, 0, sizeof(src->swizzle));
+            a->changed = true;
+        }
+        for (unsigned lane = 0; lane < nir_ssa_alu_instr_src_components(alu, i); lane++) {
+            uint8_t component = value.swizzle[MIN2(lane, value.count - 1u)];
+            a->changed |= src->swizzle[lane] != component;
+            src->swizzle[lane] = component;
+        }
+    }
+}
+
+static void update_lowered_io(slkn_applier *a, nir_intrinsic_instr *intr, const slk_inst *inst)
+{
+    const slk_io *io = &a->desc->ios[slkn_literals_of(a, inst)[0]];
+    slk_io present = slkn_lowered_io(a->b.shader, intr);
+    if (memcmp(io, &present, sizeof(present)) != 0) {
+        slkn_set_lowered_io(a->b.shader, intr, io);
+        a->changed = true;
+    }
+    if (inst->op == SLK_OP_STORE_OUTPUT &&
+        nir_alu_type_get_type_size(nir_intrinsic_src_type(intr)) != nir_src_bit_size(intr->src[0]))
+        nir_intrinsic_set_src_type(intr, slkn_alu_type(a, slkn_arg_type(a, inst, 0)));
+}
+
+static slkn_value keep(slkn_applier *a, const slk_inst *inst)
+{
+    nir_instr *instr = SLKN_OBJECT(nir_instr, inst->origin);
+    instr->pass_flags = true;
+    if (instr->type == nir_instr_type_phi)
+        return slkn_whole(nir_instr_def(instr));
+
+    a->b.cursor = nir_before_instr(instr);
+    if (instr->type == nir_instr_type_alu) {
+        rewire_alu(a, nir_instr_as_alu(instr), inst);
+    } else {
+        slkn_sources(instr, &a->sources);
+        unsigned count = util_dynarray_num_elements(&a->sources, nir_src *);
+        for (unsigned i = 0; i < count; i++)
+            rewire(a, *util_dynarray_element(&a->sources, nir_src *, i), a->desc->args[inst->first_arg + i]);
+    }
+    if (inst->op >= SLK_OP_LOAD_INPUT && inst->op <= SLK_OP_STORE_OUTPUT)
+        update_lowered_io(a, nir_instr_as_intrinsic(instr), inst);
+    a->b.cursor = nir_after_instr(instr);
+    return slkn_whole(nir_instr_def(instr));
+}
+
+static void apply_block(slkn_applier *a, const slk_block *block)
+{
+    nir_block *nir_block = SLKN_OBJECT(struct nir_block, block->origin);
+    a->b.cursor = nir_after_phis(nir_block);
+    if (nir_block == nir_start_block(a->b.impl))
+        slkn_store_initializers(a, block->function);
+
+    for (uint32_t index = block->first_inst; index < block->first_inst + block->inst_count; index++) {
+        const slk_inst *inst = &a->desc->insts[index];
+        if (inst->op == SLK_OP_BRANCH) {
+            a->b.cursor = nir_after_block(nir_block);
+            rewire(a, &nir_block_get_following_if(nir_block)->condition, a->desc->args[inst->first_arg]);
+        } else if (needs_no_instr(inst)) {
+            continue;
+        } else if (is_kept(inst)) {
+            a->values[index] = keep(a, inst);
+        } else if (!slkn_is_deferred(a, inst)) {
+            a->values[index] = slkn_build(a, inst);
+        }
+    }
+}
+
+/* A phi's operands may come later than it does, so they are set once all blocks are done. */
+static void finish_phis(slkn_applier *a, const slk_block *block)
+{
+    for (uint32_t index = block->first_inst; a->desc->insts[index].op == SLK_OP_PHI; index++) {
+        const slk_inst *inst = &a->desc->insts[index];
+        nir_phi_instr *phi = nir_instr_as_phi(a->values[index].def->parent_instr);
+        for (unsigned i = 0; i < inst->arg_count; i++) {
+            nir_block *from = SLKN_OBJECT(nir_block, a->desc->blocks[slkn_literals_of(a, inst)[i]].origin);
+            a->b.cursor = nir_after_block_before_jump(from);
+            rewire(a, &nir_phi_get_src_from_block(phi, from)->src, a->desc->args[inst->first_arg + i]);
+        }
+    }
+}
+
+static bool floats(nir_instr *instr)
+{
+    return instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef ||
+           (instr->type == nir_instr_type_deref && nir_instr_as_deref(instr)->deref_type == nir_deref_type_var);
+}
+
+static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_block)
+{
+    nir_function_impl *impl = SLKN_OBJECT(nir_function_impl, a->desc->functions[function].origin);
+    a->b = nir_builder_create(impl);
+    struct util_dynarray old;
+    util_dynarray_init(&old, a->memory);
+    nir_foreach_block(block, impl) {
+        nir_foreach_instr(instr, block) {
+            instr->pass_flags = instr->type == nir_instr_type_jump || floats(instr);
+            util_dynarray_append(&old, nir_instr *, instr);
+        }
+    }
+
+    unsigned defs = impl->ssa_alloc;
+    uint32_t first_block = *next_block;
+    while (*next_block < a->desc->block_count && a->desc->blocks[*next_block].function == function)
+        apply_block(a, &a->desc->blocks[(*next_block)++]);
+    for (uint32_t block = first_block; block < *next_block; block++)
+        finish_phis(a, &a->desc->blocks[block]);
+    a->changed |= impl->ssa_alloc != defs;
+
+    util_dynarray_foreach(&old, nir_instr *, instr) {
+        if (!(*instr)->pass_flags) {
+            nir_instr_remove(*instr);
+            a->changed = true;
+        }
+    }
+}
+
+slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after)
+{
+    slkn_applier a = {
+        .memory = before->memory,
+        .before = before,
+        .desc = after,
+        .b = {.shader = before->nir},
+        .variables = ralloc_array(before->memory, nir_variable *, after->variable_count),
+        .values = ralloc_array(before->memory, slkn_value, after->inst_count),
+        .built_in = rzalloc_array(before->memory, nir_block *, after->inst_count),
+    };
+    util_dynarray_init(&a.sources, a.memory);
+    a.changed = slkn_apply_info(before->nir, &before->desc.info, &after->info);
+    slkn_apply_variables(&a);
+    uint32_t next_block = 0;
+    for (uint32_t function = 0; function < after->function_count; function++)
+        apply_function(&a, function, &next_block);
+    return (slkn_outcome){a.changed, a.adds_temporaries};
+}
+
+void slkn_finish(nir_shader *nir, slkn_outcome outcome)
+{
+    if (!outcome.changed)
+        return;
+    nir_foreach_function_impl(impl, nir) {
+        nir_foreach_block(block, impl) {
+            nir_foreach_instr_safe(instr, block) {
+                if (floats(instr) && nir_def_is_unused(nir_instr_def(instr)))
+                    nir_instr_remove(instr);
+            }
+        }
+        slkn_code_changed(impl);
+    }
+    nir_fixup_deref_modes(nir);
+    /* Mesa's own passes leave no temporaries, so their callers do not clean any up. */
+    if (outcome.adds_temporaries && exec_list_is_singular(&nir->functions)) {
+        nir_lower_global_vars_to_local(nir);
+        nir_lower_vars_to_ssa(nir);
+        nir_remove_dead_variables(nir, nir_var_function_temp | nir_var_shader_temp, NULL);
+    }
+    nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+
+/* stagelink's passes for Mesa's NIR. Each changes its shaders in place, and slk_nir_X has the
+ * signature of Mesa's nir_X.
+ *
+ * A call that fails changes nothing, and slk_nir_error() then says why, so that the driver can
+ * fall back to Mesa's own function. */
+
+#ifndef STAGELINK_NIR_H
+#define STAGELINK_NIR_H
+
+#include "nir.h"
+#include "stagelink.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Why this thread's last slk_nir call failed, or NULL if it did not. Valid until its next. */
+const char *slk_nir_error(void);
+
+/* Links the stages of a pipeline, given in any order, with variables or with lowered I/O. Returns a
+ * mask with bit i set if shaders[i] changed. `options` and `report` may be NULL, and without a
+ * target in the options it comes from slk_nir_target. */
+unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const slk_link_options *options,
+                               slk_report **report);
+
+/* What a shader's compiler options allow. */
+slk_target slk_nir_target(const nir_shader *shader);
+
+/* slk_nir_link_pipeline on two stages, with all optimisations. Resources are shared between them if
+ * both limits are above zero. */
+nir_opt_varyings_progress slk_nir_opt_varyings(nir_shader *producer, nir_shader *consumer, bool spirv,
+                                               unsigned max_uniform_components, unsigned max_ubos_per_stage);
+
+/* The same for any number of stages, returning a mask as slk_nir_link_pipeline does. */
+unsigned slk_nir_opt_pipeline_varyings(nir_shader *const *shaders, unsigned count, unsigned max_uniform_components,
+                                       unsigned max_ubos_per_stage);
+
+/* Removes the inputs or outputs of which the other stage uses no component. */
+bool slk_nir_remove_unused_io_vars(nir_shader *shader, nir_variable_mode mode, uint64_t *used_by_other_stage,
+                                   uint64_t *used_by_other_stage_patches);
+
+/* Removes the outputs that the consumer lacks and the inputs that the producer lacks. */
+bool slk_nir_remove_unused_varyings(nir_shader *producer, nir_shader *consumer);
+
+/* Replaces the consumer's reads of constant and duplicate outputs. */
+bool slk_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer);
+
+/* Moves varyings so that they take the fewest slots. */
+void slk_nir_compact_varyings(nir_shader *producer, nir_shader *consumer, bool default_to_smooth_interp);
+
+/* Makes each input that overlaps an always_active_io output always_active_io. */
+void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer);
+
+/* Gives both sides of each varying one precision. */
+void slk_nir_link_varying_precision(nir_shader *producer, nir_shader *consumer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The linking passes. */
+
+#include "call.h"
+
+slk_target slk_nir_target(const nir_shader *shader)
+{
+    slk_target target = {.size = sizeof(target)};
+    slk_target_preset(SLK_TARGET_DEFAULT, &target, NULL);
+    target.packing = slkn_packing(shader->options);
+    /* A lowered access has a precision and a half of its own, and a variable has neither half. */
+    if (slkn_has_lowered_io(shader)) {
+        target.packing |= SLK_PACKING_MIX_PRECISION;
+        target.packing |= slkn_has_16_bit_io(shader->options) ? SLK_PACKING_PAIR_16_BIT : 0;
+    }
+    return target;
+}
+
+/* The shader of the nearest stage after that of `shader`, if there is one. */
+static nir_shader *next_shader(nir_shader *const *shaders, unsigned count, const nir_shader *shader)
+{
+    nir_shader *next = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        int stage = slkn_stage(shaders[i]->info.stage);
+        if (stage > slkn_stage(shader->info.stage) && (!next || stage < slkn_stage(next->info.stage)))
+            next = shaders[i];
+    }
+    return next;
+}
+
+unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const slk_link_options *options,
+                               slk_report **report)
+{
+    slkn_call call;
+    slk_report *made = NULL;
+    if (slkn_begin(&call, shaders, count, SLKN_LIVE_INTERFACE)) {
+        slk_target target = slk_nir_target(shaders[0]);
+        slk_link_options filled = options ? *options : (slk_link_options){.size = sizeof(filled)};
+        filled.target = filled.target ? filled.target : &target;
+        /* The API has checked the interface, and NIR's passes have since reshaped each side. */
+        filled.flags |= SLK_LINK_ALLOW_MISMATCH;
+        slk_link_pipeline(call.shaders, count, &filled, report ? &made : NULL, &call.error);
+        call.changed = true;
+    }
+    unsigned changed = slkn_end(&call);
+    if (slk_nir_error()) {
+        slk_report_destroy(made);
+        return 0;
+    }
+    if (report)
+        *report = made;
+    for (unsigned i = 0; i < count; i++) {
+        nir_shader *consumer = next_shader(shaders, count, shaders[i]);
+        if (consumer && slkn_has_lowered_io(shaders[i]) && slkn_has_lowered_io(consumer))
+            slkn_settle_interface(shaders[i], consumer);
+    }
+    return changed;
+}
+
+unsigned slk_nir_opt_pipeline_varyings(nir_shader *const *shaders, unsigned count, unsigned max_uniform_components,
+                                       unsigned max_ubos_per_stage)
+{
+    slk_link_options options = {.size = sizeof(options), .flags = SLK_LINK_MOVE_CODE};
+    slk_target target;
+    if (shaders && count && shaders[0]) {
+        target = slk_nir_target(shaders[0]);
+        target.uniform_components = max_uniform_components;
+        target.uniform_buffers = max_ubos_per_stage;
+        options.target = &target;
+    }
+    options.flags |= max_uniform_components && max_ubos_per_stage ? SLK_LINK_SHARED_RESOURCES : 0;
+    unsigned changed = slk_nir_link_pipeline(shaders, count, &options, NULL);
+    /* Callers go on to nir_opt_vectorize_io, which takes only scalars. */
+    u_foreach_bit(i, changed) {
+        slkn_mesa_stage stage = shaders[i]->info.stage;
+        slkn_scalarize_io(shaders[i], (stage != MESA_SHADER_VERTEX ? nir_var_shader_in : 0) |
+                                          (stage != MESA_SHADER_FRAGMENT ? nir_var_shader_out : 0));
+    }
+    return changed;
+}
+
+nir_opt_varyings_progress slk_nir_opt_varyings(nir_shader *producer, nir_shader *consumer, bool spirv,
+                                               unsigned max_uniform_components, unsigned max_ubos_per_stage)
+{
+    (void)spirv; /* Each resource says whether its binding or its name identifies it. */
+    nir_shader *pair[] = {producer, consumer};
+    unsigned changed = slk_nir_opt_pipeline_varyings(pair, 2, max_uniform_components, max_ubos_per_stage);
+    return (changed & 1 ? nir_progress_producer : 0) | (changed & 2 ? nir_progress_consumer : 0);
+}
+
+bool slk_nir_remove_unused_io_vars(nir_shader *shader, nir_variable_mode mode, uint64_t *used_by_other_stage,
+                                   uint64_t *used_by_other_stage_patches)
+{
+    slkn_call call;
+    if (slkn_begin(&call, &shader, 1, SLKN_ALL_VARIABLES)) {
+        slk_used_slots used;
+        memcpy(used.slots, used_by_other_stage, sizeof(used.slots));
+        memcpy(used.patch, used_by_other_stage_patches, sizeof(used.patch));
+        slk_remove_unused_io_vars(call.shaders[0], slkn_mode(mode), &used, &call.changed, &call.error);
+    }
+    return slkn_end(&call);
+}
+
+typedef slk_result pair_pass(slk_shader *producer, slk_shader *consumer, bool *changed, slk_error **error);
+
+static bool run_on_pair(pair_pass *pass, nir_shader *producer, nir_shader *consumer)
+{
+    slkn_call call;
+    if (slkn_begin(&call, (nir_shader *[]){producer, consumer}, 2, SLKN_LIVE_INTERFACE))
+        pass(call.shaders[0], call.shaders[1], &call.changed, &call.error);
+    return slkn_end(&call);
+}
+
+bool slk_nir_remove_unused_varyings(nir_shader *producer, nir_shader *consumer)
+{
+    return run_on_pair(slk_remove_unused_varyings, producer, consumer);
+}
+
+bool slk_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer)
+{
+    return run_on_pair(slk_link_opt_varyings, producer, consumer);
+}
+
+void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer)
+{
+    run_on_pair(slk_link_xfb_varyings, producer, consumer);
+}
+
+void slk_nir_link_varying_precision(nir_shader *producer, nir_shader *consumer)
+{
+    run_on_pair(slk_link_varying_precision, producer, consumer);
+}
+
+void slk_nir_compact_varyings(nir_shader *producer, nir_shader *consumer, bool default_to_smooth_interp)
+{
+    slkn_call call;
+    if (slkn_begin(&call, (nir_shader *[]){producer, consumer}, 2, SLKN_LIVE_INTERFACE)) {
+        slk_target target = slk_nir_target(consumer);
+        target.packing |= default_to_smooth_interp ? 0 : SLK_PACKING_UNQUALIFIED_IS_DISTINCT;
+        slk_compact_varyings(call.shaders[0], call.shaders[1], &target, &call.changed, &call.error);
+    }
+    slkn_end(&call);
+}

@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a lowered load or store reaches, in both directions. */
+
+#include "mapping.h"
+
+uint32_t slkn_lowered_op(nir_intrinsic_op intrinsic)
+{
+    switch (intrinsic) {
+    case nir_intrinsic_load_input:
+    case nir_intrinsic_load_input_vertex:
+    case nir_intrinsic_load_per_vertex_input:
+    case nir_intrinsic_load_per_primitive_input:
+        return SLK_OP_LOAD_INPUT;
+    case nir_intrinsic_load_interpolated_input:
+        return SLK_OP_LOAD_INTERPOLATED;
+    case nir_intrinsic_load_output:
+    case nir_intrinsic_load_per_vertex_output:
+    case nir_intrinsic_load_per_view_output:
+    case nir_intrinsic_load_per_primitive_output:
+        return SLK_OP_LOAD_OUTPUT;
+    case nir_intrinsic_store_output:
+    case nir_intrinsic_store_per_vertex_output:
+    case nir_intrinsic_store_per_view_output:
+    case nir_intrinsic_store_per_primitive_output:
+        return SLK_OP_STORE_OUTPUT;
+    default:
+        return SLK_OP_FOREIGN;
+    }
+}
+
+nir_intrinsic_op slkn_lowered_intrinsic(slkn_mesa_stage stage, uint32_t op, const slk_io *io, bool arrayed)
+{
+    bool per_primitive = io->io.flags & SLK_VAR_PER_PRIMITIVE, store = op == SLK_OP_STORE_OUTPUT;
+    if (op == SLK_OP_LOAD_INTERPOLATED)
+        return nir_intrinsic_load_interpolated_input;
+    if (op == SLK_OP_LOAD_INPUT && arrayed)
+        return stage == MESA_SHADER_FRAGMENT ? nir_intrinsic_load_input_vertex : nir_intrinsic_load_per_vertex_input;
+    if (op == SLK_OP_LOAD_INPUT)
+        return per_primitive ? nir_intrinsic_load_per_primitive_input : nir_intrinsic_load_input;
+    if (!arrayed)
+        return store ? nir_intrinsic_store_output : nir_intrinsic_load_output;
+    if (io->io.flags & SLK_VAR_PER_VIEW)
+        return store ? nir_intrinsic_store_per_view_output : nir_intrinsic_load_per_view_output;
+    if (per_primitive)
+        return store ? nir_intrinsic_store_per_primitive_output : nir_intrinsic_load_per_primitive_output;
+    return store ? nir_intrinsic_store_per_vertex_output : nir_intrinsic_load_per_vertex_output;
+}
+
+bool slkn_has_lowered_io(const nir_shader *nir)
+{
+    if (nir->info.io_lowered)
+        return true;
+    nir_foreach_function_impl(impl, nir) {
+        nir_foreach_block(block, impl) {
+            nir_foreach_instr(instr, block) {
+                if (instr->type == nir_instr_type_intrinsic &&
+                    slkn_lowered_op(nir_instr_as_intrinsic(instr)->intrinsic) != SLK_OP_FOREIGN)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+static nir_variable_mode mode_of(const nir_intrinsic_instr *intr)
+{
+    uint32_t op = slkn_lowered_op(intr->intrinsic);
+    return op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED ? nir_var_shader_in : nir_var_shader_out;
+}
+
+/* The qualifiers that NIR spells with the choice of intrinsic. */
+static void read_intrinsic(slkn_mesa_stage stage, nir_intrinsic_instr *intr, slk_qualifiers *io)
+{
+    switch (intr->intrinsic) {
+    case nir_intrinsic_load_interpolated_input: {
+        nir_intrinsic_instr *barycentric = nir_src_as_intrinsic(intr->src[0]);
+        if (!barycentric || slkn_sampling_from_intrinsic(barycentric->intrinsic) < 0) {
+            io->flags |= SLK_VAR_FOREIGN;
+            break;
+        }
+        io->interpolation = nir_intrinsic_interp_mode(barycentric);
+        io->flags |= barycentric->intrinsic == nir_intrinsic_load_barycentric_centroid ? SLK_VAR_CENTROID : 0;
+        io->flags |= barycentric->intrinsic == nir_intrinsic_load_barycentric_sample ? SLK_VAR_SAMPLE : 0;
+        break;
+    }
+    case nir_intrinsic_load_input_vertex:
+        io->interpolation = SLK_INTERPOLATION_EXPLICIT;
+        break;
+    case nir_intrinsic_load_per_primitive_input:
+        io->interpolation = SLK_INTERPOLATION_FLAT;
+        FALLTHROUGH;
+    case nir_intrinsic_load_per_primitive_output:
+    case nir_intrinsic_store_per_primitive_output:
+        io->flags |= SLK_VAR_PER_PRIMITIVE;
+        break;
+    case nir_intrinsic_load_per_view_output:
+    case nir_intrinsic_store_per_view_output:
+        io->flags |= SLK_VAR_PER_VIEW;
+        break;
+    case nir_intrinsic_load_input:
+        io->interpolation = stage == MESA_SHADER_FRAGMENT ? SLK_INTERPOLATION_FLAT : SLK_INTERPOLATION_NONE;
+        io->flags |= stage == MESA_SHADER_TESS_EVAL ? SLK_VAR_PATCH : 0;
+        break;
+    case nir_intrinsic_load_output:
+    case nir_intrinsic_store_output:
+        io->flags |= stage == MESA_SHADER_TESS_CTRL ? SLK_VAR_PATCH : 0;
+        break;
+    default:
+        break;
+    }
+}
+
+static bool is_compact(const nir_shader *nir, const slk_qualifiers *io)
+{
+    bool distance = io->location >= SLK_BUILTIN_CLIP_DISTANCE0 && io->location <= SLK_BUILTIN_CULL_DISTANCE1;
+    return nir->options->compact_arrays && io->location_kind == SLK_LOCATION_BUILTIN &&
+           (distance || (io->flags & SLK_VAR_PATCH));
+}
+
+/* NIR counts a store's streams from its first component, and stagelink from the slot's. */
+static void read_streams(nir_intrinsic_instr *store, slk_qualifiers *io)
+{
+    unsigned streams = nir_intrinsic_io_semantics(store).gs_streams;
+    unsigned mask = nir_intrinsic_write_mask(store) & 0xf;
+    io->stream = mask ? (streams >> 2 * (ffs(mask) - 1)) & 3 : 0;
+    u_foreach_bit(i, mask) {
+        if (((streams >> 2 * i) & 3) != io->stream) {
+            io->stream = streams << 2 * io->component;
+            io->flags |= SLK_VAR_PACKED_STREAMS;
+            return;
+        }
+    }
+}
+
+slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
+{
+    nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
+    slk_io result = {.base = nir_intrinsic_base(intr), .slots = MAX2(sem.num_slots, 1)};
+    slk_qualifiers *io = &result.io;
+    io->component = nir_intrinsic_component(intr);
+    /* The index also tells apart the halves of a vertex input that takes two slots. */
+    io->index = sem.dual_source_blend_index | sem.high_dvec2;
+    io->precision = sem.medium_precision ? SLK_PRECISION_MEDIUMP : SLK_PRECISION_NONE;
+    io->flags = (sem.fb_fetch_output ? SLK_VAR_FB_FETCH : 0) | (sem.high_16bits ? SLK_VAR_HIGH_HALF : 0) |
+                (sem.invariant ? SLK_VAR_INVARIANT : 0) | (sem.interp_explicit_strict ? SLK_VAR_PER_VERTEX : 0);
+    io->flags |= sem.high_dvec2 ? SLK_VAR_FOREIGN : 0;
+    read_intrinsic(nir->info.stage, intr, io);
+    slkn_set_location(io, nir->info.stage, mode_of(intr), sem.location);
+    if (sem.location >= VARYING_SLOT_VAR0_16BIT) {
+        io->location_kind = SLK_LOCATION_PACKED16;
+        io->location = sem.location - VARYING_SLOT_VAR0_16BIT;
+    }
+    if (is_compact(nir, io)) {
+        /* A computed offset counts elements here, so any access may meet any other. */
+        io->flags |= SLK_VAR_COMPACT | SLK_VAR_ALWAYS_ACTIVE_IO | SLK_VAR_FOREIGN;
+        result.slots = DIV_ROUND_UP(result.slots, 4);
+    }
+    if (nir_intrinsic_has_write_mask(intr)) {
+        read_streams(intr, io);
+        io->flags |= slkn_is_captured(nir, intr) ? SLK_VAR_IS_XFB : 0;
+    }
+    return result;
+}
+
+static unsigned nir_streams(const slk_qualifiers *io, unsigned components)
+{
+    if (io->flags & SLK_VAR_PACKED_STREAMS)
+        return (io->stream >> 2 * io->component) & BITFIELD_MASK(2 * components);
+    return (io->stream * 0x55) & BITFIELD_MASK(2 * components);
+}
+
+void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const slk_io *lowered)
+{
+    const slk_qualifiers *io = &lowered->io;
+    slkn_mesa_stage stage = nir->info.stage;
+    bool is_store = nir_intrinsic_has_write_mask(intr);
+    nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
+    if (!(io->flags & SLK_VAR_COMPACT) || !sem.num_slots) {
+        bool counts_elements = (io->flags & SLK_VAR_COMPACT) && !nir_src_is_const(*nir_get_io_offset_src(intr));
+        sem.num_slots = lowered->slots * (counts_elements ? 4 : 1);
+    }
+    sem.location = slkn_nir_location(io, stage, mode_of(intr));
+    sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && is_store;
+    sem.high_dvec2 = io->index && stage == MESA_SHADER_VERTEX && mode_of(intr) == nir_var_shader_in;
+    sem.medium_precision =
+        io->precision >= SLK_PRECISION_MEDIUMP && !(nir->options->io_options & nir_io_mediump_is_32bit);
+    sem.fb_fetch_output = (io->flags & SLK_VAR_FB_FETCH) && !is_store;
+    sem.high_16bits = (io->flags & SLK_VAR_HIGH_HALF) != 0;
+    sem.invariant = (io->flags & SLK_VAR_INVARIANT) && is_store;
+    sem.per_view = (io->flags & SLK_VAR_PER_VIEW) != 0;
+    sem.interp_explicit_strict = (io->flags & SLK_VAR_PER_VERTEX) != 0;
+    sem.gs_streams = is_store && stage == MESA_SHADER_GEOMETRY ? nir_streams(io, MIN2(intr->num_components, 4)) : 0;
+    nir_intrinsic_set_io_semantics(intr, sem);
+    nir_intrinsic_set_base(intr, lowered->base);
+    nir_intrinsic_set_component(intr, io->component);
+    if (nir_intrinsic_has_range(intr))
+        nir_intrinsic_set_range(intr, sem.num_slots);
+}

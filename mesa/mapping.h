@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Correspondences between NIR and stagelink that converting and applying both use. */
+
+#ifndef STAGELINK_NIR_MAPPING_H
+#define STAGELINK_NIR_MAPPING_H
+
+#include "version.h"
+
+#include "util/u_dynarray.h"
+
+/* An origin is the address of a NIR object, 0 for a swizzle or constant that NIR has no
+ * instruction for, or this for an instruction that only tells stagelink something. */
+#define SLKN_NOTE ((uint64_t)1)
+#define SLKN_ORIGIN(object) ((uint64_t)(uintptr_t)(object))
+#define SLKN_OBJECT(type, origin) ((type *)(uintptr_t)(origin))
+
+/* operations.c */
+
+/* SLK_OP_FOREIGN if stagelink lacks it. */
+uint32_t slkn_op_from_alu(nir_op op);
+/* nir_num_opcodes if no single opcode does it. */
+nir_op slkn_alu_from_op(uint32_t op);
+/* The SLK_OP of an intrinsic that has no literals to work out, or SLK_OP_FOREIGN. */
+uint32_t slkn_op_from_intrinsic(nir_intrinsic_op intrinsic);
+nir_intrinsic_op slkn_intrinsic_from_op(uint32_t op);
+/* An slk_sampling, or -1 for an intrinsic that is not such a barycentric. */
+int slkn_sampling_from_intrinsic(nir_intrinsic_op intrinsic);
+nir_intrinsic_op slkn_intrinsic_from_sampling(uint32_t sampling);
+/* Fills `sources` with a nir_src pointer for each operand, in stagelink's order. */
+void slkn_sources(nir_instr *instr, struct util_dynarray *sources);
+
+/* effects.c: enum slk_effects */
+
+uint32_t slkn_alu_effects(nir_op op);
+uint32_t slkn_texture_effects(const nir_tex_instr *tex);
+uint32_t slkn_intrinsic_effects(nir_intrinsic_instr *intr);
+
+/* locations.c */
+
+uint32_t slkn_system_value(gl_system_value value);
+uint32_t slkn_system_value_from_intrinsic(nir_intrinsic_op intrinsic);
+/* nir_num_intrinsics for SLK_SYSTEM_OTHER. */
+nir_intrinsic_op slkn_intrinsic_from_system_value(uint32_t value);
+/* Sets the location in `io`, whose SLK_VAR_PATCH flag must already be right. */
+void slkn_set_location(slk_qualifiers *io, slkn_mesa_stage stage, nir_variable_mode mode, int location);
+int slkn_nir_location(const slk_qualifiers *io, slkn_mesa_stage stage, nir_variable_mode mode);
+
+/* qualifiers.c */
+
+uint32_t slkn_mode(nir_variable_mode mode);
+slk_qualifiers slkn_qualifiers(slkn_mesa_stage stage, nir_variable_mode mode, const nir_variable_data *data);
+void slkn_set_qualifiers(slkn_mesa_stage stage, nir_variable_data *data, const slk_qualifiers *io);
+
+/* lowered_io.c */
+
+/* SLK_OP_FOREIGN unless it is a lowered load or store that stagelink has. */
+uint32_t slkn_lowered_op(nir_intrinsic_op intrinsic);
+nir_intrinsic_op slkn_lowered_intrinsic(slkn_mesa_stage stage, uint32_t op, const slk_io *io, bool arrayed);
+/* Drivers that call nir_lower_io themselves need not set info.io_lowered. */
+bool slkn_has_lowered_io(const nir_shader *nir);
+slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr);
+void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const slk_io *io);
+
+/* capture.c */
+
+/* Where transform feedback writes one component of an output. */
+typedef struct slkn_capture {
+    bool captured;
+    uint8_t buffer;
+    uint8_t offset; /* In dwords. */
+} slkn_capture;
+
+/* What the lowered stores of a shader say of its outputs, for those that replace them. */
+typedef struct slkn_captures {
+    slkn_capture components[NUM_TOTAL_VARYING_SLOTS][2][4]; /* By slot, 16-bit half and component. */
+} slkn_captures;
+
+bool slkn_is_captured(const nir_shader *nir, nir_intrinsic_instr *store);
+void slkn_record_captures(slkn_captures *captures, nir_intrinsic_instr *store);
+void slkn_restore_captures(const slkn_captures *captures, nir_intrinsic_instr *store);
+
+/* info.c */
+
+/* -1 for a stage that stagelink lacks. */
+int slkn_stage(slkn_mesa_stage stage);
+slk_info slkn_info(const nir_shader *nir);
+/* Returns whether anything changed. */
+bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after);
+
+#endif

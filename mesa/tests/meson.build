@@ -1,0 +1,61 @@
+fs = import('fs')
+mesa_source = get_option('mesa_source_dir')
+mesa_build = get_option('mesa_build_dir')
+
+if mesa_source == '' and mesa_build == ''
+  test('needs mesa_source_dir and mesa_build_dir', find_program('sh'), args: ['-c', 'exit 77'], suite: 'mesa')
+  subdir_done()
+endif
+if not fs.is_absolute(mesa_source) or not fs.is_file(mesa_source / 'VERSION')
+  error('mesa_source_dir must be the absolute path of Mesa\'s source, not "@0@"'.format(mesa_source))
+endif
+mesa_version = fs.read(mesa_source / 'VERSION').strip()
+if not mesa_version.startswith('25.1.')
+  error('The NIR bridge is for Mesa 25.1, and mesa_source_dir has', mesa_version)
+endif
+
+nir_archives = []
+foreach archive : [
+  'compiler/spirv/libvtn.a',
+  'compiler/nir/libnir.a',
+  'compiler/libcompiler.a',
+  'util/libmesa_util.a',
+  'util/blake3/libblake3.a',
+  'c11/impl/libmesa_util_c11.a',
+]
+  if not fs.is_absolute(mesa_build) or not fs.is_file(mesa_build / 'src' / archive)
+    error('mesa_build_dir must be the absolute path of a built Mesa, with src/@0@'.format(archive))
+  endif
+  nir_archives += mesa_build / 'src' / archive
+endforeach
+
+ask_mesa = find_program('mesa_build.py')
+nir_headers = declare_dependency(
+  compile_args: run_command(ask_mesa, 'compile', mesa_build, check: true).stdout().splitlines()
+  + ['-isystem' + mesa_source / 'src/gallium/include', '-isystem' + mesa_source / 'src/gallium/auxiliary'],
+)
+nir_libraries = declare_dependency(link_args: nir_archives + ['-lm'], dependencies: dependency('threads'))
+
+# Assertions must be on or off as they are in Mesa, whose own arguments say which.
+mesa_options = ['b_ndebug=false', 'warning_level=2', 'werror=true']
+
+bridge = declare_dependency(
+  link_with: static_library(
+    'stagelink_nir',
+    dependencies: [stagelink_nir_dep, nir_headers],
+    override_options: mesa_options,
+    pic: true,
+  ),
+  include_directories: stagelink_nir_include,
+  dependencies: [stagelink_dep, nir_headers],
+)
+harness = declare_dependency(
+  link_with: static_library('harness', 'pipelines.c', 'prepare.c', dependencies: bridge, override_options: mesa_options),
+  dependencies: [bridge, nir_libraries],
+)
+
+pipelines = meson.project_source_root() / 'examples'
+foreach name : ['round_trip']
+  program = executable(name, name + '.c', dependencies: harness, override_options: mesa_options)
+  test(name, program, args: pipelines, suite: 'mesa', timeout: 0)
+endforeach

@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "pipelines.h"
+
+#include "compiler/spirv/nir_spirv.h"
+#include "compiler/spirv/spirv.h"
+#include "util/os_file.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered"};
+
+static const nir_shader_compiler_options compiler_options = {
+    .lower_to_scalar = true,
+    .compact_arrays = true,
+    .max_unroll_iterations = 32,
+    .max_varying_expression_cost = 2,
+    .support_indirect_inputs = 0xff,
+    .support_indirect_outputs = 0xff,
+};
+
+static const struct {
+    const char *suffix;
+    slkn_mesa_stage stage;
+} stage_files[] = {
+    {"task.spv", MESA_SHADER_TASK},      {"mesh.spv", MESA_SHADER_MESH},      {"vert.spv", MESA_SHADER_VERTEX},
+    {"tesc.spv", MESA_SHADER_TESS_CTRL}, {"tese.spv", MESA_SHADER_TESS_EVAL}, {"geom.spv", MESA_SHADER_GEOMETRY},
+    {"frag.spv", MESA_SHADER_FRAGMENT},
+};
+
+static unsigned checked, unreadable, failures;
+
+void fail(const pipeline *p, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    printf("FAIL %s: ", p->name);
+    vprintf(format, args);
+    printf("\n");
+    va_end(args);
+    fflush(stdout);
+    failures++;
+}
+
+/* Finds the first entry point's name, and whether the module uses what only OpenGL has. */
+static const char *inspect(const uint32_t *words, size_t count, bool *opengl)
+{
+    const char *entry = NULL;
+    for (size_t at = 5; at + 2 < count && words[at] >> 16; at += words[at] >> 16) {
+        SpvOp op = words[at] & 0xffff;
+        if (op == SpvOpEntryPoint && !entry)
+            entry = (const char *)&words[at + 3];
+        *opengl |= op == SpvOpExecutionMode && words[at + 2] == SpvExecutionModeOriginLowerLeft;
+        *opengl |= op == SpvOpDecorate && words[at + 2] == SpvDecorationBuiltIn &&
+                   (words[at + 3] == SpvBuiltInVertexId || words[at + 3] == SpvBuiltInInstanceId);
+    }
+    return entry;
+}
+
+static bool read_pipeline(pipeline *p, char *const *paths, void *memory)
+{
+    uint32_t *words[ARRAY_SIZE(stage_files)] = {0};
+    size_t sizes[ARRAY_SIZE(stage_files)] = {0};
+    const char *entries[ARRAY_SIZE(stage_files)] = {0};
+    bool opengl = false, complete = true;
+    for (unsigned i = 0; i < ARRAY_SIZE(stage_files); i++) {
+        words[i] = paths[i] ? (uint32_t *)os_read_file(paths[i], &sizes[i]) : NULL;
+        entries[i] = words[i] ? inspect(words[i], sizes[i] / 4, &opengl) : NULL;
+    }
+    struct spirv_to_nir_options options = {
+        .environment = opengl ? NIR_SPIRV_OPENGL : NIR_SPIRV_VULKAN,
+        .ubo_addr_format = nir_address_format_32bit_index_offset,
+        .ssbo_addr_format = nir_address_format_32bit_index_offset,
+        .phys_ssbo_addr_format = nir_address_format_64bit_global,
+        .push_const_addr_format = nir_address_format_logical,
+        .shared_addr_format = nir_address_format_32bit_offset,
+        .task_payload_addr_format = nir_address_format_32bit_offset,
+    };
+    for (unsigned i = 0; i < ARRAY_SIZE(stage_files); i++) {
+        nir_shader *nir = entries[i] ? spirv_to_nir(words[i], sizes[i] / 4, NULL, 0, stage_files[i].stage, entries[i],
+                                                    &options, &compiler_options)
+                                     : NULL;
+        complete &= nir || !paths[i];
+        if (nir) {
+            ralloc_steal(memory, nir);
+            p->shaders[p->count++] = nir;
+        }
+        free(words[i]);
+    }
+    return complete;
+}
+
+static void visit(const char *folder, void (*check)(const pipeline *))
+{
+    void *memory = ralloc_context(NULL);
+    char *paths[ARRAY_SIZE(stage_files)] = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    pipeline p = {.name = folder};
+    if (count < 0)
+        fail(&p, "%s", strerror(errno));
+    bool has_stages = false;
+    for (int i = 0; i < count; i++) {
+        char *path = ralloc_asprintf(memory, "%s/%s", folder, entries[i]->d_name);
+        if (entries[i]->d_type == DT_DIR && entries[i]->d_name[0] != '.')
+            visit(path, check);
+        for (unsigned stage = 0; stage < ARRAY_SIZE(stage_files); stage++) {
+            const char *suffix = strstr(entries[i]->d_name, stage_files[stage].suffix);
+            if (suffix && strcmp(suffix, stage_files[stage].suffix) == 0) {
+                paths[stage] = path;
+                has_stages = true;
+            }
+        }
+        free(entries[i]);
+    }
+    free(entries);
+
+    if (has_stages && getenv("SLK_TRACE"))
+        fprintf(stderr, "%s\n", folder);
+    if (has_stages && read_pipeline(&p, paths, memory)) {
+        check(&p);
+        checked++;
+    } else if (has_stages) {
+        printf("Mesa does not read %s\n", folder);
+        unreadable++;
+    }
+    ralloc_free(memory);
+}
+
+int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *))
+{
+    glsl_type_singleton_init_or_ref();
+    for (int i = 1; i < argc; i++)
+        visit(argv[i], check);
+    char *more = getenv("SLK_PIPELINES");
+    for (char *folder = more ? strtok(more, ":") : NULL; folder; folder = strtok(NULL, ":"))
+        visit(folder, check);
+    glsl_type_singleton_decref();
+    printf("%u pipelines checked, %u that Mesa does not read, %u failures\n", checked, unreadable, failures);
+    return failures > 0 || checked == 0;
+}
+
+pipeline copy_pipeline(const pipeline *p)
+{
+    pipeline copy = *p;
+    for (unsigned i = 0; i < p->count; i++)
+        copy.shaders[i] = nir_shader_clone(ralloc_parent(p->shaders[i]), p->shaders[i]);
+    return copy;
+}
+
+const char *printed(nir_shader *nir)
+{
+    return nir_shader_as_str(nir, nir);
+}

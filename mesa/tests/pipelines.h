@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Reading folders of SPIR-V into NIR, and running a check on each pipeline in them. */
+
+#ifndef STAGELINK_NIR_TESTS_PIPELINES_H
+#define STAGELINK_NIR_TESTS_PIPELINES_H
+
+#include "../call.h"
+
+/* The stages of one pipeline, in order. */
+typedef struct pipeline {
+    const char *name;
+    unsigned count;
+    nir_shader *shaders[SLKN_MAX_STAGES];
+} pipeline;
+
+/* How far a driver has got with its shaders. */
+typedef enum form {
+    AS_READ,   /* Straight from the SPIR-V reader, with calls and blocks. */
+    VARIABLES, /* Inlined and optimised, with variables for I/O. */
+    LOWERED,   /* The same with lowered, scalar I/O, as nir_opt_varyings needs. */
+    FORM_COUNT,
+} form;
+
+extern const char *const form_names[FORM_COUNT];
+
+/* Calls `check` on each pipeline, AS_READ, that Mesa reads from the folders in argv and in
+ * $SLK_PIPELINES, separated by colons. A pipeline is the *.spv files of one folder, named as in
+ * "vert.spv" or "sky.frag.spv". Returns an exit status: 1 if any check called fail(). */
+int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *));
+
+/* Prints the pipeline's name and a message, and makes the run fail. */
+void fail(const pipeline *p, const char *format, ...) PRINTFLIKE(2, 3);
+
+/* A copy of an AS_READ pipeline in that form. Like any copy, it is freed after the check. */
+pipeline prepare(const pipeline *p, form form);
+pipeline copy_pipeline(const pipeline *p);
+
+/* The clean-up loop that a driver runs after a pass has made progress. */
+void optimize(nir_shader *nir);
+
+/* The shader as text, freed with it. */
+const char *printed(nir_shader *nir);
+
+#endif

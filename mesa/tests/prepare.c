@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a driver does to its shaders before and around linking. */
+
+#include "pipelines.h"
+
+void optimize(nir_shader *nir)
+{
+    bool progress;
+    do {
+        progress = nir_lower_vars_to_ssa(nir);
+        progress |= nir_remove_dead_variables(nir, nir_var_function_temp | nir_var_shader_temp, NULL);
+        progress |= nir_opt_copy_prop_vars(nir);
+        progress |= nir_opt_dead_write_vars(nir);
+        nir_lower_alu_to_scalar(nir, NULL, NULL);
+        nir_lower_phis_to_scalar(nir, false);
+        progress |= nir_copy_prop(nir);
+        progress |= nir_opt_remove_phis(nir);
+        progress |= nir_opt_dce(nir);
+        progress |= nir_opt_dead_cf(nir);
+        progress |= nir_opt_cse(nir);
+        progress |= nir_opt_algebraic(nir);
+        progress |= nir_opt_constant_folding(nir);
+        progress |= nir_opt_undef(nir);
+        progress |= nir_opt_loop_unroll(nir);
+    } while (progress);
+}
+
+static void to_variables(nir_shader *nir)
+{
+    nir_lower_variable_initializers(nir, nir_var_function_temp);
+    nir_lower_returns(nir);
+    nir_inline_functions(nir);
+    nir_copy_prop(nir);
+    nir_opt_deref(nir);
+    nir_remove_non_entrypoints(nir);
+    nir_lower_variable_initializers(nir, nir_var_shader_out | nir_var_shader_temp);
+    nir_split_var_copies(nir);
+    nir_split_per_member_structs(nir);
+    nir_lower_var_copies(nir);
+    nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out | nir_var_system_value, NULL);
+    nir_lower_system_values(nir);
+    nir_lower_clip_cull_distance_arrays(nir);
+    if (nir->info.stage == MESA_SHADER_VERTEX || nir->info.stage == MESA_SHADER_TESS_EVAL) {
+        nir_lower_io_to_temporaries(nir, nir_shader_get_entrypoint(nir), true, false);
+        nir_split_var_copies(nir);
+        nir_lower_var_copies(nir);
+    }
+    nir_lower_global_vars_to_local(nir);
+    nir_lower_array_deref_of_vec(nir, nir_var_shader_in | nir_var_shader_out, NULL,
+                                 nir_lower_direct_array_deref_of_vec_load | nir_lower_indirect_array_deref_of_vec_load |
+                                     nir_lower_direct_array_deref_of_vec_store |
+                                     nir_lower_indirect_array_deref_of_vec_store);
+    optimize(nir);
+}
+
+static void to_lowered(nir_shader *nir, bool feeds_rasterizer)
+{
+    if (nir->info.has_transform_feedback_varyings && feeds_rasterizer)
+        nir_shader_gather_xfb_info(nir);
+    nir_lower_io_passes(nir, true);
+    nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out, NULL);
+    slkn_scalarize_io(nir, nir_var_shader_in | nir_var_shader_out);
+    optimize(nir);
+    nir_io_add_const_offset_to_base(nir, nir_var_shader_in | nir_var_shader_out);
+}
+
+pipeline prepare(const pipeline *p, form form)
+{
+    pipeline copy = copy_pipeline(p);
+    for (unsigned i = 0; i < copy.count && form != AS_READ; i++) {
+        nir_shader *nir = copy.shaders[i];
+        to_variables(nir);
+        if (form == LOWERED)
+            to_lowered(nir, i + 1 == copy.count || copy.shaders[i + 1]->info.stage == MESA_SHADER_FRAGMENT);
+        nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
+    }
+    return copy;
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the bridge assumes of Mesa 25.1 and other versions spell differently. */
+
+#ifndef STAGELINK_NIR_VERSION_H
+#define STAGELINK_NIR_VERSION_H
+
+#include "nir.h"
+#include "nir_builder.h"
+#include "nir_xfb_info.h"
+#include "stagelink.h"
+
+typedef gl_shader_stage slkn_mesa_stage;
+
+/* These enums are converted by number. */
+#define SLKN_SAME(mesa, ours) static_assert((int)(mesa) == (int)(ours), #mesa " is not " #ours)
+SLKN_SAME(VARYING_SLOT_PSIZ, SLK_BUILTIN_POINT_SIZE);
+SLKN_SAME(VARYING_SLOT_CLIP_DIST0, SLK_BUILTIN_CLIP_DISTANCE0);
+SLKN_SAME(VARYING_SLOT_TESS_LEVEL_OUTER, SLK_BUILTIN_TESS_LEVEL_OUTER);
+SLKN_SAME(VARYING_SLOT_VIEWPORT_MASK, SLK_BUILTIN_VIEWPORT_MASK);
+SLKN_SAME(FRAG_RESULT_DEPTH, SLK_BUILTIN_FRAG_DEPTH - SLK_BUILTIN_FRAG_DEPTH);
+SLKN_SAME(FRAG_RESULT_SAMPLE_MASK, SLK_BUILTIN_SAMPLE_MASK - SLK_BUILTIN_FRAG_DEPTH);
+SLKN_SAME(INTERP_MODE_FLAT, SLK_INTERPOLATION_FLAT);
+SLKN_SAME(INTERP_MODE_EXPLICIT, SLK_INTERPOLATION_EXPLICIT);
+SLKN_SAME(GLSL_PRECISION_MEDIUM, SLK_PRECISION_MEDIUMP);
+SLKN_SAME(GLSL_PRECISION_LOW, SLK_PRECISION_LOWP);
+SLKN_SAME(TESS_SPACING_FRACTIONAL_EVEN, SLK_SPACING_FRACTIONAL_EVEN);
+SLKN_SAME(FRAG_DEPTH_LAYOUT_UNCHANGED, SLK_DEPTH_LAYOUT_UNCHANGED);
+
+/* The float controls that preserve signed zeros, infinities and NaNs. */
+#define SLKN_PRESERVING_CONTROLS                                                                                   \
+    (FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP16 | FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP32 |         \
+     FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP64)
+
+/* Which of those an instruction asks for. */
+static inline unsigned slkn_preserving_controls(const nir_alu_instr *alu)
+{
+    return alu->fp_fast_math;
+}
+
+static inline void slkn_set_float_controls(nir_builder *b, bool exact)
+{
+    b->exact = exact;
+    b->fp_fast_math = b->shader->info.float_controls_execution_mode & SLKN_PRESERVING_CONTROLS;
+}
+
+static inline void slkn_code_changed(nir_function_impl *impl)
+{
+    nir_progress(true, impl, nir_metadata_control_flow);
+}
+
+static inline void slkn_scalarize_io(nir_shader *nir, nir_variable_mode modes)
+{
+    nir_lower_io_to_scalar(nir, modes, NULL, NULL);
+}
+
+/* The SLK_PACKING flags that a driver's options allow. */
+static inline uint32_t slkn_packing(const nir_shader_compiler_options *options)
+{
+    nir_io_options io = options->io_options;
+    return SLK_PACKING_FILL_BESIDE_ARRAYS |
+           (io & nir_io_has_flexible_input_interpolation_except_flat ? SLK_PACKING_MIX_SAMPLING : 0) |
+           (io & nir_io_mediump_is_32bit ? SLK_PACKING_MIX_PRECISION : 0) |
+           (io & nir_io_mix_convergent_flat_with_interpolated ? SLK_PACKING_EXACT_CONSTANT_INTERPOLATION : 0) |
+           (io & nir_io_always_interpolate_convergent_fs_inputs ? SLK_PACKING_NO_FLAT_INPUTS : 0);
+}
+
+static inline bool slkn_has_16_bit_io(const nir_shader_compiler_options *options)
+{
+    return options->io_options & nir_io_16bit_input_output_support;
+}
+
+/* The GLSL linker needs a subroutine uniform to stay with its subroutines. */
+static inline bool slkn_is_subroutine_uniform(const nir_variable *var)
+{
+    return var->name && strncmp(var->name, "__subu_", strlen("__subu_")) == 0;
+}
+
+#endif

@@ -79,7 +79,7 @@ static uint32_t struct_type(slkn_converter *c, const glsl_type *type, const nir_
             member.has = SLK_HAS_OFFSET;
             member.offset = field->offset;
         }
-        if (glsl_type_is_matrix(leaf)) {
+        if (glsl_type_is_matrix(leaf) && glsl_get_explicit_stride(leaf)) {
             member.matrix_stride = glsl_get_explicit_stride(leaf);
             member.row_major = glsl_matrix_type_is_row_major(leaf);
         }

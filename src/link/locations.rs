@@ -33,14 +33,11 @@ pub struct Assigned {
 ///
 /// A block whose members have locations of their own is first split into its members.
 pub fn assign_io_var_locations(shader: &mut Shader, mode: Mode, flags: LocationFlags) -> Result<Assigned> {
-    let modes = match mode {
-        Mode::Input => Modes::INPUTS,
-        Mode::Output => Modes::OUTPUTS,
-        _ => bail!(Precondition, "driver locations are assigned to inputs or outputs, not to the mode \"{mode}\""),
-    };
+    if !Modes::IO.has(mode) {
+        bail!(Precondition, "driver locations are assigned to inputs or outputs, not to the mode \"{mode}\"");
+    }
     let slots_for_each_view = !flags.contains(LocationFlags::SHARED_VIEWS);
-    let changed =
-        transact(shader, |shader| Ok(split_blocks(shader, modes)? | number(shader, mode, slots_for_each_view)?))?;
+    let changed = transact(shader, |shader| Ok(prepare(shader, mode)? | number(shader, mode, slots_for_each_view)?))?;
     let slots = if mode == Mode::Input { shader.info.input_count } else { shader.info.output_count };
     Ok(Assigned { slots, patch_slots: 0, changed })
 }
@@ -52,14 +49,11 @@ pub fn assign_io_var_locations(shader: &mut Shader, mode: Mode, flags: LocationF
 pub fn assign_linked_io_var_locations(producer: &mut Shader, consumer: &mut Shader) -> Result<Assigned> {
     check_adjacent(producer.stage, consumer.stage)?;
     let mut assigned = Assigned::default();
-    let mut sides = [(producer.clone(), Mode::Output, Modes::OUTPUTS), (consumer.clone(), Mode::Input, Modes::INPUTS)];
+    let mut sides = [(producer.clone(), Mode::Output), (consumer.clone(), Mode::Input)];
     // At first the driver slots that each slot takes, then those that lie below it.
     let mut slots = BTreeMap::new();
-    for (shader, mode, modes) in &mut sides {
-        assigned.changed |= transact(shader, |shader| {
-            let changed = split_blocks(shader, *modes)?;
-            check_located(shader, *mode).map(|()| changed)
-        })?;
+    for (shader, mode) in &mut sides {
+        assigned.changed |= transact(shader, |shader| prepare(shader, *mode))?;
         for (id, variable) in shader.variables_of(*mode) {
             let count = Part::whole(shader, variable).slots(&shader.types).max(1);
             for slot in 0..count {
@@ -73,14 +67,27 @@ pub fn assign_linked_io_var_locations(producer: &mut Shader, consumer: &mut Shad
         let total = if is_patch { &mut assigned.patch_slots } else { &mut assigned.slots };
         (*width, *total) = (*total, *total + *width);
     }
-    for (shader, mode, _) in &mut sides {
+    for (shader, mode) in &mut sides {
         for id in shader.variables_of(*mode).map(|(id, _)| id).collect::<Vec<_>>() {
             let first = slots.get(&key(shader, id, 0)).copied();
             assigned.changed |= std::mem::replace(&mut shader[id].driver_location, first) != first;
         }
     }
-    [(*producer, ..), (*consumer, ..)] = sides;
+    [(*producer, _), (*consumer, _)] = sides;
     Ok(assigned)
+}
+
+/// Leaves each variable of `mode` with one location. Returns whether that took a change.
+fn prepare(shader: &mut Shader, mode: Mode) -> Result<bool> {
+    let (_, by_scalar) = Modes::lowered(shader);
+    if by_scalar.has(mode) {
+        bail!(
+            Precondition,
+            "its \"{mode}\" variables are accessed by scalar offset, so their driver locations are final"
+        );
+    }
+    let changed = split_blocks(shader, Modes::of(mode))?;
+    check_located(shader, mode).map(|()| changed)
 }
 
 /// Whether a variable's `slot`th slot holds patch data, and its place in the order.

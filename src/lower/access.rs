@@ -3,7 +3,7 @@
 use super::check_room;
 use super::usage::{is_step, Picks};
 use crate::analysis::path::trace;
-use crate::ir::{Builder, InstFlags, Length, Mode, Op, Shader, Type, TypeId, Value, VarId};
+use crate::ir::{Builder, Handle, InstFlags, Length, Mode, Op, Shader, Type, TypeId, Value, VarId};
 use crate::opt::initializers::{lower_initializer, part_of};
 use crate::opt::split_copies::{is_aggregate, leaf_paths, path_indices, split_copies};
 use crate::Result;
@@ -95,6 +95,7 @@ pub(super) fn rewrite_accesses(
     mut rewrite: impl FnMut(&mut Builder, &Access) -> Result<Option<Value>>,
 ) -> Result<bool> {
     let mut changed = false;
+    let first_new = Value::from_index(shader.value_bound());
     for inst in shader.values() {
         let Some(access) = Access::of(shader, inst, picks) else { continue };
         let ty = shader[inst].ty;
@@ -111,12 +112,23 @@ pub(super) fn rewrite_accesses(
             shader.remove(inst);
         } else {
             let result = builder.cast(result, ty);
-            shader.replace(inst, result);
+            take_over(shader, inst, result, first_new);
         }
         check_room(shader, 0)?;
         changed = true;
     }
     Ok(changed)
+}
+
+/// Makes `inst` give `result`, and with no copy if that was just built ahead of it.
+fn take_over(shader: &mut Shader, inst: Value, result: Value, first_new: Value) {
+    if result < first_new || shader[result].next() != Some(inst) {
+        return shader.replace(inst, result);
+    }
+    let (args, literals) = (shader.args(result).to_vec(), shader.literals(result).to_vec());
+    shader.redefine(inst, shader[result].op, &args, &literals);
+    shader[inst].flags = shader[result].flags;
+    shader.remove(result);
 }
 
 /// Leaves the picked variables with no initializer, no copy and no access to a matrix, array or

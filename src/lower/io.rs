@@ -65,8 +65,10 @@ pub fn lower_io(shader: &mut Shader, options: &IoOptions) -> Result<bool> {
     };
     let mut lowering = Lowering { sizes: [size(false), size(true)], emitter: Emitter::new(options.flags) };
     transact(shader, |shader| {
-        let mut changed = lowering.assign_locations(shader, options.modes)?;
-        let picks = pick(shader, options.modes)?;
+        let (_, by_scalar) = Modes::lowered(shader);
+        let modes = options.modes.without(by_scalar);
+        let mut changed = lowering.assign_locations(shader, modes)?;
+        let picks = pick(shader, modes)?;
         changed |= flatten(shader, &picks)?;
         changed |= select_components(shader, &picks)?;
         changed |= rewrite_accesses(shader, &picks, |builder, access| match builder.shader[access.variable].mode {

@@ -60,9 +60,7 @@ pub fn lower_mediump_io(shader: &mut Shader, options: &MediumpOptions) -> Result
         let (mut pool, mut packed) = (IoPool::default(), Modes::EMPTY);
         for access in narrow {
             let io = packed_io(shader, &access).filter(|_| options.flags.contains(MediumpFlags::PACK));
-            if io.is_some() {
-                packed |= if access.mode == Mode::Input { Modes::INPUTS } else { Modes::OUTPUTS };
-            }
+            packed |= io.map_or(Modes::EMPTY, |_| Modes::of(access.mode));
             convert(shader, &access, io, &mut pool);
         }
         for modes in [Modes::INPUTS, Modes::OUTPUTS].into_iter().filter(|&modes| packed.contains(modes)) {

@@ -27,7 +27,7 @@ pub(crate) use blocks::split_blocks;
 pub(crate) use mediump::agreed_varyings;
 
 use crate::error::bail;
-use crate::ir::{Mode, Shader, VarId};
+use crate::ir::{Mode, Op, Shader, VarId};
 use crate::opt::tidy::Baseline;
 use crate::{limits, Result};
 
@@ -45,13 +45,41 @@ impl Modes {
     /// Inputs and outputs.
     pub const IO: Self = Self::INPUTS.union(Self::OUTPUTS);
 
-    pub(crate) fn has(self, mode: Mode) -> bool {
-        self.intersects(match mode {
+    pub(crate) fn of(mode: Mode) -> Self {
+        match mode {
             Mode::Input => Self::INPUTS,
             Mode::Output => Self::OUTPUTS,
             Mode::Uniform => Self::UNIFORMS,
             _ => Self::EMPTY,
-        })
+        }
+    }
+
+    pub(crate) fn has(self, mode: Mode) -> bool {
+        self.intersects(Self::of(mode))
+    }
+
+    fn without(mut self, other: Self) -> Self {
+        self.set(other, false);
+        self
+    }
+
+    /// Those that the code accesses by slot, and those that it accesses by scalar offset. The
+    /// driver locations of either kind are in use, so no other layout can replace them.
+    pub(crate) fn lowered(shader: &Shader) -> (Self, Self) {
+        let (mut by_slot, mut by_scalar) = (Self::EMPTY, Self::EMPTY);
+        for value in shader.placed() {
+            match shader[value].op {
+                Op::LoadInput | Op::LoadInterpolated => by_slot |= Self::INPUTS,
+                Op::LoadOutput | Op::StoreOutput => by_slot |= Self::OUTPUTS,
+                Op::LoadUniform => by_slot |= Self::UNIFORMS,
+                Op::LoadScalars => {
+                    by_scalar |= Mode::from_number(shader.literals(value)[0]).map_or(Self::EMPTY, Self::of)
+                }
+                Op::StoreScalars => by_scalar |= Self::OUTPUTS,
+                _ => {}
+            }
+        }
+        (by_slot, by_scalar)
     }
 
     fn check_only_io(self, pass: &str) -> Result<()> {

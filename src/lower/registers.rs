@@ -5,8 +5,8 @@ use super::io::{is_default_block, number_in_order};
 use super::offset::{Offset, Sizes};
 use super::scalar_layout::{load_as_words, resize, to_words, Elements};
 use super::shadow::{can_shadow, shadow};
-use super::transact;
 use super::usage::{plain_types, survey, Picks, Usage};
+use super::{transact, Modes};
 use crate::ir::{
     Builder, Handle, Length, Mode, Op, Register, RegisterId, Scalar, Shader, Table, Type, TypeId, Types, Value, VarId,
 };
@@ -32,14 +32,16 @@ named_flags! {
 pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result<bool> {
     transact(shader, |shader| {
         let mut sizes = Sizes::new(|types, ty| types.as_vector(ty).map_or(0, |(_, count)| count));
+        let (by_slot, by_scalar) = Modes::lowered(shader);
+        let modes = match flags.contains(ScalarFlags::LOWER_IO) {
+            true => (Modes::IO | Modes::UNIFORMS).without(by_slot | by_scalar),
+            false => Modes::EMPTY,
+        };
         let mut changed = false;
-        let mut shadows = Vec::new();
-        if flags.contains(ScalarFlags::LOWER_IO) {
-            for mode in [Mode::Input, Mode::Output, Mode::Uniform] {
-                changed |= number_in_order(shader, mode, |shader, id| sizes.of(&shader.types, shader[id].ty))?;
-            }
-            shadows = hold_in_private(shader)?;
+        for mode in [Mode::Input, Mode::Output, Mode::Uniform].into_iter().filter(|&mode| modes.has(mode)) {
+            changed |= number_in_order(shader, mode, |shader, id| sizes.of(&shader.types, shader[id].ty))?;
         }
+        let shadows = hold_in_private(shader, modes)?;
         let (usages, plain, fixed) = (survey(shader), plain_types(&shader.types), fixed_types(&shader.types));
         let registers = Picks::new(shader, |id| {
             let is_wanted = match shader[id].mode {
@@ -50,11 +52,9 @@ pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result
             is_wanted && plain[ty] && fixed[ty] && !usages[id].contains(Usage::ESCAPES)
         });
         let picks = Picks::new(shader, |id| match shader[id].mode {
-            Mode::Input | Mode::Output if flags.contains(ScalarFlags::LOWER_IO) => {
-                plain[shader[id].ty] && !usages[id].contains(Usage::ESCAPES)
-            }
-            Mode::Uniform if flags.contains(ScalarFlags::LOWER_IO) => is_default_block(shader, id),
-            _ => registers.has(id),
+            mode if !modes.has(mode) => registers.has(id),
+            Mode::Uniform => is_default_block(shader, id),
+            _ => plain[shader[id].ty] && !usages[id].contains(Usage::ESCAPES),
         });
         changed |= !shadows.is_empty() || !registers.is_empty();
         changed |= flatten(shader, &picks)?;
@@ -77,14 +77,14 @@ pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result
 
 /// Puts a private variable in front of each output that can have one, and of each input whose
 /// address is passed on.
-fn hold_in_private(shader: &mut Shader) -> Result<Vec<VarId>> {
+fn hold_in_private(shader: &mut Shader, modes: Modes) -> Result<Vec<VarId>> {
     let (usages, plain) = (survey(shader), plain_types(&shader.types));
     let picks = Picks::new(shader, |id| {
         let is_wanted = match shader[id].mode {
             Mode::Output => usages[id].contains(Usage::ACCESSED) || shader[id].initializer.is_some(),
             mode => mode == Mode::Input && usages[id].contains(Usage::ESCAPES),
         };
-        is_wanted && plain[shader[id].ty] && can_shadow(shader, id, usages[id])
+        is_wanted && modes.has(shader[id].mode) && plain[shader[id].ty] && can_shadow(shader, id, usages[id])
     });
     shadow(shader, &picks, &usages)
 }

@@ -37,6 +37,8 @@ pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitF
     modes.check_only_io("splitting variables")?;
     transact(shader, |shader| {
         let (usages, plain, needs_array) = (survey(shader), plain_types(&shader.types), indexed_apart(shader));
+        let (_, by_scalar) = Modes::lowered(shader);
+        let modes = modes.without(by_scalar);
         let picks = Picks::new(shader, |id| {
             modes.has(shader[id].mode)
                 && plain[shader[id].ty]

@@ -23,3 +23,5 @@ pub mod scan;
 pub mod spirv;
 
 pub use error::{Error, ErrorKind, Result};
+#[cfg(all(fuzzing, feature = "ffi"))]
+pub use ffi::fuzz::fuzz_structs;

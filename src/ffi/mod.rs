@@ -14,11 +14,17 @@
 mod bindings;
 mod call;
 mod export;
+/// cbindgen:ignore
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod import;
 mod link;
 mod locations;
 mod lower;
 mod matching;
+/// cbindgen:ignore
+#[cfg(any(test, fuzzing))]
+mod mutate;
 mod options;
 mod pointers;
 mod qualifiers;

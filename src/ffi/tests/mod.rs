@@ -1,3 +1,5 @@
 //! What is easier to check from Rust than from `ctests/`.
 
+mod mutation;
 mod numbers;
+mod panics;

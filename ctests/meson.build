@@ -15,6 +15,8 @@ api_tests = {
   'descriptions': ['descriptions.c'],
   'driver': ['driver/main.c', 'driver/programs.c', 'driver/ir.c', 'driver/convert.c', 'driver/apply.c'],
   'link': ['link.c'],
+  'matching': ['matching.c'],
+  'scan': ['scan.c'],
   'spirv': ['spirv.c'],
   'threads': ['threads.cpp'],
 }

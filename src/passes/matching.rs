@@ -25,7 +25,7 @@ pub(super) const PASSES: &[Pass] = &[
         name: "scan_shader",
         options: "need_texcoord",
         run: |shaders, options| {
-            let need_texcoord = options.flag("need_texcoord", true)?;
+            let need_texcoord = options.flag("need_texcoord", false)?;
             each_shader(shaders, |shader| {
                 Ok(Outcome { changed: false, notes: scan_shader(shader, need_texcoord)?.to_string() })
             })

@@ -2,6 +2,7 @@
 
 mod common;
 mod pass_files;
+mod scan;
 #[cfg(feature = "spirv")]
 mod spirv;
 mod text;

@@ -17,6 +17,7 @@ api_tests = {
   'link': ['link.c'],
   'matching': ['matching.c'],
   'scan': ['scan.c'],
+  'lower': ['lower.c'],
   'spirv': ['spirv.c'],
   'threads': ['threads.cpp'],
 }

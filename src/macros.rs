@@ -55,6 +55,7 @@ macro_rules! named_flags {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         $vis struct $name(u32);
 
+        #[allow(dead_code, reason = "a private set of flags needs only some of these")]
         impl $name {
             $($(#[$flag_meta])* #[doc = concat!("\n\n`", $text, "` as text.")]
             pub const $flag: Self = Self(1 << $bit);)*

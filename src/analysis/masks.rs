@@ -154,13 +154,13 @@ impl Gather<'_> {
 
     fn part(&mut self, mode: Mode, part: Part, level: usize, uses: Uses, components: Option<u64>) {
         let types = &self.shader.types;
-        let (children, uses) = match self.indices.get(level).map(|&index| self.shader.constant_bits(index)) {
-            Some(Some(index)) if index < types.child_count(part.ty).into() => (index..index + 1, uses),
-            Some(Some(_)) => (0..types.child_count(part.ty).into(), uses),
-            Some(None) => (0..types.child_count(part.ty).into(), uses | INDIRECT),
-            None if types.as_struct(types.without_arrays(part.ty)).is_some() => {
-                (0..types.child_count(part.ty).into(), uses)
-            }
+        let count = types.child_count(part.ty).into();
+        let children = match self.indices.get(level).map(|&index| self.shader.constant_bits(index)) {
+            Some(Some(index)) if index < count => index..index + 1,
+            Some(Some(_)) => 0..count,
+            // Drivers number slots by counting bits, so what a computed index steps through has no gaps.
+            Some(None) => return self.part(mode, part, self.indices.len(), uses | INDIRECT, None),
+            None if types.as_struct(types.without_arrays(part.ty)).is_some() => 0..count,
             None => {
                 return match (components, &types[part.ty], part.component_stride(types)) {
                     (Some(mask), Type::Vector { .. }, Some(stride)) => {

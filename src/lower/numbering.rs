@@ -74,12 +74,15 @@ pub(super) fn set_count(shader: &mut Shader, mode: Mode, count: u32) -> bool {
     std::mem::replace(field, count) != count
 }
 
-/// Inputs may alias each other, and so may an output that only reads the framebuffer.
+/// Inputs may alias each other. So may an output that reads the framebuffer, and one that belongs
+/// to a transform-feedback buffer, which needs no location of its own to be captured.
 fn check_distinct(shader: &Shader, outputs: &[VarId]) -> Result<()> {
     let mut taken = FastMap::default();
     for &id in outputs {
         let io = &shader[id].io;
-        if matches!(io.location, Location::Builtin(_)) || io.flags.contains(VarFlags::FRAMEBUFFER_FETCH) {
+        let may_alias =
+            io.is_captured() || io.flags.intersects(VarFlags::FRAMEBUFFER_FETCH | VarFlags::EXPLICIT_XFB_BUFFER);
+        if may_alias || matches!(io.location, Location::Builtin(_)) {
             continue;
         }
         if let Some(other) = taken.insert((io.location, io.component, io.index, io.flags & VarFlags::HIGH_HALF), id) {

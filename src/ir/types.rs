@@ -2,6 +2,7 @@
 
 use super::{Arena, Origin, Qualifiers};
 use crate::hash::FastMap;
+use std::hash::BuildHasher;
 use std::ops::Index;
 
 handle! {
@@ -200,7 +201,8 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct Types {
     entries: Arena<TypeId, Entry>,
-    interned: FastMap<Type, TypeId>,
+    /// By the type's hash, or the next free number after it, so that no type is stored twice.
+    interned: FastMap<u64, TypeId>,
 }
 
 impl Default for Types {
@@ -216,12 +218,17 @@ impl Default for Types {
 impl Types {
     /// The handle of `ty`, which is added if it is new.
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        if let Some(&id) = self.interned.get(&ty) {
-            return id;
+        let mut key = self.interned.hasher().hash_one(&ty);
+        while let Some(&id) = self.interned.get(&key) {
+            if self[id] == ty {
+                return id;
+            }
+            key = key.wrapping_add(1);
         }
         let repeated =
             |child: TypeId, count: u32| (self.scalar_count(child).saturating_mul(count), self.depth(child) + 1);
-        let mut member_starts = Vec::new();
+        let mut member_starts =
+            Vec::with_capacity(if let Type::Struct(fields) = &ty { fields.members.len() } else { 0 });
         let (scalars, depth) = match &ty {
             Type::Void => (0, 0),
             Type::Scalar(_) | Type::Resource { .. } | Type::Foreign { .. } => (1, 0),
@@ -243,8 +250,8 @@ impl Types {
             Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => false,
         };
         let member_starts = member_starts.into();
-        let id = self.entries.push(Entry { ty: ty.clone(), scalars, depth, plain, member_starts });
-        self.interned.insert(ty, id);
+        let id = self.entries.push(Entry { ty, scalars, depth, plain, member_starts });
+        self.interned.insert(key, id);
         id
     }
 

@@ -97,16 +97,66 @@ static uint32_t example_slots(const char *name, slk_link_options options)
     return finish(link_pair(example_shader(name, "vert"), example_shader(name, "frag"), options));
 }
 
+#define SLOTS(name, ...) example_slots(name, (slk_link_options){__VA_ARGS__})
+
 static void options_reach_the_linker(void)
 {
     CHECK_EQ(finish(link_sample(SLK_LINK_NO_PACK)), 2);
     CHECK_EQ(finish(link_sample(SLK_LINK_NO_PACK | SLK_LINK_NO_PROPAGATE)), 4);
     CHECK_EQ(finish(link_sample(SLK_LINK_NO_PROPAGATE)), 1);
+    CHECK(SLOTS("dependent", .flags = SLK_LINK_MOVE_CODE) < SLOTS("dependent", 0));
+}
 
-#define SLOTS(name, ...) example_slots(name, (slk_link_options){__VA_ARGS__})
-    CHECK(SLOTS("dependent", .flags = SLK_LINK_MOVE_CODE | SLK_LINK_SHARED_RESOURCES) < SLOTS("dependent", 0));
-    CHECK(SLOTS("specialization", .flags = SLK_LINK_FREEZE_SPECIALIZATIONS) < SLOTS("specialization", 0));
-    CHECK(SLOTS("uniforms", .flags = SLK_LINK_SHARED_RESOURCES) < SLOTS("uniforms", 0));
+static void specializations_decide_branches(void)
+{
+    slk_specialization values[] = {{SLK_STAGE_FRAGMENT, 0, 0}, {SLK_STAGE_FRAGMENT, 1, 0}, {SLK_STAGE_VERTEX, 0, 0}};
+    CHECK_EQ(SLOTS("specialization", 0), 3);
+    CHECK_EQ(SLOTS("specialization", .flags = SLK_LINK_FREEZE_SPECIALIZATIONS), 2);
+    CHECK_EQ(SLOTS("specialization", .specializations = values, .specialization_count = 2), 1);
+    CHECK_EQ(SLOTS("specialization", .specializations = &values[2], .specialization_count = 1), 3);
+}
+
+static void the_layout_and_budget_decide_which_uniforms_move(void)
+{
+    slk_visibility visible[] = {
+        {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_DESCRIPTOR, .set = 0, .binding = 0},
+        {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_PUSH_CONSTANTS, .offset = 0, .bytes = 4},
+    };
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK), 3);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 1), 2);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 2), 1);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_SHARED_RESOURCES), 1);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET, .cost_budget = 0), 4);
+}
+
+static void the_target_decides_what_shares_a_slot(void)
+{
+    slk_target target = {.size = sizeof target};
+    CHECK_OK(slk_target_preset(SLK_TARGET_DEFAULT, &target, &error));
+    for (uint32_t may_mix = 0; may_mix < 2; may_mix++) {
+        sample s;
+        slk_shader *fs;
+        describe_sample(&s, SLK_STAGE_FRAGMENT);
+        s.variables[2].io.interpolation = SLK_INTERPOLATION_FLAT;
+        CHECK_OK(slk_shader_import(&s.desc, &fs, &error));
+        target.packing = may_mix ? SLK_PACKING_MIX_INTERPOLATION : 0;
+        slk_link_options options = {.target = &target};
+        CHECK_EQ(finish(link_pair(sample_shader(SLK_STAGE_VERTEX), fs, options)), may_mix ? 1 : 2);
+    }
+}
+
+static void the_report_lists_unused_inputs(void)
+{
+    slk_specialization unlit = {SLK_STAGE_FRAGMENT, 1, 0};
+    slk_link_options options = {
+        .flags = SLK_LINK_FREEZE_SPECIALIZATIONS, .specializations = &unlit, .specialization_count = 1};
+    pipeline p = link_pair(example_shader("specialization", "vert"), example_shader("specialization", "frag"), options);
+    const slk_report_stage *vs = &p.desc.stages[0], *fs = &p.desc.stages[1];
+    CHECK(vs->unused_attribute_count == 1 && vs->unused_resource_count == 0 && fs->unused_resource_count == 1);
+    CHECK(strcmp(vs->unused_attributes[0].name, "inNormal") == 0);
+    CHECK(vs->unused_attributes[0].location == 2 && vs->unused_attributes[0].binding == SLK_NONE);
+    CHECK(fs->unused_resources[0].set == 0 && fs->unused_resources[0].binding == 1);
+    release(p);
 }
 
 static void presets_differ_in_packing(void)
@@ -124,21 +174,17 @@ static void a_mismatch_names_the_variable_and_changes_nothing(void)
 {
     sample s;
     describe_sample(&s, SLK_STAGE_FRAGMENT);
-    s.types[T_FLOAT].scalar = SLK_SCALAR_INT;
-    for (uint32_t i = 0; i < 4; i++)
-        s.variables[i].io.interpolation = SLK_INTERPOLATION_FLAT;
+    s.variables[2].io.location = 9;
     slk_shader *shaders[4] = {sample_shader(SLK_STAGE_VERTEX), NULL, sample_shader(SLK_STAGE_VERTEX)};
-    s.types[T_FLOAT].bits = 64;
     CHECK_OK(slk_shader_import(&s.desc, &shaders[1], &error));
     CHECK_OK(slk_shader_clone(shaders[1], &shaders[3], &error));
 
-    CHECK_FAILS(slk_link_pipeline(shaders, 2, NULL, NULL, &error), SLK_ERROR_MISMATCH, "first");
-    slk_error *error = NULL;
-    CHECK(slk_link_pipeline(shaders, 3, NULL, NULL, &error) != SLK_OK);
-    CHECK_CONTAINS(slk_error_message(error), "vertex");
-    slk_error_destroy(error);
+    CHECK_FAILS(slk_link_pipeline(shaders, 2, NULL, NULL, &error), SLK_ERROR_MISMATCH, "second");
+    CHECK_FAILS(slk_link_pipeline(shaders, 3, NULL, NULL, &error), SLK_ERROR_MISMATCH, "vertex");
     CHECK(same_shader(shaders[0], shaders[2]) && same_shader(shaders[1], shaders[3]));
-    destroy_shaders(shaders, 4);
+
+    CHECK_EQ(finish(link_pair(shaders[2], shaders[3], (slk_link_options){.flags = SLK_LINK_ALLOW_MISMATCH})), 1);
+    destroy_shaders(shaders, 2);
 }
 
 /* The pass changes something once, and nothing the second time. */
@@ -186,6 +232,10 @@ int main(void)
     a_mismatch_names_the_variable_and_changes_nothing();
     single_steps();
     used_slots_decide_what_stays();
+    the_target_decides_what_shares_a_slot();
+    specializations_decide_branches();
+    the_report_lists_unused_inputs();
+    the_layout_and_budget_decide_which_uniforms_move();
     options_reach_the_linker();
     return 0;
 }

@@ -43,14 +43,16 @@ fn optional(field: Option<u32>, bit: u32) -> (u32, u32) {
 
 /// Describes a shader, less its removed items and unused floating values.
 pub(super) fn export(shader: &Shader) -> Exported {
-    let mut arrays = Arrays::default();
-    arrays.types.reserve(shader.types.count());
+    let mut arrays = Arrays {
+        types: Vec::with_capacity(shader.types.count()),
+        variables: Vec::with_capacity(shader.variable_bound()),
+        ..Arrays::default()
+    };
     for (_, ty) in shader.types.iter() {
         arrays.add_type(ty);
     }
     let (order, numbers) = arrays.add_blocks(shader);
     let mut variable_numbers = Table::filled(shader.variable_bound(), ABSENT);
-    arrays.variables.reserve(shader.variable_bound());
     for (id, variable) in shader.variables() {
         variable_numbers[id] = arrays.variables.len() as u32;
         arrays.add_variable(variable, &numbers);

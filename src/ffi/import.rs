@@ -47,16 +47,16 @@ unsafe fn read(desc: &slk_shader_desc, stage: Stage) -> Result<Shader> {
             unsafe { array(desc.$array, desc.$count as usize, stringify!($array)) }?
         }};
     }
-    let types = items!(types, type_count, limits::INSTRUCTIONS);
-    let members = items!(members, member_count, limits::INSTRUCTIONS);
-    let variables = items!(variables, variable_count, limits::INSTRUCTIONS);
+    let types = items!(types, type_count, limits::TYPES);
+    let members = items!(members, member_count, limits::TYPES);
+    let variables = items!(variables, variable_count, limits::VARIABLES);
     let functions = items!(functions, function_count, limits::BLOCKS);
     let blocks = items!(blocks, block_count, limits::BLOCKS);
     let insts = items!(insts, inst_count, limits::INSTRUCTIONS);
     let args = items!(args, arg_count, limits::MODULE_BYTES / 4);
     let literals = items!(literals, literal_count, limits::MODULE_BYTES / 4);
     let ios = items!(ios, io_count, limits::INSTRUCTIONS);
-    let registers = items!(registers, register_count, limits::INSTRUCTIONS);
+    let registers = items!(registers, register_count, limits::VARIABLES);
     check_reserved(desc.reserved == 0)?;
 
     let mut shader = Shader::new(stage);

@@ -2,15 +2,20 @@
 
 use crate::ir::{Op, Shader, Value, VarId};
 
-/// The variable that `pointer` points into, unless it comes from a parameter or a computation.
-pub(crate) fn root_variable(shader: &Shader, mut pointer: Value) -> Option<VarId> {
-    loop {
-        match shader[pointer].op {
-            Op::Var => return Some(shader.named(pointer, 0)),
-            Op::Access | Op::Copy => pointer = shader.args(pointer)[0],
-            _ => return None,
-        }
+/// The value that `pointer` is derived from by indexing and copying.
+#[inline]
+pub(crate) fn base(shader: &Shader, mut pointer: Value) -> Value {
+    while matches!(shader[pointer].op, Op::Access | Op::Copy) {
+        pointer = shader.args(pointer)[0];
     }
+    pointer
+}
+
+/// The variable that `pointer` points into, unless it comes from a parameter or a computation.
+#[inline]
+pub(crate) fn root_variable(shader: &Shader, pointer: Value) -> Option<VarId> {
+    let base = base(shader, pointer);
+    (shader[base].op == Op::Var).then(|| shader.named(base, 0))
 }
 
 /// As [`root_variable`], leaving in `indices` the way from the variable to the part pointed at.

@@ -58,6 +58,17 @@ impl Shader {
         self.redefine(value, Op::Copy, &[replacement], &[]);
     }
 
+    /// Puts a copy of an instruction, origin and all, ahead of it, so that it can be redefined.
+    pub(crate) fn duplicate(&mut self, value: Value) -> Value {
+        let (args, literals) = (self.args(value).to_vec(), self.literals(value).to_vec());
+        let copy = self.create(self[value].op, self[value].ty, &args, &literals);
+        (self[copy].flags, self[copy].origin) = (self[value].flags, self[value].origin);
+        if let Some(block) = self[value].block {
+            self.place(copy, block, Some(value));
+        }
+        copy
+    }
+
     /// An instruction's operands.
     #[inline]
     pub fn args(&self, value: Value) -> &[Value] {

@@ -1,0 +1,181 @@
+//! The loads and stores of an interface, by the ports that they touch.
+
+use super::interface::{Interface, Lowered, NONE};
+use super::path::{root_variable, trace};
+use super::slots::{is_arrayed, slot_type};
+use crate::ir::{Op, Shader, TypeId, Value, VarFlags, VarId};
+use std::ops::Range;
+
+/// An access of more scalars than this is not taken apart.
+pub(crate) const MAX_SCALARS: u32 = 4096;
+
+/// One load, interpolation or store.
+#[derive(Clone, Debug)]
+pub(crate) struct Access {
+    pub(crate) inst: Value,
+    /// None if it is lowered.
+    pub(crate) variable: Option<VarId>,
+    pub(crate) stored: Option<Value>,
+    pub(crate) vertex: Option<Value>,
+    /// It takes the whole per-vertex array.
+    pub(crate) all_vertices: bool,
+    /// The type of the part that its constant indices lead to, within one vertex.
+    pub(crate) part: TypeId,
+    /// The first port of that part.
+    pub(crate) first: u32,
+    /// How many indices there are from the first computed one on.
+    pub(crate) computed_indices: u32,
+    touched: Range<u32>,
+}
+
+impl Access {
+    pub(crate) fn is_indirect(&self) -> bool {
+        self.computed_indices > 0
+    }
+}
+
+/// What the code does with a port, whether or not that code matters.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub(crate) read: bool,
+    pub(crate) written: bool,
+    /// A computed index can reach it.
+    pub(crate) indirect: bool,
+    /// Its address goes where it cannot be followed or rewritten.
+    pub(crate) escapes: bool,
+}
+
+/// Every access of one interface.
+#[derive(Debug)]
+pub(crate) struct Accesses {
+    pub(crate) list: Vec<Access>,
+    /// By port.
+    pub(crate) usage: Vec<Usage>,
+    touched: Vec<u32>,
+}
+
+impl Accesses {
+    pub(crate) fn new(shader: &Shader, interface: &Interface) -> Self {
+        let usage = vec![Usage::default(); interface.ports.len()];
+        let mut this = Self { list: Vec::with_capacity(16), usage, touched: Vec::with_capacity(64) };
+        let mut indices = Vec::new();
+        for inst in shader.placed() {
+            let op = shader[inst].op;
+            let args = shader.args(inst);
+            let others = match op {
+                Op::Access | Op::Copy => continue,
+                _ if op.is_componentwise() && op != Op::Select => continue,
+                _ if op.is_lowered_io() => {
+                    this.add_lowered(shader, interface, inst);
+                    continue;
+                }
+                _ if matches!(op, Op::Load | Op::Store) || op.is_interpolate_at() => {
+                    this.add(shader, interface, inst, &mut indices);
+                    &args[1..]
+                }
+                _ if shader.is_annotation(inst) => continue,
+                _ => args,
+            };
+            for variable in others.iter().filter_map(|&arg| root_variable(shader, arg)) {
+                this.escape(interface, variable);
+            }
+        }
+        this
+    }
+
+    /// For a direct access, the port of each scalar, or [`NONE`] where a mask leaves it out. For
+    /// an indirect one, every port that it can reach.
+    pub(crate) fn touched(&self, access: &Access) -> &[u32] {
+        &self.touched[access.touched.start as usize..access.touched.end as usize]
+    }
+
+    /// The ports that an access can reach.
+    pub(crate) fn ports(&self, access: &Access) -> impl Iterator<Item = u32> + '_ {
+        self.touched(access).iter().copied().filter(|&port| port != NONE)
+    }
+
+    /// An access that reaches `port`.
+    pub(crate) fn first_of(&self, port: u32) -> Option<&Access> {
+        self.list.iter().find(|access| self.touched(access).contains(&port))
+    }
+
+    fn escape(&mut self, interface: &Interface, variable: VarId) {
+        for port in interface.of(variable) {
+            self.usage[port as usize] = Usage { read: true, written: true, indirect: true, escapes: true };
+        }
+    }
+
+    fn add(&mut self, shader: &Shader, interface: &Interface, inst: Value, indices: &mut Vec<Value>) {
+        let pointer = shader.args(inst)[0];
+        let Some(id) = root_variable(shader, pointer).filter(|&id| !interface.of(id).is_empty()) else { return };
+        let (types, variable) = (&shader.types, &shader[id]);
+        let size = types.pointee(shader[pointer].ty).map_or(0, |ty| types.scalar_count(ty));
+        if variable.io.flags.contains(VarFlags::PER_VIEW) || size > MAX_SCALARS {
+            return self.escape(interface, id);
+        }
+        trace(shader, pointer, indices);
+        let arrayed = is_arrayed(types, shader.stage, variable);
+        let vertex = indices.first().copied().filter(|_| arrayed);
+        let mut rest = &indices[usize::from(vertex.is_some())..];
+        let (mut part, mut first) = (slot_type(types, shader.stage, variable), interface.of(id).start);
+        while let Some((child, start)) = rest.first().and_then(|&index| constant_child(shader, part, index)) {
+            (part, first, rest) = (child, first + start, &rest[1..]);
+        }
+        let stored = (shader[inst].op == Op::Store).then(|| shader.args(inst)[1]);
+        let mask = shader.literals(inst).first().filter(|_| rest.is_empty());
+        let start = self.touched.len() as u32;
+        let masked = |index: u32| mask.is_some_and(|mask| mask.checked_shr(index).unwrap_or(0) & 1 == 0);
+        self.touched
+            .extend((0..types.scalar_count(part)).map(|index| if masked(index) { NONE } else { first + index }));
+        self.finish(Access {
+            inst,
+            variable: Some(id),
+            stored,
+            vertex,
+            all_vertices: arrayed && vertex.is_none(),
+            part,
+            first,
+            computed_indices: rest.len() as u32,
+            touched: start..self.touched.len() as u32,
+        });
+    }
+
+    fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value) {
+        let Some(lowered) = Lowered::of(shader, inst).filter(|lowered| lowered.mode == interface.mode) else { return };
+        let start = self.touched.len() as u32;
+        for offset in lowered.offsets.clone() {
+            self.touched.extend((0..lowered.count).map(|index| match lowered.mask >> index & 1 {
+                0 => NONE,
+                _ => interface.lowered_port(&lowered, offset, index),
+            }));
+        }
+        let Some(&first) = self.touched[start as usize..].iter().find(|&&port| port != NONE) else { return };
+        self.finish(Access {
+            inst,
+            variable: None,
+            stored: lowered.stored,
+            vertex: lowered.vertex,
+            all_vertices: false,
+            part: shader[lowered.stored.unwrap_or(inst)].ty,
+            first,
+            computed_indices: lowered.is_indirect.into(),
+            touched: start..self.touched.len() as u32,
+        });
+    }
+
+    fn finish(&mut self, access: Access) {
+        for &port in self.touched[access.touched.start as usize..].iter().filter(|&&port| port != NONE) {
+            let usage = &mut self.usage[port as usize];
+            usage.read |= access.stored.is_none();
+            usage.written |= access.stored.is_some();
+            usage.indirect |= access.is_indirect();
+        }
+        self.list.push(access);
+    }
+}
+
+/// The part of `ty` that `index` names and the scalars ahead of it, if it is a constant in range.
+fn constant_child(shader: &Shader, ty: TypeId, index: Value) -> Option<(TypeId, u32)> {
+    let index = shader.constant_bits(index).filter(|&index| index < shader.types.child_count(ty).into())?;
+    shader.types.child_at(ty, index as u32)
+}

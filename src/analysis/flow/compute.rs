@@ -1,0 +1,237 @@
+//! The nodes of instructions that compute and move values.
+
+use super::walk::{Held, Walk};
+use super::{NodeId, What, UNDEFINED};
+use crate::analysis::interface::NONE;
+use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value};
+use crate::opt::fold::{fold, Folded};
+
+impl Walk<'_> {
+    /// Adds the nodes of anything but a parameter, phi, call or terminator.
+    pub(super) fn instruction(&mut self, inst: Value) -> Option<()> {
+        let shader = self.shader;
+        let (op, ty, args) = (shader[inst].op, shader[inst].ty, shader.args(inst));
+        match op {
+            Op::Var => self.variable(inst),
+            Op::Access => self.access(inst),
+            Op::Load => self.load(inst),
+            Op::Store => self.store(inst),
+            Op::CopyMemory => self.copy_memory(inst),
+            Op::Copy => return self.copy(inst, args[0]),
+            Op::Foreign => return self.foreign(inst),
+            _ if op.is_interpolate_at() => self.load(inst),
+            _ if op.is_lowered_io() => self.lowered_access(inst),
+            Op::EmitVertex => {
+                let site = self.opaque(inst, What::Opaque);
+                return self.export_all(site);
+            }
+            _ if !self.is_followed(ty) || !args.iter().all(|&arg| self.is_followed(shader[arg].ty)) => {
+                self.opaque(inst, What::Opaque);
+            }
+            Op::Const => {
+                let literals = shader.literals(inst);
+                let width = shader.types.scalar_of(ty).map_or(64, |scalar| scalar.bits);
+                let bits = |index| literals.get(index as usize).map_or(0, |bits| bits & u64::MAX >> (64 - width));
+                self.each_scalar(inst, |walk, site, index| walk.flow.push(What::Const(bits(index)), site, &[]));
+            }
+            Op::Undef => self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED)),
+            Op::LoadSystem => {
+                let value = SystemValue::from_number(shader.literals(inst)[0])?;
+                self.each_scalar(inst, |walk, site, index| walk.system_value(value, site, index));
+            }
+            Op::Construct | Op::Extract | Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
+            Op::Dot | Op::MatMul => self.product(inst),
+            // Dividing by the zero that stands in for a dead divisor could be undefined.
+            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => self.componentwise(inst, self.held[args[1]].nodes()),
+            _ if op.is_componentwise() => self.componentwise(inst, 0..0),
+            _ => _ = self.opaque(inst, What::Opaque),
+        }
+        Some(())
+    }
+
+    /// Adds the site of an instruction, and makes the nodes that follow it the result.
+    #[inline]
+    pub(super) fn site(&mut self, inst: Value, deps_since: u32) -> NodeId {
+        let site = self.flow.push_since(What::Site(inst), self.block, deps_since);
+        self.held[inst] = Held { first: site + 1, count: self.node_count(self.shader[inst].ty), pointer: NONE };
+        if self.shader[inst].flags.contains(InstFlags::VOLATILE) {
+            self.flow.roots.push(site);
+        }
+        site
+    }
+
+    /// Adds a site that depends on all of every operand. Pointers among them escape.
+    pub(super) fn site_on_operands(&mut self, inst: Value) -> NodeId {
+        let args = self.shader.args(inst);
+        let mut reads = Vec::new();
+        args.iter().for_each(|&arg| reads.extend(self.escape(self.held[arg])));
+        let start = self.flow.deps.len() as u32;
+        self.flow.deps.extend(args.iter().flat_map(|&arg| self.held[arg].nodes()).chain(reads));
+        self.site(inst, start)
+    }
+
+    #[inline]
+    fn each_scalar(&mut self, inst: Value, mut node: impl FnMut(&mut Self, NodeId, u32) -> NodeId) {
+        let site = self.site(inst, self.flow.deps.len() as u32);
+        (0..self.held[inst].count).for_each(|index| _ = node(self, site, index));
+    }
+
+    /// An instruction whose whole result depends on all of its operands.
+    pub(super) fn opaque(&mut self, inst: Value, what: What) -> NodeId {
+        let site = self.site_on_operands(inst);
+        self.held[inst].nodes().for_each(|_| _ = self.flow.push(what, site, &[]));
+        if self.shader.has_effect(inst) {
+            self.flow.roots.push(site);
+        }
+        site
+    }
+
+    pub(super) fn copy(&mut self, inst: Value, source: Value) -> Option<()> {
+        let source = self.held[source];
+        self.each_scalar(inst, |walk, site, index| walk.flow.push_copy(site, source.scalar(index)));
+        self.held[inst].pointer = source.pointer;
+        Some(())
+    }
+
+    pub(super) fn system_value(&mut self, value: SystemValue, site: NodeId, index: u32) -> NodeId {
+        // Reading these sets the shading rate.
+        if matches!(value, SystemValue::SampleId | SystemValue::SamplePosition) {
+            self.flow.roots.push(site);
+        }
+        let is_known = value != SystemValue::Other && index < 4;
+        self.flow.push(if is_known { What::System(value, index as u8) } else { What::Opaque }, site, &[])
+    }
+
+    fn foreign(&mut self, inst: Value) -> Option<()> {
+        let shader = self.shader;
+        let effects = shader.effects(inst);
+        if effects.contains(Effects::ANNOTATION) {
+            return Some(());
+        }
+        let is_numeric = |&value: &Value| shader.types.scalar_of(shader[value].ty).is_some();
+        let numeric = is_numeric(&inst) && shader.args(inst).iter().all(is_numeric);
+        if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() {
+            self.componentwise(inst, 0..0);
+            return Some(());
+        }
+        let site = self.opaque(inst, if numeric && effects.is_portable() { What::ForeignPart } else { What::Opaque });
+        if !effects.contains(Effects::KNOWN) && shader.stage == Stage::Geometry && shader[inst].block().is_some() {
+            self.export_all(site)?;
+        }
+        Some(())
+    }
+
+    fn rearrange(&mut self, inst: Value) -> Option<()> {
+        let (shader, types) = (self.shader, &self.shader.types);
+        let (args, literals) = (shader.args(inst), shader.literals(inst));
+        let start_of = |composite: Value| {
+            let step = |(ty, start): (TypeId, u32), &index: &u64| {
+                types.child_at(ty, index as u32).map(|(child, ahead)| (child, start + ahead))
+            };
+            literals.iter().try_fold((shader[composite].ty, 0), step).map(|(_, start)| start)
+        };
+        let held = |walk: &Self, at: usize| args.get(at).map(|&arg| walk.held[arg]);
+        let Some(a) = held(self, 0) else {
+            self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED));
+            return Some(());
+        };
+        let b = held(self, 1).unwrap_or(Held { count: 0, ..a });
+        match shader[inst].op {
+            Op::Construct => {
+                let site = self.site(inst, self.flow.deps.len() as u32);
+                for node in args.iter().flat_map(|&arg| self.held[arg].nodes()) {
+                    self.flow.push_copy(site, node);
+                }
+            }
+            Op::Extract => {
+                let start = start_of(args[0])?;
+                self.each_scalar(inst, |walk, site, index| walk.flow.push_copy(site, a.scalar(start + index)));
+            }
+            Op::Insert => {
+                let start = start_of(args[1])?;
+                self.each_scalar(inst, |walk, site, index| {
+                    let inside = index.checked_sub(start).filter(|&inside| inside < a.count);
+                    walk.flow.push_copy(site, inside.map_or(b.scalar(index), |inside| a.scalar(inside)))
+                });
+            }
+            Op::Shuffle => self.each_scalar(inst, |walk, site, index| {
+                let source = a.nodes().chain(b.nodes()).nth(literals[index as usize].min(64) as usize);
+                walk.flow.push_copy(site, source.unwrap_or(UNDEFINED))
+            }),
+            _ => {
+                let columns = types.child_count(shader[args[0]].ty);
+                let rows = a.count / columns;
+                self.each_scalar(inst, |walk, site, index| {
+                    walk.flow.push_copy(site, a.scalar(index % columns * rows + index / columns))
+                });
+            }
+        }
+        Some(())
+    }
+
+    /// Each scalar of a dot or matrix product is a row of one operand times a column of the other.
+    fn product(&mut self, inst: Value) {
+        let (shader, args) = (self.shader, self.shader.args(inst));
+        let (a, b) = (self.held[args[0]], self.held[args[1]]);
+        let length = match shader.types[shader[args[0]].ty] {
+            Type::Matrix { count, .. } => count.into(),
+            _ => a.count,
+        };
+        let rows = a.count / length;
+        let scalar = self.scalar_type(inst);
+        self.each_scalar(inst, |walk, site, index| {
+            let start = walk.flow.deps.len() as u32;
+            walk.flow.deps.extend((0..length).map(|k| a.scalar(k * rows + index % rows)));
+            walk.flow.deps.extend((0..length).map(|k| b.scalar(index / rows * length + k)));
+            walk.operation(Op::Dot, scalar, scalar, site, start)
+        });
+    }
+
+    fn componentwise(&mut self, inst: Value, needed: std::ops::Range<NodeId>) {
+        let (op, args) = (self.shader[inst].op, self.shader.args(inst));
+        let (result, operand) = (self.scalar_type(inst), self.scalar_type(*args.last().unwrap_or(&inst)));
+        let start = self.flow.deps.len() as u32;
+        self.flow.deps.extend(needed);
+        let site = self.site(inst, start);
+        let is_portable = op != Op::Foreign || self.shader.effects(inst).is_portable();
+        for index in 0..self.held[inst].count {
+            let start = self.flow.deps.len() as u32;
+            self.flow.deps.extend(args.iter().map(|&arg| self.held[arg].scalar(index)));
+            match is_portable {
+                true => self.operation(op, result, operand, site, start),
+                false => self.flow.push_since(What::Opaque, site, start),
+            };
+        }
+    }
+
+    /// Adds the node of an operation on the dependencies since `start`, folded if it can be.
+    #[inline]
+    fn operation(&mut self, op: Op, result: Scalar, operand: Scalar, site: NodeId, start: u32) -> NodeId {
+        let node = self.flow.push_since(What::Compute(op), site, start);
+        let deps = self.flow.deps(node);
+        let worth_trying = if op == Op::Dot { &deps[..1] } else { deps };
+        if worth_trying.iter().all(|&dep| self.flow.constant(dep).is_none()) {
+            return node;
+        }
+        let info = self.shader.info.flags;
+        if info.contains(ShaderFlags::FLOAT_CONTROLS) && (result.is_float() || operand.is_float()) && op != Op::Select {
+            return node;
+        }
+        let mut constants = [None; 32];
+        constants.iter_mut().zip(deps).for_each(|(constant, &dep)| *constant = self.flow.constant(dep));
+        match fold(op, result, operand, &constants[..deps.len().min(32)]) {
+            Folded::Unknown => {}
+            Folded::Const(bits) => self.flow.nodes[node as usize].what = What::Const(bits),
+            Folded::Operand { chosen, needed } => {
+                let (chosen, needed) = (deps[chosen], deps[needed]);
+                self.flow.nodes[node as usize].same = self.flow[chosen].same;
+                self.flow.set_deps(node, [chosen, needed].into_iter());
+            }
+        }
+        node
+    }
+
+    fn scalar_type(&self, value: Value) -> Scalar {
+        self.shader.types.scalar_of(self.shader[value].ty).unwrap_or(Scalar::U32)
+    }
+}

@@ -1,0 +1,414 @@
+//! The walk through blocks and calls.
+
+use super::loops::Written;
+use super::memory::{Mark, Memory, Snapshot};
+use super::pointers::{Pointer, Storage};
+use super::shape::Shape;
+use super::{Export, Flow, Fuel, NodeId, What, MAX_SCALARS, UNDEFINED};
+use crate::analysis::cfg::Edges;
+use crate::analysis::interface::{Interface, NONE};
+use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Stage, Table, Value, VarId};
+use std::ops::Range;
+
+/// The nodes of a value in the current run of its function.
+#[derive(Clone, Copy)]
+pub(super) struct Held {
+    pub(super) first: NodeId,
+    pub(super) count: u32,
+    /// Where it points, as an index into [`Walk::pointers`], if that is known.
+    pub(super) pointer: u32,
+}
+
+impl Held {
+    const UNDEFINED: Self = Self { first: UNDEFINED, count: 1, pointer: NONE };
+
+    /// A scalar, or a lump, stands for every index.
+    #[inline]
+    pub(super) fn scalar(self, index: u32) -> NodeId {
+        self.first + index.min(self.count.saturating_sub(1))
+    }
+
+    pub(super) fn nodes(self) -> Range<NodeId> {
+        self.first..self.first + self.count
+    }
+}
+
+/// A block in the current run of its function.
+#[derive(Clone)]
+struct Visit {
+    node: NodeId,
+    terminator: NodeId,
+    /// The trail at the block's end.
+    mark: Mark,
+    /// The edges that were taken to it: the block that each came from, and memory there.
+    arrivals: Vec<(u32, Snapshot)>,
+    is_reached: bool,
+    /// For a loop header, the first nodes of `(cell, node)` in [`Walk::carried`].
+    carried: Range<u32>,
+}
+
+impl Default for Visit {
+    fn default() -> Self {
+        Self { node: NONE, terminator: NONE, mark: 0, arrivals: Vec::new(), is_reached: false, carried: 0..0 }
+    }
+}
+
+/// One run of a function.
+struct Frame {
+    call: Option<Value>,
+    site: NodeId,
+    mark: Mark,
+    /// For each return, memory and the first node of the value.
+    returns: Vec<(Snapshot, NodeId)>,
+}
+
+pub(super) struct Walk<'a> {
+    pub(super) shader: &'a Shader,
+    shape: &'a Shape,
+    pub(super) inputs: &'a Interface,
+    pub(super) outputs: &'a Interface,
+    pub(super) flow: Flow,
+    pub(super) fuel: &'a mut Fuel,
+    pub(super) held: Table<Value, Held>,
+    pub(super) memory: Memory,
+    pub(super) storage: Table<VarId, Storage>,
+    /// By function, the cells of its locals.
+    pub(super) locals: Table<FunctionId, Range<u32>>,
+    pub(super) pointers: Vec<Pointer>,
+    pub(super) offsets: Vec<u32>,
+    pub(super) escaped: &'a mut Table<VarId, bool>,
+    pub(super) found_escape: bool,
+    /// Dependencies that are found after their node.
+    pub(super) late: Vec<(NodeId, NodeId)>,
+    pub(super) scratch: Vec<NodeId>,
+    /// The node of the block being walked.
+    pub(super) block: NodeId,
+    visits: Vec<Visit>,
+    carried: Vec<(u32, NodeId)>,
+    /// An instruction of unknown effect may matter even where it seems never to run.
+    folds_branches: bool,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(
+        shader: &'a Shader,
+        shape: &'a Shape,
+        inputs: &'a Interface,
+        outputs: &'a Interface,
+        escaped: &'a mut Table<VarId, bool>,
+        fuel: &'a mut Fuel,
+    ) -> Self {
+        let size = shader.value_bound();
+        let mut flow = Flow { runs: Table::filled(shader.functions.len(), 0), ..Flow::default() };
+        flow.nodes.reserve(5 * size);
+        flow.deps.reserve(5 * size);
+        flow.push(What::Undefined, NONE, &[]);
+        Self {
+            shader,
+            shape,
+            inputs,
+            outputs,
+            flow,
+            fuel,
+            held: Table::filled(size, Held::UNDEFINED),
+            memory: Memory::default(),
+            storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
+            locals: Table::filled(shader.functions.len(), 0..0),
+            pointers: Vec::with_capacity(size / 2),
+            offsets: Vec::new(),
+            escaped,
+            found_escape: false,
+            late: Vec::new(),
+            scratch: Vec::with_capacity(32),
+            block: NONE,
+            visits: vec![Visit::default(); shader.blocks().len()],
+            carried: Vec::new(),
+            folds_branches: true,
+        }
+    }
+
+    pub(super) fn run(&mut self) -> Option<()> {
+        let shader = self.shader;
+        self.allocate_variables()?;
+        for value in shader.values() {
+            match (shader[value].op, shader[value].block()) {
+                (Op::Removed, _) => {}
+                (Op::Foreign, Some(_)) => self.folds_branches &= shader.effects(value).contains(Effects::KNOWN),
+                (_, Some(_)) => {}
+                (_, None) => self.metered(|walk| walk.instruction(value))?,
+            }
+        }
+        self.initialize_variables();
+        self.function(shader.entry, &mut Frame { call: None, site: NONE, mark: 0, returns: Vec::new() })
+    }
+
+    pub(super) fn finish(mut self) -> Flow {
+        self.late.sort_unstable();
+        for group in self.late.chunk_by(|a, b| a.0 == b.0) {
+            self.flow.set_deps(group[0].0, group.iter().map(|&(_, dep)| dep));
+        }
+        let exports = self.flow.exports.iter().enumerate().map(|(at, export)| (export.port, at as u32));
+        self.flow.exports_by_port = Edges::new(self.outputs.ports.len(), exports);
+        self.flow
+    }
+
+    /// Charges for the nodes and dependencies that `step` adds.
+    #[inline]
+    fn metered(&mut self, step: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+        let size = |walk: &Self| walk.flow.nodes.len() + (walk.flow.deps.len() + walk.offsets.len()) / 4;
+        let before = size(self);
+        step(self)?;
+        self.fuel.burn(1 + size(self) - before)
+    }
+
+    fn function(&mut self, function: FunctionId, frame: &mut Frame) -> Option<()> {
+        let shape = self.shape;
+        let order = shape.order.from(function.index() as u32);
+        self.fuel.burn(order.len())?;
+        self.flow.runs[function] += 1;
+        order.iter().for_each(|&block| self.visits[block as usize] = Visit::default());
+        self.visits[order[0] as usize].is_reached = true;
+        for &block in order {
+            if self.visits[block as usize].is_reached {
+                self.block(block, frame)?;
+            }
+        }
+        for &block in order {
+            let (node, controllers) = (self.visits[block as usize].node, shape.controllers.from(block));
+            if node != NONE && !controllers.is_empty() {
+                self.fuel.burn(controllers.len())?;
+                self.flow.set_deps(node, controllers.iter().map(|&branch| self.visits[branch as usize].terminator));
+            }
+        }
+        Some(())
+    }
+
+    fn block(&mut self, block: u32, frame: &mut Frame) -> Option<()> {
+        let (shader, shape) = (self.shader, self.shape);
+        let node = self.flow.push(What::Block, frame.site, &[]);
+        (self.block, self.visits[block as usize].node) = (node, node);
+        if let Some(dominator) = self.visits.get(shape.dominators.parent[block as usize] as usize) {
+            self.memory.undo(dominator.mark);
+        }
+        let mut arrivals = std::mem::take(&mut self.visits[block as usize].arrivals);
+        if !arrivals.is_empty() {
+            arrivals.sort_unstable_by_key(|&(from, _)| from);
+            self.memory.join(arrivals.iter().map(|(_, memory)| memory), node, 0..0, &mut self.flow, self.fuel)?;
+        }
+        let is_header = shape.is_loop_header(block);
+        if is_header {
+            self.enter_loop(block)?;
+        }
+        let mut arguments = frame.call.map_or(&[][..], |call| shader.args(call)).iter();
+        for inst in shader.insts(BlockId::from_index(block as usize)) {
+            match shader[inst].op {
+                Op::Param => self.metered(|walk| walk.copy(inst, *arguments.next()?))?,
+                Op::Phi => self.metered(|walk| walk.phi(inst, is_header))?,
+                Op::Call => self.call(inst)?,
+                op if op.is_terminator() => self.terminator(inst, block, frame)?,
+                _ => self.metered(|walk| walk.instruction(inst))?,
+            }
+        }
+        Some(())
+    }
+
+    /// Gives each cell that the loop may write a node for its value in any iteration.
+    fn enter_loop(&mut self, header: u32) -> Option<()> {
+        let start = self.carried.len() as u32;
+        for &written in self.shape.loop_writes.from(header) {
+            let cells = match Written::decode(written) {
+                Written::Variable(variable) => self.cells_of(variable),
+                Written::LoweredOutputs => self.outputs.lowered(),
+                Written::Parameter(parameter) => match self.pointers.get(self.held[parameter].pointer as usize) {
+                    Some(pointer) => self.cells_of(pointer.variable),
+                    None => continue,
+                },
+            };
+            self.fuel.burn(1 + 2 * cells.len())?;
+            for cell in cells {
+                let node = self.flow.push(What::Opaque, NONE, &[]);
+                self.late.push((node, self.memory.get(cell)));
+                self.memory.set(cell, node);
+                self.carried.push((cell, node));
+            }
+        }
+        self.visits[header as usize].carried = start..self.carried.len() as u32;
+        Some(())
+    }
+
+    /// The operands of a phi whose block has been walked, each with that block's terminator.
+    fn incoming(&self, phi: Value) -> impl Iterator<Item = (Value, u32)> + use<'a> {
+        let shader = self.shader;
+        shader.args(phi).iter().copied().zip(shader.literals(phi).iter().map(|&block| block as u32))
+    }
+
+    fn phi(&mut self, phi: Value, is_header: bool) -> Option<()> {
+        let here = self.shader[phi].block()?.index() as u32;
+        let mut ways: Vec<_> = self.incoming(phi).filter(|&(_, from)| self.was_taken(from, here)).collect();
+        ways.sort_unstable_by_key(|&(_, from)| from);
+        self.fuel.burn(self.shader.args(phi).len())?;
+        let count = self.node_count(self.shader[phi].ty);
+        let site = self.flow.push(What::Site(phi), self.block, &[]);
+        self.held[phi] = Held { first: site + 1, count, pointer: NONE };
+        let is_followed = !is_header && self.is_followed(self.shader[phi].ty);
+        for index in 0..count {
+            if is_followed {
+                self.scratch.clear();
+                self.scratch.extend(ways.iter().map(|&(value, _)| self.held[value].scalar(index)));
+                self.flow.push_merge(self.block, site, &self.scratch);
+            } else {
+                self.flow.push(What::Opaque, site, &[]);
+            }
+        }
+        ways.into_iter().try_for_each(|(value, from)| self.feed_phi(phi, value, from, !is_followed))
+    }
+
+    /// Makes a phi depend on the edge from a block, and on the value that comes with it.
+    fn feed_phi(&mut self, phi: Value, value: Value, from: u32, with_value: bool) -> Option<()> {
+        let (result, value) = (self.held[phi], self.held[value]);
+        self.late.push((result.first - 1, self.visits[from as usize].terminator));
+        if with_value {
+            let reads = self.escape(value);
+            self.flow.roots.extend(reads);
+            self.fuel.burn(result.count as usize)?;
+            self.late.extend((0..result.count).map(|index| (result.first + index, value.scalar(index))));
+        }
+        Some(())
+    }
+
+    fn was_taken(&self, from: u32, to: u32) -> bool {
+        let terminator = self.flow.inst(self.visits[from as usize].terminator);
+        terminator.is_some_and(|terminator| self.decided_target(terminator).is_none_or(|target| target == to))
+    }
+
+    /// The only block that a branch can go to, if its condition is constant.
+    fn decided_target(&self, terminator: Value) -> Option<u32> {
+        let condition = *self.shader.args(terminator).first().filter(|_| self.folds_branches)?;
+        let (bits, targets) = (self.flow.constant(self.held[condition].first)?, self.shader.literals(terminator));
+        let target = match self.shader[terminator].op {
+            Op::Branch => targets[usize::from(bits == 0)],
+            Op::Switch => {
+                let width = self.shader.types.scalar_of(self.shader[condition].ty)?.bits;
+                let matches = |case: &&[u64]| (case[0] ^ bits) << (64 - width) == 0;
+                targets[1..].chunks(2).find(matches).map_or(targets[0], |case| case[1])
+            }
+            _ => return None,
+        };
+        Some(target as u32)
+    }
+
+    fn terminator(&mut self, inst: Value, block: u32, frame: &mut Frame) -> Option<()> {
+        let (shader, op) = (self.shader, self.shader[inst].op);
+        let returned = shader.args(inst).first().filter(|_| op == Op::Return);
+        let site = match returned {
+            Some(&value) if self.is_followed(shader[value].ty) => self.flow.push(What::Site(inst), self.block, &[]),
+            _ => self.site_on_operands(inst),
+        };
+        if let Some(&value) = returned {
+            self.held[value].nodes().for_each(|node| _ = self.flow.push_copy(site, node));
+            self.fuel.burn(self.held[value].count as usize)?;
+        }
+        let visit = &mut self.visits[block as usize];
+        (visit.terminator, visit.mark) = (site, self.memory.mark());
+        if op > Op::Return || self.shape.trapped.binary_search(&block).is_ok() {
+            self.flow.roots.push(site);
+        }
+        match op {
+            Op::Return if frame.call.is_some() => {
+                frame.returns.push((self.memory.snapshot(frame.mark, self.fuel)?, site + 1));
+            }
+            Op::Return | Op::Halt if shader.stage != Stage::Geometry => self.export_all(site)?,
+            _ => {}
+        }
+        if let Some(target) = self.decided_target(inst) {
+            return self.edge(block, target);
+        }
+        shader.successors(BlockId::from_index(block as usize)).try_for_each(|to| self.edge(block, to.index() as u32))
+    }
+
+    fn edge(&mut self, from: u32, to: u32) -> Option<()> {
+        self.fuel.burn(1)?;
+        self.flow.taken.push((from, to));
+        if self.shape.dominators.dominates(to, from) {
+            return self.back_edge(from, to);
+        }
+        let dominator = self.shape.dominators.parent[to as usize];
+        let is_join = self.shape.predecessors.from(to).len() > 1;
+        let is_repeat = self.visits[to as usize].arrivals.last().is_some_and(|&(last, _)| last == from);
+        if is_join && !is_repeat {
+            let memory = self.memory.snapshot(self.visits[dominator as usize].mark, self.fuel)?;
+            self.visits[to as usize].arrivals.push((from, memory));
+        }
+        self.visits[to as usize].is_reached = true;
+        Some(())
+    }
+
+    fn back_edge(&mut self, from: u32, header: u32) -> Option<()> {
+        let (shader, span) = (self.shader, self.visits[header as usize].carried.clone());
+        self.fuel.burn(span.len())?;
+        let carried = &self.carried[span.start as usize..span.end as usize];
+        self.late.extend(carried.iter().map(|&(cell, node)| (node, self.memory.get(cell))));
+        for phi in shader.insts(BlockId::from_index(header as usize)).take_while(|&inst| shader[inst].op == Op::Phi) {
+            self.fuel.burn(shader.args(phi).len())?;
+            let (value, _) = self.incoming(phi).find(|&(_, block)| block == from)?;
+            self.feed_phi(phi, value, from, true)?;
+        }
+        Some(())
+    }
+
+    fn call(&mut self, call: Value) -> Option<()> {
+        let (shader, block) = (self.shader, self.block);
+        let callee: FunctionId = shader.named(call, 0);
+        // No constant can stand in for a dead pointer or resource, so the call needs those.
+        let start = self.flow.deps.len() as u32;
+        let needed = shader.args(call).iter().filter(|&&arg| !shader.types.is_plain(shader[arg].ty));
+        self.flow.deps.extend(needed.flat_map(|&arg| self.held[arg].nodes()));
+        let site = self.flow.push_since(What::Site(call), block, start);
+        let count = self.node_count(shader[call].ty);
+        (0..count).for_each(|_| _ = self.flow.push(What::Opaque, site, &[]));
+        self.fuel.burn(1 + count as usize + self.flow.deps.len() - start as usize)?;
+
+        let mut frame = Frame { call: Some(call), site, mark: self.memory.mark(), returns: Vec::new() };
+        self.function(callee, &mut frame)?;
+        self.block = block;
+        self.memory.undo(frame.mark);
+        let memories = frame.returns.iter().map(|(memory, _)| memory);
+        self.memory.join(memories, site, self.locals[callee].clone(), &mut self.flow, self.fuel)?;
+        for index in 0..count {
+            self.scratch.clear();
+            self.scratch.extend(frame.returns.iter().map(|&(_, first)| first + index));
+            let returned = self.flow.push_merge(site, NONE, &self.scratch);
+            let same = self.flow[returned].same;
+            let result = &mut self.flow.nodes[(site + 1 + index) as usize];
+            (result.what, result.same) = (What::Copy(returned), same);
+        }
+        self.held[call] = Held { first: site + 1, count, pointer: NONE };
+        Some(())
+    }
+
+    /// Records what the outputs hold when a vertex or the shader ends.
+    pub(super) fn export_all(&mut self, site: NodeId) -> Option<()> {
+        if !self.shader.stage.shares_outputs() {
+            let ports = 0..self.outputs.ports.len() as u32;
+            self.fuel.burn(ports.len())?;
+            let exports = ports.map(|port| Export { port, value: self.memory.get(port), site, vertex: NONE });
+            self.flow.exports.extend(exports);
+        }
+        Some(())
+    }
+
+    /// Whether values of this type have a node for each scalar, with its own dependencies.
+    #[inline]
+    pub(super) fn is_followed(&self, ty: crate::ir::TypeId) -> bool {
+        self.shader.types.is_plain(ty) && self.shader.types.scalar_count(ty) <= MAX_SCALARS
+    }
+
+    #[inline]
+    pub(super) fn node_count(&self, ty: crate::ir::TypeId) -> u32 {
+        if self.is_followed(ty) {
+            self.shader.types.scalar_count(ty)
+        } else {
+            1
+        }
+    }
+}

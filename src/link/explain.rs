@@ -1,0 +1,296 @@
+//! Filling in the report.
+
+use super::lanes::{Lane, Lanes, Need, Outcome, Pair, SIDES};
+use super::layout::{Layout, Seat, Structure};
+use super::names::swizzled_name;
+use super::stage::Linking;
+use super::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
+use crate::analysis::interface::{Cell, NONE};
+use crate::analysis::path::root_variable;
+use crate::ir::{Location, Mode, Scalar, ScalarKind, Shader, Stage, Table, Value, VarId, Variable};
+
+pub(super) struct Explainer {
+    report: Report,
+    /// By stage: which instructions were in a block at first.
+    original: Vec<Table<Value, bool>>,
+}
+
+impl Explainer {
+    pub(super) fn new(stages: &[Linking]) -> Self {
+        let placed = |stage: &Linking| {
+            let mut placed = Table::filled(stage.shader().value_bound(), false);
+            stage.shader().placed().for_each(|inst| placed[inst] = true);
+            placed
+        };
+        Self { report: Report::default(), original: stages.iter().map(placed).collect() }
+    }
+
+    pub(super) fn note_unanalysed(&mut self, stages: &[Linking]) {
+        self.report.warnings.extend(stages.iter().filter(|stage| stage.flow().is_none()).map(|stage| {
+            let stage = stage.shader().stage;
+            format!("the {stage} shader is too large or tangled to analyse, so all of its code counts as live")
+        }));
+    }
+
+    pub(super) fn add_boundary(&mut self, pair: Pair, lanes: &Lanes, structure: &Structure, layout: &Layout) {
+        let seats = layout.seats(lanes);
+        let story = Story { pair, lanes, structure, seats: &seats };
+        let (producer, consumer) = (pair.producer.shader().stage, pair.consumer.shader().stage);
+        let unwritten =
+            story.varyings(|lane| (lanes[lane].outcome == Outcome::Unwritten).then(|| (Fate::Removed, String::new())));
+        let warnings = unwritten.iter().map(|varying| {
+            format!("the {consumer} shader reads `{}`, which the {producer} shader never writes", varying.name)
+        });
+        self.report.warnings.extend(warnings);
+        let mut varyings = story.varyings(|lane| Some(story.fate(lane)));
+        varyings.extend(story.varyings(|lane| story.new_value(lane)));
+        self.report.boundaries.push(Boundary {
+            producer,
+            consumer: Some(consumer),
+            before: story.slot_map(|lane| Some(lanes[lane].cell)),
+            after: story.slot_map(|lane| seats[lane as usize].map(|seat| seat.cell)),
+            varyings,
+        });
+    }
+
+    pub(super) fn finish(mut self, stages: &[Linking]) -> Report {
+        if let Some(last) = stages.last().filter(|last| last.shader().stage != Stage::Fragment) {
+            self.report.boundaries.extend(open_boundary(last));
+        }
+        self.report.stages =
+            stages.iter().zip(&self.original).map(|(stage, original)| stage_report(stage.shader(), original)).collect();
+        self.report
+    }
+}
+
+struct Story<'a, 'p, 'c> {
+    pair: Pair<'a, 'p, 'c>,
+    lanes: &'a Lanes,
+    structure: &'a Structure,
+    seats: &'a [Option<Seat>],
+}
+
+impl Story<'_, '_, '_> {
+    /// The stage whose name for a lane is shown: the producer, unless it has none.
+    fn namer(&self, lane: &Lane) -> Mode {
+        let is_named = |&mode: &Mode| {
+            self.pair
+                .port(lane, mode)
+                .and_then(|port| port.variable)
+                .is_some_and(|id| !self.pair.shader(mode)[id].name.is_empty())
+        };
+        SIDES.into_iter().find(is_named).unwrap_or(if lane.output == NONE { Mode::Input } else { Mode::Output })
+    }
+
+    fn name(&self, lanes: &[u32]) -> String {
+        let mode = self.namer(&self.lanes[lanes[0]]);
+        let ports: Vec<_> = lanes.iter().map(|&lane| self.lanes[lane].port(mode)).collect();
+        swizzled_name(self.pair.shader(mode), self.pair.interface(mode), &ports)
+    }
+
+    fn vector(&self, lane: u32) -> (Mode, u32, Location) {
+        let (lane, mode) = (&self.lanes[lane], self.namer(&self.lanes[lane]));
+        match self.pair.port(lane, mode).and_then(|port| port.variable) {
+            Some(_) => (mode, self.pair.interface(mode).vector_of(lane.port(mode)).start, Location::Unassigned),
+            None => (mode, NONE, lane.cell.location),
+        }
+    }
+
+    /// An entry for each run of a vector's lanes of which `tell` says the same.
+    fn varyings(&self, tell: impl Fn(u32) -> Option<(Fate, String)>) -> Vec<Varying> {
+        let told: Vec<_> = self.lanes.indices().filter_map(|lane| Some((lane, tell(lane)?))).collect();
+        let to =
+            |lane: u32, fate| self.seats[lane as usize].filter(|_| self.lanes[lane].is_reused == (fate == Fate::Added));
+        let together = |(a, told_a): &(u32, (Fate, String)), (b, told_b): &(u32, (Fate, String))| {
+            let slot = |lane| to(lane, told_a.0).map(|seat| seat.cell.location);
+            let same_reason =
+                told_a == told_b || (told_a.0 == told_b.0 && matches!(told_a.0, Fate::Constant | Fate::Duplicate));
+            let same_source = match (self.lanes[*a].outcome, self.lanes[*b].outcome) {
+                (Outcome::Duplicate(a), Outcome::Duplicate(b)) => self.vector(a) == self.vector(b),
+                _ => true,
+            };
+            same_reason && same_source && self.vector(*a) == self.vector(*b) && slot(*a) == slot(*b)
+        };
+        let entry = |run: &[(u32, (Fate, String))]| {
+            let (first, (fate, reason)) = &run[0];
+            let lanes: Vec<_> = run.iter().map(|&(lane, _)| lane).collect();
+            Varying {
+                name: self.name(&lanes),
+                fate: *fate,
+                reason: self
+                    .replacement(&lanes)
+                    .filter(|_| matches!(fate, Fate::Constant | Fate::Duplicate))
+                    .unwrap_or_else(|| reason.clone()),
+                from: (*fate != Fate::Added).then(|| place(self.lanes[*first].cell)),
+                to: to(*first, *fate).map(|seat| place(seat.cell)),
+            }
+        };
+        told.chunk_by(together).map(entry).collect()
+    }
+
+    /// What stands in for constant or duplicate lanes.
+    fn replacement(&self, lanes: &[u32]) -> Option<String> {
+        let (mut constants, mut sources) = (Vec::new(), Vec::new());
+        for lane in lanes.iter().map(|&lane| &self.lanes[lane]) {
+            match lane.outcome {
+                Outcome::Constant(bits) => constants.push(constant_text(lane.scalar, bits)),
+                Outcome::Duplicate(source) => sources.push(source),
+                _ => return None,
+            }
+        }
+        Some(match &constants[..] {
+            [] => format!("always equals {}", self.name(&sources)),
+            [only] => format!("always {only}"),
+            _ => format!("always ({})", constants.join(", ")),
+        })
+    }
+
+    fn fate(&self, index: u32) -> (Fate, String) {
+        let (lane, facts) = (&self.lanes[index], &self.structure.facts[index as usize]);
+        let (producer, consumer) = (self.pair.producer.shader().stage, self.pair.consumer.shader().stage);
+        if let Some(seat) = self.seats[index as usize].filter(|_| !lane.is_reused) {
+            let reason = match (facts.pin, lane.need) {
+                (Some(pin), _) => pin.reason().to_owned(),
+                _ if facts.is_rigid() && self.pair.is_storage_only(lane) => {
+                    "16-bit values here can only be copied whole".to_owned()
+                }
+                _ if facts.is_rigid() => "indexed at run time, so it stays in one piece".to_owned(),
+                (_, Need::Consumer) => format!("read by the {consumer} shader"),
+                (_, Need::Producer) => format!("read back by the {producer} shader"),
+                (_, Need::Nobody) => "comes before a component that is read, and packing is off".to_owned(),
+            };
+            return (if seat.cell == lane.cell { Fate::Kept } else { Fate::Moved }, reason);
+        }
+        match lane.outcome {
+            Outcome::Unchanged if lane.input == NONE => {
+                (Fate::Removed, format!("the {consumer} shader has no such input"))
+            }
+            Outcome::Unchanged => (Fate::Removed, format!("nothing in the {consumer} shader needs it")),
+            Outcome::Unwritten => (Fate::Removed, format!("the {producer} shader never writes it")),
+            Outcome::Constant(_) => (Fate::Constant, String::new()),
+            Outcome::Duplicate(_) => (Fate::Duplicate, String::new()),
+            Outcome::Uniform => (Fate::Uniform, format!("the {consumer} shader computes it from uniforms")),
+            Outcome::Rebuilt => (Fate::Rebuilt, format!("the {consumer} shader computes it from other varyings")),
+            Outcome::Hoisted => (Fate::Hoisted, format!("the {producer} shader now does the arithmetic that read it")),
+        }
+    }
+
+    fn new_value(&self, index: u32) -> Option<(Fate, String)> {
+        let lane = &self.lanes[index];
+        let reason = match lane.outcome {
+            Outcome::Hoisted => "now carries the result of that arithmetic",
+            _ => "now carries a value that others are computed from",
+        };
+        (lane.is_reused && self.seats[index as usize].is_some()).then(|| (Fate::Added, reason.to_owned()))
+    }
+
+    fn slot_map(&self, cell_of: impl Fn(u32) -> Option<Cell>) -> Vec<Slot> {
+        slot_map(
+            self.lanes.indices().filter_map(|lane| Some((cell_of(lane)?, self.lanes[lane].scalar, self.name(&[lane])))),
+        )
+    }
+}
+
+fn place(cell: Cell) -> Place {
+    Place { patch: matches!(cell.location, Location::Patch(_)), location: cell.number(), component: cell.component }
+}
+
+fn slot_map(scalars: impl Iterator<Item = (Cell, Scalar, String)>) -> Vec<Slot> {
+    let mut scalars: Vec<_> = scalars.collect();
+    scalars.sort_by_key(|&(cell, ..)| cell);
+    let slot = |scalars: &[(Cell, Scalar, String)]| {
+        let Place { patch, location, .. } = place(scalars[0].0);
+        let mut slot = Slot { location, patch, ..Slot::default() };
+        for (cell, scalar, name) in scalars {
+            for held in slot.components.iter_mut().skip(cell.component.into()).take(scalar.components() as usize) {
+                *held = Some(held.take().map_or_else(|| name.clone(), |other| format!("{other}+{name}")));
+            }
+        }
+        slot
+    };
+    scalars.chunk_by(|a, b| a.0.location == b.0.location).map(slot).collect()
+}
+
+fn constant_text(scalar: Scalar, bits: u64) -> String {
+    let unused = 64 - scalar.bits;
+    match (scalar.kind, scalar.bits) {
+        (ScalarKind::Float, 32) => format!("{:?}", f32::from_bits(bits as u32)),
+        (ScalarKind::Float, 64) => format!("{:?}", f64::from_bits(bits)),
+        (ScalarKind::Float, _) => format!("{bits:#x}"),
+        (ScalarKind::Int, _) => ((bits << unused) as i64 >> unused).to_string(),
+        _ => bits.to_string(),
+    }
+}
+
+/// The outputs of a stage whose consumer was not given, if it has any.
+fn open_boundary(stage: &Linking) -> Option<Boundary> {
+    let (shader, outputs) = (stage.shader(), &stage.outputs);
+    let ports: Vec<_> = (0..outputs.ports.len() as u32).filter(|&port| outputs[port].cell.is_generic()).collect();
+    let slots = slot_map(
+        ports.iter().map(|&port| (outputs[port].cell, outputs[port].scalar, swizzled_name(shader, outputs, &[port]))),
+    );
+    let varying = |ports: &[u32]| {
+        let (first, here) = (&outputs[ports[0]], Some(place(outputs[ports[0]].cell)));
+        let reason =
+            if first.io.is_captured() { super::lanes::Pin::Captured.reason() } else { "the next stage was not given" };
+        Varying {
+            name: swizzled_name(shader, outputs, ports),
+            fate: Fate::Kept,
+            reason: reason.to_owned(),
+            from: here,
+            to: here,
+        }
+    };
+    let varyings: Vec<_> = ports.chunk_by(|_, &next| outputs[next].element > 0).map(varying).collect();
+    (!varyings.is_empty()).then(|| Boundary {
+        producer: shader.stage,
+        consumer: None,
+        before: slots.clone(),
+        after: slots,
+        varyings,
+    })
+}
+
+fn stage_report(shader: &Shader, original: &Table<Value, bool>) -> StageReport {
+    let mut is_used = Table::<VarId, bool>::filled(shader.variable_bound(), false);
+    for inst in shader.placed().filter(|&inst| !shader.is_annotation(inst)) {
+        shader
+            .args(inst)
+            .iter()
+            .filter_map(|&arg| root_variable(shader, arg))
+            .for_each(|variable| is_used[variable] = true);
+    }
+    let unused = |is_picked: &dyn Fn(&Variable) -> bool| {
+        let variables = shader.variables().filter(|&(id, variable)| !is_used[id] && is_picked(variable));
+        variables.map(|(_, variable)| unused(shader, variable)).collect()
+    };
+    // An instruction that a pass rebuilt under a new handle counts as neither added nor removed.
+    let is_old = |inst: Value| {
+        original.get(inst).is_some_and(|&placed| placed)
+            || shader[inst].origin != crate::ir::Origin::NEW
+                && !shader[inst].flags.contains(crate::ir::InstFlags::COPIED)
+    };
+    let (before, kept) =
+        (original.iter().filter(|(_, &placed)| placed).count(), shader.placed().filter(|&inst| is_old(inst)).count());
+    StageReport {
+        stage: shader.stage,
+        instructions_added: (shader.placed().count() - kept) as u32,
+        instructions_removed: before.saturating_sub(kept) as u32,
+        unused_attributes: unused(&|variable| shader.stage == Stage::Vertex && variable.mode == Mode::Input),
+        unused_resources: unused(&|variable| {
+            matches!(variable.mode, Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant | Mode::StorageBuffer)
+        }),
+    }
+}
+
+fn unused(shader: &Shader, variable: &Variable) -> Unused {
+    let block = shader.types.as_struct(shader.types.without_arrays(variable.ty)).filter(|_| variable.name.is_empty());
+    Unused {
+        name: block.map_or(&variable.name, |block| &block.name).clone(),
+        location: match variable.io.location {
+            Location::Generic(location) => Some(location),
+            _ => None,
+        },
+        descriptor: variable.binding.map(|binding| (variable.set, binding)),
+    }
+}

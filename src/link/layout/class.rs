@@ -1,0 +1,97 @@
+//! What decides whether two lanes may share a slot.
+
+use crate::ir::{Interpolation, Location, Mode, Precision, Qualifiers, VarFlags};
+use crate::link::lanes::{Lane, Pair};
+use crate::link::Packing;
+
+const SAMPLING: VarFlags = VarFlags::CENTROID.union(VarFlags::SAMPLE);
+
+/// How a lane travels. Classes sort in the order of their slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::link) struct Class {
+    pub(super) per_primitive: bool,
+    /// Patch slots come first where they are numbered with the rest: drivers have fewer of them.
+    pub(super) not_patch: bool,
+    /// Wide values come first, as they need alignment.
+    narrowness: u8,
+    /// None between stages that do not interpolate.
+    pub(in crate::link) interpolation: Option<Interpolation>,
+    pub(in crate::link) sampling: VarFlags,
+    pub(in crate::link) is_medium: bool,
+    is_float: bool,
+}
+
+impl Class {
+    pub(in crate::link) fn of(pair: Pair, lane: &Lane) -> Self {
+        let port = pair.leading_port(lane);
+        let (io, has) = (&port.io, |flag| port.io.flags.contains(flag));
+        let is_lowered_input = lane.input != crate::analysis::interface::NONE && port.variable.is_none();
+        let can_interpolate = is_lowered_input || (port.scalar.is_float() && port.scalar.bits < 64);
+        let interpolation = pair.is_rasterized().then_some(match io.interpolation {
+            _ if has(VarFlags::PER_VERTEX) => Interpolation::Explicit,
+            Interpolation::Explicit => Interpolation::Explicit,
+            _ if !can_interpolate || has(VarFlags::PER_PRIMITIVE) => Interpolation::Flat,
+            stated => stated,
+        });
+        let is_medium = |mode| pair.port(lane, mode).is_some_and(|port| port.io.precision >= Precision::Medium);
+        Self {
+            per_primitive: has(VarFlags::PER_PRIMITIVE),
+            not_patch: !matches!(lane.cell.location, Location::Patch(_)),
+            narrowness: 64 - lane.scalar.bits,
+            interpolation,
+            sampling: if pair.is_rasterized() { io.flags & SAMPLING } else { VarFlags::EMPTY },
+            is_medium: io.precision >= Precision::Medium
+                || (io.precision == Precision::None && is_medium(Mode::Output)),
+            is_float: port.scalar.is_float(),
+        }
+    }
+
+    pub(in crate::link) fn is_interpolated(self) -> bool {
+        matches!(self.interpolation, Some(Interpolation::None | Interpolation::Smooth | Interpolation::NoPerspective))
+    }
+
+    /// The class without the differences that the target lets a slot mix.
+    pub(super) fn key(mut self, packing: Packing) -> Self {
+        let allows = |flag| packing.contains(flag);
+        let is_mixable = allows(Packing::MIX_INTERPOLATION) && self.interpolation != Some(Interpolation::Explicit);
+        let is_smooth = self.interpolation == Some(Interpolation::None) && !allows(Packing::UNQUALIFIED_IS_DISTINCT);
+        // An integer never sits beside an interpolated float.
+        let is_unqualified = self.interpolation == Some(Interpolation::None);
+        if is_smooth || (is_mixable && !is_unqualified && self.is_float && self.narrowness > 0) {
+            self.interpolation = self.interpolation.and(Some(Interpolation::Smooth));
+        }
+        Self {
+            narrowness: if allows(Packing::MIX_WIDTHS) { 0 } else { self.narrowness },
+            sampling: if allows(Packing::MIX_SAMPLING) { VarFlags::EMPTY } else { self.sampling },
+            is_medium: self.is_medium && !allows(Packing::MIX_PRECISION),
+            is_float: false,
+            ..self
+        }
+    }
+
+    /// The class that a value that is equal at all vertices would have in a slot of `other`s.
+    pub(super) fn converted_to(self, other: Self, packing: Packing) -> Option<Self> {
+        let is_flat = |class: Self| class.interpolation == Some(Interpolation::Flat);
+        let may_leave = self.is_interpolated()
+            || (is_flat(self)
+                && self.is_float
+                && self.narrowness > 0
+                && packing.contains(Packing::EXACT_CONSTANT_INTERPOLATION));
+        let may_enter = other.is_interpolated() || (is_flat(other) && !packing.contains(Packing::NO_FLAT_INPUTS));
+        let converted = Self { interpolation: other.interpolation, sampling: other.sampling, ..self };
+        let keeps_rate = !self.sampling.contains(VarFlags::SAMPLE);
+        (may_leave && may_enter && keeps_rate && converted.key(packing) == other.key(packing)).then_some(converted)
+    }
+
+    /// Gives one stage's qualifiers this interpolation, so that slot mates agree in both stages.
+    pub(super) fn write_to(self, io: &mut Qualifiers, mode: Mode) {
+        let is_readers_matter = self.interpolation == Some(Interpolation::Explicit) || self.per_primitive;
+        if !is_readers_matter {
+            io.interpolation = self.interpolation.unwrap_or_default();
+        }
+        if !is_readers_matter || mode == Mode::Input {
+            io.flags.set(SAMPLING, false);
+            io.flags |= self.sampling;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Applying a layout to a stage's lowered loads and stores.
+
+use super::{Class, Seat, Side};
+use crate::analysis::accesses::Access;
+use crate::analysis::interface::{Cell, Interface, Lowered, NONE};
+use crate::ir::{Builder, Handle, Interpolation, Io, Mode, Op, Sampling, Scalar, Shader, Value, VarFlags};
+use crate::link::reads::{io_at, partial_vector, vector_of};
+use crate::link::stage::Edit;
+use crate::opt::sweep::filler;
+
+pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit) -> bool {
+    let mut changed = false;
+    for access in accesses.list.iter().filter(|access| access.variable.is_none() && side.is_varying(access.first)) {
+        let stays = |port: u32| {
+            side.seat(port).is_some_and(|seat| {
+                seat.cell == interface[port].cell && new_class(side, interface, port, seat).is_none()
+            })
+        };
+        if accesses.ports(access).all(stays) {
+            continue;
+        }
+        changed = true;
+        let mut b = Builder::before(shader, access.inst);
+        let value = match access.is_indirect() {
+            true => shift(side, &mut b, access),
+            false => scatter(side, &mut b, interface, access, accesses.touched(access)),
+        };
+        match (access.stored, value) {
+            (None, Some(value)) => shader.replace(access.inst, value),
+            _ => shader.remove(access.inst),
+        }
+    }
+    if changed {
+        renumber(shader, side.mode);
+    }
+    changed
+}
+
+/// The class of an input that the packer put in a slot with another interpolation.
+fn new_class(side: &Side, interface: &Interface, port: u32, seat: Seat) -> Option<Class> {
+    let io = &interface[port].io;
+    let own = (Some(io.interpolation), io.flags & (VarFlags::CENTROID | VarFlags::SAMPLE));
+    let may_change =
+        side.mode == Mode::Input && side.is_rasterized && side.lanes[side.lanes.of(side.mode, port)].is_convergent;
+    side.carrier(seat).class.filter(|class| may_change && (class.interpolation, class.sampling) != own)
+}
+
+/// An indirect access moves with its block.
+fn shift(side: &Side, b: &mut Builder, access: &Access) -> Option<Value> {
+    let (op, ty) = (b.shader[access.inst].op, b.shader[access.inst].ty);
+    let Some(seat) = side.seat(access.first) else { return Some(filler(b.shader, ty)) };
+    let (Io { slots, .. }, lowered) = (*b.shader.io(access.inst), Lowered::of(b.shader, access.inst)?);
+    // Components that a mask leaves out ahead of the first may have no place after the move.
+    let skipped = lowered.scalars().next()?;
+    let (mut args, mut literals) = (b.shader.args(access.inst).to_vec(), b.shader.literals(access.inst).to_vec());
+    if let (Some(value), 1..) = (access.stored, skipped) {
+        let kept: Vec<_> = (skipped.into()..lowered.count.into()).collect();
+        (args[0], literals[1]) = (b.swizzle(value, &kept), literals[1] >> skipped);
+    }
+    literals[0] = io_at(b.shader, access.inst, seat.cell, slots);
+    Some(b.push(op, ty, &args, &literals))
+}
+
+/// A direct access becomes one for each slot that its scalars are in now.
+fn scatter(side: &Side, b: &mut Builder, interface: &Interface, access: &Access, ports: &[u32]) -> Option<Value> {
+    let (scalar, count) = b.shader.types.as_vector(access.part)?;
+    let seated = (0..).zip(ports).filter(|(_, &port)| port != NONE).filter_map(|(at, &port)| {
+        let seat = side.seat(port)?;
+        Some((seat.cell, at, new_class(side, interface, port, seat)))
+    });
+    let mut seated: Vec<_> = seated.collect();
+    seated.sort_unstable();
+    let mut scalars = vec![b.constant(scalar, 0); count as usize];
+    // A load takes only components that are its own, since its neighbours may differ in type.
+    let together = |(a, _, a_class): &(Cell, u32, _), (b, _, b_class): &(Cell, u32, _)| {
+        let follows = u32::from(a.component) + scalar.components() == b.component.into();
+        (a.location, a.high_half, a_class) == (b.location, b.high_half, b_class) && follows
+    };
+    for run in seated.chunk_by(together) {
+        let (cell, _, class) = run[0];
+        let io = io_at(b.shader, access.inst, cell, 1);
+        let mut args = b.shader.args(access.inst).to_vec();
+        args[usize::from(access.stored.is_some())] = b.index(0);
+        if let Some(value) = access.stored {
+            let elements: Vec<_> =
+                (0..).zip(run).map(|(element, &(_, at, _))| (element, b.extract(value, at))).collect();
+            let mask;
+            (args[0], mask) = partial_vector(b, scalar, run.len() as u32, &elements);
+            b.effect(Op::StoreOutput, &args, &[io, mask]);
+        } else {
+            let op = class.map_or(b.shader[access.inst].op, |class| reinterpolate(b, class, io, &mut args));
+            let ty = b.shader.types.vector(scalar, run.len() as u32);
+            let loaded = b.push(op, ty, &args, &[io]);
+            (0..).zip(run).for_each(|(element, &(_, at, _))| scalars[at as usize] = b.extract(loaded, element));
+        }
+    }
+    Some(vector_of(b, access.part, &scalars))
+}
+
+/// Changes the operands and qualifiers of a load for another class, and returns its operation.
+fn reinterpolate(b: &mut Builder, class: Class, io: u64, args: &mut Vec<Value>) -> Op {
+    class.write_to(&mut b.shader.ios[Handle::from_index(io as usize)].qualifiers, Mode::Input);
+    args.truncate(1);
+    if !class.is_interpolated() {
+        return Op::LoadInput;
+    }
+    let sampling = match class.sampling {
+        flags if flags.contains(VarFlags::SAMPLE) => Sampling::Sample,
+        flags if flags.contains(VarFlags::CENTROID) => Sampling::Centroid,
+        _ => Sampling::Center,
+    };
+    let ty = b.shader.types.vector(Scalar::F32, 2);
+    let interpolation = class.interpolation.unwrap_or(Interpolation::Smooth);
+    args.push(b.push(Op::Barycentric, ty, &[], &[interpolation as u64, sampling as u64]));
+    Op::LoadInterpolated
+}
+
+/// The old driver locations no longer fit, so each becomes the rank of its slot among those in use.
+fn renumber(shader: &mut Shader, mode: Mode) {
+    let accesses = shader.placed().filter_map(|inst| Some((inst, Lowered::of(shader, inst)?)));
+    let accesses: Vec<_> = accesses.filter(|(_, lowered)| lowered.mode == mode).collect();
+    let reach = |(inst, lowered): &(Value, Lowered)| {
+        let (location, slots) = (lowered.io.location, shader.io(*inst).slots);
+        (0..slots).map(move |offset| location.offset(offset))
+    };
+    let mut slots: Vec<_> = accesses.iter().flat_map(reach).collect();
+    slots.sort_unstable();
+    slots.dedup();
+    for (inst, lowered) in accesses {
+        let base = slots.partition_point(|&slot| slot < lowered.io.location) as u32;
+        if base != shader.io(inst).base {
+            shader.set_io(inst, Io { base, ..*shader.io(inst) });
+        }
+    }
+    *if mode == Mode::Input { &mut shader.info.input_count } else { &mut shader.info.output_count } =
+        slots.len() as u32;
+}

@@ -1,0 +1,254 @@
+//! Moving a fragment shader's arithmetic on its inputs into the producer.
+
+use super::affine::is_affine;
+use super::cut::Graph;
+use super::emit::{emit, for_each_term, Emitted};
+use super::forward::is_negotiable;
+use super::resources::{Access, Loads};
+use super::taps::{at_exit, exits};
+use crate::analysis::flow::{Flow, Live, NodeId, What};
+use crate::analysis::interface::NONE;
+use crate::analysis::terms::{Blends, Head, TermId, Terms};
+use crate::ir::{Builder, Interpolation, Mode, Op, Scalar, ShaderFlags, Value};
+use crate::link::exports::exported;
+use crate::link::lanes::{Lanes, Outcome, Pair};
+use crate::link::layout::Class;
+use crate::link::needs::mark_last;
+use crate::link::propagate::arrive_alike;
+use crate::link::reads::{load_port, read_anywhere, replace_scalars, store_port};
+use crate::link::stage::{Edit, Linking};
+use crate::link::LinkOptions;
+
+/// What a node of the fragment shader is to this pass: a lane that stands for the family of inputs
+/// from which the producer could compute it, or one of these.
+const FIXED: u32 = NONE;
+const UNIFORM: u32 = NONE - 1;
+
+pub(in crate::link) fn move_backwards(
+    producer: &mut Linking,
+    consumer: &mut Linking,
+    lanes: &mut Lanes,
+    options: &LinkOptions,
+) {
+    mark_last(consumer);
+    let pair = Pair { producer, consumer };
+    let applies = pair.is_rasterized() && !producer.shader().stage.shares_outputs() && !lanes.has_unknown_extent();
+    if !applies || pair.either_has(ShaderFlags::FLOAT_CONTROLS) {
+        return;
+    }
+    if let Some(plan) = Plan::new(pair, lanes, options) {
+        plan.apply(producer, consumer, lanes);
+    }
+}
+
+struct Plan {
+    terms: Terms,
+    /// `(lane, term)`: the results that travel, in the lanes of inputs that no longer need to.
+    sent: Vec<(u32, TermId)>,
+    /// `(instruction, scalar, lane)`: where the consumer had them.
+    replaced: Vec<(Value, u32, u32)>,
+    /// The lanes whose own values no longer travel.
+    freed: Vec<u32>,
+}
+
+impl Plan {
+    fn new(pair: Pair, lanes: &Lanes, options: &LinkOptions) -> Option<Self> {
+        let (shader, flow, live) = (pair.consumer.shader(), pair.consumer.flow()?, pair.consumer.live()?);
+        let mut access = Access::new(shader, pair.producer.shader(), options);
+        let families = classify(pair, lanes, flow, live, &mut access)?;
+        let mut terms = Terms::new(flow, Blends::None);
+        let mut term_of = |node: NodeId| {
+            let scalar = match flow[node].what {
+                What::Input(port) => Some(pair.consumer.inputs[port].scalar),
+                _ => flow.inst(flow[node].parent).and_then(|inst| shader.types.scalar_of(shader[inst].ty)),
+            };
+            terms.of(shader, flow, node, scalar.unwrap_or(Scalar::F32))
+        };
+        let movable = (0..).zip(&families).filter(|&(node, &family)| family < UNIFORM && flow[node].same == node);
+        let movable: Vec<_> = movable.map(|(node, _)| (term_of(node), node)).collect();
+        let wanted = wanted(flow, live, &families);
+        let mut wanted_terms: Vec<_> =
+            movable.iter().filter(|(_, node)| wanted[*node as usize]).map(|&(term, _)| term).collect();
+        // An input that is also interpolated elsewhere in the pixel must still travel.
+        let is_held = |port: u32| {
+            (0..).zip(&flow.nodes).any(|(id, node)| node.what == What::FromInput(port) && live.nodes[id as usize])
+        };
+        let inputs =
+            movable.iter().filter(|&&(term, _)| matches!(terms[term].head, Head::Input(port) if is_held(port)));
+        wanted_terms.extend(inputs.map(|&(term, _)| term));
+
+        let graph = Graph::new(wanted_terms.into_iter(), |term, found| {
+            found.extend(terms.args(term).iter().filter(|&&arg| !terms.is_uniform(arg)));
+        });
+        let is_input = |term: TermId| matches!(terms[term].head, Head::Input(_));
+        let is_understood = |&term: &TermId| {
+            matches!(terms[term].head, Head::Input(_) | Head::Op(_) | Head::Foreign(_) | Head::Part(_))
+        };
+        (graph.is_complete() && graph.terms.iter().all(is_understood)).then_some(())?;
+        let node_of = |term: TermId| movable.iter().find(|(own, _)| *own == term).map(|&(_, node)| node);
+        let cut = graph.min_cut(|term| is_input(term) || (terms[term].scalar.bits == 32 && node_of(term).is_some()));
+
+        let mut freed = Vec::new();
+        for_each_term(&terms, cut.iter().copied(), |term| {
+            if let (Head::Input(port), false) = (terms[term].head, cut.contains(&term)) {
+                freed.push(lanes.of(Mode::Input, port));
+            }
+        });
+        freed.sort_unstable();
+        let mut spare = freed.clone();
+        let mut plan = Self { sent: Vec::new(), replaced: Vec::new(), freed, terms };
+        for term in cut.into_iter().filter(|&term| !matches!(plan.terms[term].head, Head::Input(_))) {
+            let family = &lanes[families[node_of(term)? as usize]];
+            // Bits that pass through a float could be flushed or quieted.
+            let fits = |&lane: &u32| {
+                arrive_alike(pair, &lanes[lane], family)
+                    && (plan.terms[term].scalar.is_float() || !lanes[lane].scalar.is_float())
+            };
+            let lane = spare.remove(spare.iter().position(fits)?);
+            plan.sent.push((lane, term));
+            let results =
+                movable.iter().filter(|(own, _)| *own == term).filter_map(|&(_, node)| flow.result_of(shader, node));
+            plan.replaced.extend(results.map(|(inst, index)| (inst, index, lane)));
+        }
+        (!plan.sent.is_empty()).then_some(plan)
+    }
+
+    fn apply(mut self, producer: &mut Linking, consumer: &mut Linking, lanes: &mut Lanes) -> Option<()> {
+        self.compute_in_producer(producer, consumer, lanes)?;
+        self.freed.iter().for_each(|&lane| lanes[lane].outcome = Outcome::Hoisted);
+        self.sent.iter().for_each(|&(lane, _)| lanes[lane].reuse());
+        let Edit { shader, interface, accesses } = consumer.edit(Mode::Input);
+        self.replaced.sort_unstable();
+        for scalars in self.replaced.chunk_by(|a, b| a.0 == b.0) {
+            replace_scalars(shader, scalars[0].0, |b, _, index| {
+                let &(_, _, lane) = scalars.iter().find(|scalar| scalar.1 == index)?;
+                read_anywhere(b, interface, &accesses, lanes[lane].input)
+            });
+        }
+        Some(())
+    }
+
+    /// None, with nothing changed, if the old outputs cannot be had at every exit.
+    fn compute_in_producer(&self, producer: &mut Linking, consumer: &Linking, lanes: &Lanes) -> Option<()> {
+        let flow = producer.flow()?;
+        let mut ports = Vec::new();
+        for_each_term(&self.terms, self.sent.iter().map(|&(_, term)| term), |term| {
+            if let Head::Input(port) = self.terms[term].head {
+                ports.push((port, lanes[lanes.of(Mode::Input, port)].output));
+            }
+        });
+        let mut own = Terms::new(flow, Blends::None);
+        let mut value_of =
+            |output| exported(producer.shader(), flow, &mut own, output, producer.outputs[output].scalar).value;
+        let values: Vec<_> = ports.iter().map(|&(_, output)| value_of(output)).collect();
+        let mut exits = exits(producer, flow, &mut own, ports.iter().map(|&(_, output)| output))?;
+        // Where a value is not at hand, the output is read back. After an emit, that would find
+        // the new value in place of one that the shader wrote once for all its vertices.
+        let emits = producer.shader().stage == crate::ir::Stage::Geometry;
+        let can_read_back = !emits && ports.iter().all(|&(_, output)| producer.outputs[output].variable.is_some());
+        let has_all = |(index, exit): (usize, &super::taps::Exit)| {
+            values.iter().all(|&value| exit.has(&own, at_exit(&own, value, index)))
+        };
+        let is_at_hand = exits.iter().enumerate().all(has_all);
+        (is_at_hand || can_read_back).then_some(())?;
+        if !is_at_hand {
+            exits.sort_by_key(|exit| exit.inst);
+            exits.dedup_by_key(|exit| exit.inst);
+        }
+
+        let Edit { shader, interface, accesses } = producer.edit(Mode::Output);
+        let loads = Loads::declare(consumer.shader(), shader, &self.terms, self.sent.iter().map(|&(_, term)| term));
+        for (index, exit) in exits.iter().enumerate() {
+            let mut b = Builder::before(shader, exit.inst);
+            let (mut loads, mut emitted, mut tapped) = (loads.clone(), Emitted::default(), Emitted::default());
+            let mut given = |b: &mut Builder, term: TermId| {
+                let Head::Input(port) = self.terms[term].head else { return loads.load(b, &self.terms, term) };
+                let at = ports.iter().position(|&(input, _)| input == port)?;
+                let value = match is_at_hand {
+                    true => exit.value(b, &own, at_exit(&own, values[at], index), &mut tapped),
+                    false => load_port(b, interface, ports[at].1)?,
+                };
+                let ty = b.shader.types.scalar(self.terms[term].scalar);
+                Some(b.cast(value, ty))
+            };
+            let results: Vec<_> =
+                self.sent.iter().map(|&(_, term)| emit(&mut b, &self.terms, term, &mut emitted, &mut given)).collect();
+            for (&(lane, _), value) in self.sent.iter().zip(results) {
+                store_port(&mut b, interface, &accesses, lanes[lane].output, None, value);
+            }
+        }
+        Some(())
+    }
+}
+
+/// By node, [`FIXED`], [`UNIFORM`] or its family. None if no operation could move.
+fn classify(pair: Pair, lanes: &Lanes, flow: &Flow, live: &Live, access: &mut Access) -> Option<Vec<u32>> {
+    let shader = pair.consumer.shader();
+    let mut of_port = vec![FIXED; pair.consumer.inputs.ports.len()];
+    let mut leaders: Vec<(u32, bool)> = Vec::new();
+    for (index, lane) in (0..).zip(&lanes.list).filter(|(_, lane)| lane.scalar.bits == 32 && is_negotiable(pair, lane))
+    {
+        let class = Class::of(pair, lane);
+        if class.interpolation != Some(Interpolation::Explicit) && !class.is_medium {
+            let leader =
+                leaders.iter().map(|&(leader, _)| leader).find(|&leader| arrive_alike(pair, &lanes[leader], lane));
+            of_port[lane.input as usize] = leader.unwrap_or(index);
+            leaders.extend(leader.is_none().then_some((index, class.is_interpolated())));
+        }
+    }
+    let exact = pair.consumer.feeding_exact(&vec![false; pair.consumer.outputs.ports.len()]);
+    let mut families = vec![FIXED; flow.nodes.len()];
+    let mut any_moves = false;
+    for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, node)| node.same == id && live.nodes[id as usize]) {
+        let (op, operands) = match node.what {
+            What::Const(_) => (None, UNIFORM),
+            What::Uniform(variable, index) if access.allows_scalar(variable, index) => (None, UNIFORM),
+            What::Input(port) => (None, of_port[port as usize]),
+            What::Compute(op) => (Some((op, flow.deps(id))), FIXED),
+            What::ForeignPart => (Some((Op::Foreign, flow.deps(node.parent))), FIXED),
+            _ => continue,
+        };
+        let Some((op, deps)) = op else {
+            families[id as usize] = operands;
+            continue;
+        };
+        let family_of = |dep: NodeId| families[flow[dep].same as usize];
+        let family = deps.iter().map(|&dep| family_of(dep)).min().unwrap_or(UNIFORM);
+        if family == FIXED || deps.iter().any(|&dep| family_of(dep) != family && family_of(dep) != UNIFORM) {
+            continue;
+        }
+        let Some(inst) = flow.inst(node.parent) else { continue };
+        let is_pure = op != Op::Foreign || access.allows_effects(shader.effects(inst));
+        let is_exact = exact.as_ref().is_some_and(|exact| exact.nodes[id as usize]);
+        let is_narrow = |value: &Value| {
+            shader.types.scalar_of(shader[*value].ty).is_none_or(|scalar| matches!(scalar.bits, 1 | 32))
+        };
+        if !is_pure || is_exact || !is_narrow(&inst) {
+            continue;
+        }
+        let commutes =
+            !leaders.contains(&(family, true)) || is_affine(op, deps.len(), |at| family_of(deps[at]) == UNIFORM);
+        if family == UNIFORM || (commutes && flow.is_only_site(shader, node.parent)) {
+            families[id as usize] = family;
+            any_moves |= family != UNIFORM;
+        }
+    }
+    any_moves.then_some(families)
+}
+
+/// By node, whether something that stays in the fragment shader uses it.
+fn wanted(flow: &Flow, live: &Live, families: &[u32]) -> Vec<bool> {
+    let mut wanted = vec![false; flow.nodes.len()];
+    let mut want = |node: NodeId| wanted[flow[node].same as usize] = true;
+    flow.ends().for_each(&mut want);
+    for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, _)| live.nodes[id as usize]) {
+        let is_moved_site = matches!(node.what, What::Site(_))
+            && (id + 1..)
+                .map_while(|part| flow.nodes.get(part as usize).filter(|own| own.parent == id).map(|_| part))
+                .any(|part| families[part as usize] < UNIFORM);
+        if families[id as usize] == FIXED && !is_moved_site {
+            flow.deps(id).iter().filter(|&&dep| flow[dep].same != node.same).for_each(|&dep| want(dep));
+        }
+    }
+    wanted
+}

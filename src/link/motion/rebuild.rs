@@ -1,0 +1,160 @@
+//! Finding outputs that are affine in fewer values, which can travel in their place.
+//!
+//! The consumer repeats the producer's own operations on the interpolated basis. Nothing is solved
+//! for, so it divides by nothing new, and cancels only where the producer did.
+
+use super::affine::{last_step, Step};
+use super::choose::Move;
+use super::cut::Graph;
+use super::resources::Access;
+use super::taps::{at_exit, exits, Exit};
+use crate::analysis::flow::Flow;
+use crate::analysis::sets::Sets;
+use crate::analysis::terms::{Head, TermId, Terms};
+use crate::hash::FastMap;
+use crate::ir::{InstFlags, Op, Scalar};
+use crate::link::stage::Linking;
+use crate::opt::fold::float;
+
+/// A step with a larger constant may shift or magnify the rounding of interpolation into view.
+const LARGEST_CONSTANT: f64 = 1024.0;
+
+/// Lanes that are written at the same places and interpolated alike.
+pub(super) struct Family {
+    /// `(lane, output port, bundle)`
+    pub(super) members: Vec<(u32, u32, TermId)>,
+    /// Found when first needed.
+    pub(super) exits: Option<Vec<Exit>>,
+    steps: FastMap<TermId, Option<Step>>,
+}
+
+impl Family {
+    pub(super) fn new(members: Vec<(u32, u32, TermId)>) -> Self {
+        Self { members, exits: None, steps: FastMap::default() }
+    }
+
+    /// Whether an earlier search was stopped by a product, so that another might find more.
+    pub(super) fn has_products(&self) -> bool {
+        self.steps.values().flatten().any(|step| step.op == Op::Dot)
+    }
+
+    /// The moves that send a smaller basis. `products` lets the consumer do dot and matrix products.
+    pub(super) fn moves(
+        &mut self,
+        producer: &Linking,
+        flow: &Flow,
+        terms: &mut Terms,
+        access: &mut Access,
+        products: bool,
+    ) -> Vec<Move> {
+        let steps = &mut self.steps;
+        let graph = Graph::new(self.members.iter().map(|member| member.2), |term, found| {
+            let step =
+                steps.entry(term).or_insert_with(|| last_step(terms, term).filter(|step| is_safe(terms, access, step)));
+            if let Some(step) = step.as_ref().filter(|step| products || step.op != Op::Dot) {
+                found.extend(step.operands.iter().filter(|&&operand| !terms.is_uniform(operand)));
+            }
+        });
+        // In a forest, each output needs a value of its own.
+        if graph.edges.len() + self.members.len() == graph.terms.len() || !graph.is_complete() {
+            return Vec::new();
+        }
+        let mut basis = graph.min_cut(|_| true);
+        let is_member = |term: TermId| self.members.iter().any(|member| member.2 == term);
+        if basis.len() < self.members.len() && !basis.iter().all(|&term| is_member(term)) {
+            if self.exits.is_none() {
+                self.exits = exits(producer, flow, terms, self.members.iter().map(|member| member.1));
+            }
+            let is_at_hand = |term: TermId| {
+                let has = |(index, exit): (usize, &Exit)| exit.has(terms, at_exit(terms, term, index));
+                is_member(term) || self.exits.as_ref().is_some_and(|exits| exits.iter().enumerate().all(has))
+            };
+            if !basis.iter().all(|&term| is_at_hand(term)) {
+                basis = graph.min_cut(is_at_hand);
+            }
+        }
+        if basis.len() >= self.members.len() {
+            return Vec::new();
+        }
+        self.split_into_moves(terms, &graph, &basis)
+    }
+
+    /// One move for each set of outputs that share new basis values.
+    fn split_into_moves(&self, terms: &mut Terms, graph: &Graph, basis: &[TermId]) -> Vec<Move> {
+        let mut carriers: FastMap<TermId, u32> = FastMap::default();
+        let mut rebuilt = Vec::new();
+        for &(lane, _, term) in &self.members {
+            if !basis.contains(&term) || *carriers.entry(term).or_insert(lane) != lane {
+                rebuilt.push((lane, term));
+            }
+        }
+        let mut sets = Sets::new(graph.terms.len());
+        let mut pending: Vec<_> = rebuilt.iter().map(|&(_, term)| term).collect();
+        let mut is_seen = vec![false; graph.terms.len()];
+        while let Some(term) = pending.pop() {
+            if basis.contains(&term) || std::mem::replace(&mut is_seen[graph.index_of(term) as usize], true) {
+                continue;
+            }
+            for operand in self
+                .operands(term)
+                .iter()
+                .filter(|&&operand| !terms.is_uniform(operand) && !carriers.contains_key(&operand))
+            {
+                sets.merge_into(graph.index_of(*operand), graph.index_of(term));
+                pending.push(*operand);
+            }
+        }
+        let mut set_of = |term| sets.find(graph.index_of(term));
+        let mut rebuilt: Vec<_> = rebuilt.into_iter().map(|(lane, term)| (set_of(term), lane, term)).collect();
+        let new: Vec<_> =
+            basis.iter().filter(|term| !carriers.contains_key(term)).map(|&term| (set_of(term), term)).collect();
+        rebuilt.sort_unstable();
+        let to_move = |group: &[(u32, u32, TermId)]| {
+            let own = new.iter().filter(|(set, _)| *set == group[0].0).map(|&(_, term)| term);
+            (own.clone().count() < group.len()).then_some(())?;
+            let reused: Vec<_> = group.iter().map(|member| member.1).zip(own).collect();
+            let mut known: FastMap<_, _> = FastMap::default();
+            let lanes =
+                basis.iter().filter_map(|term| Some((*carriers.get(term)?, *term))).chain(reused.iter().copied());
+            for (lane, term) in lanes {
+                known.insert(term, terms.intern(Head::Carried(lane), Scalar::F32, InstFlags::EMPTY, &[]));
+            }
+            let recipes = group.iter().map(|&(_, lane, term)| (lane, self.recipe(terms, term, &mut known))).collect();
+            Some(Move { recipes, reused })
+        };
+        rebuilt.chunk_by(|a, b| a.0 == b.0).filter_map(to_move).collect()
+    }
+
+    fn step(&self, term: TermId) -> Option<&Step> {
+        self.steps.get(&term)?.as_ref()
+    }
+
+    fn operands(&self, term: TermId) -> &[TermId] {
+        self.step(term).map_or(&[], |step| &step.operands)
+    }
+
+    /// A term as the consumer computes it from those that are `known`.
+    fn recipe(&self, terms: &mut Terms, term: TermId, known: &mut FastMap<TermId, TermId>) -> TermId {
+        let Some(step) = self.step(term).filter(|_| !known.contains_key(&term)) else {
+            return known.get(&term).copied().unwrap_or(term);
+        };
+        let operands: Vec<_> = step.operands.iter().map(|&operand| self.recipe(terms, operand, known)).collect();
+        let recipe = terms.intern(Head::Op(step.op), Scalar::F32, step.flags, &operands);
+        known.insert(term, recipe);
+        recipe
+    }
+}
+
+fn is_safe(terms: &Terms, access: &mut Access, step: &Step) -> bool {
+    let magnitude = |operand: TermId| match terms[operand].head {
+        Head::Const(bits) => Some(float(bits, 32).map_or(f64::INFINITY, f64::abs)),
+        _ => None,
+    };
+    let divides_safely =
+        step.op != Op::FDiv || magnitude(step.operands[1]).is_some_and(|divisor| divisor * LARGEST_CONSTANT >= 1.0);
+    let is_usable = |&operand: &TermId| match magnitude(operand) {
+        Some(magnitude) => magnitude <= LARGEST_CONSTANT,
+        None => terms[operand].head != Head::Undefined && (!terms.is_uniform(operand) || access.allows(terms, operand)),
+    };
+    divides_safely && step.operands.iter().all(is_usable)
+}

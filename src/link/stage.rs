@@ -1,0 +1,189 @@
+//! A shader being linked, with what has been worked out about it.
+
+use crate::analysis::accesses::{Accesses, MAX_SCALARS};
+use crate::analysis::flow::{Flow, Live};
+use crate::analysis::interface::Interface;
+use crate::analysis::path::root_variable;
+use crate::ir::{InstFlags, Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
+use crate::opt::initializers::lower_initializer;
+use crate::opt::split_copies::split_copies;
+use std::cell::OnceCell;
+
+/// The facts are worked out when first needed, and forgotten when the code changes.
+pub(super) struct Linking<'a> {
+    shader: &'a mut Shader,
+    pub(super) inputs: Interface,
+    pub(super) outputs: Interface,
+    reads: OnceCell<Accesses>,
+    writes: OnceCell<Accesses>,
+    flow: OnceCell<Option<Flow>>,
+    /// The last liveness, and the live outputs that it was for.
+    live: Option<(Vec<bool>, Live)>,
+    had_sample_input: bool,
+}
+
+/// A shader to change, and the accesses of one of its interfaces as they were until now.
+pub(super) struct Edit<'a> {
+    pub(super) shader: &'a mut Shader,
+    pub(super) interface: &'a Interface,
+    pub(super) accesses: Accesses,
+}
+
+impl<'a> Linking<'a> {
+    pub(super) fn new(shader: &'a mut Shader) -> Self {
+        let (inputs, outputs) = (Interface::new(shader, Mode::Input), Interface::new(shader, Mode::Output));
+        let had_sample_input = has_sample_input(shader);
+        Self {
+            shader,
+            had_sample_input,
+            inputs,
+            outputs,
+            reads: OnceCell::new(),
+            writes: OnceCell::new(),
+            flow: OnceCell::new(),
+            live: None,
+        }
+    }
+
+    pub(super) fn shader(&self) -> &Shader {
+        self.shader
+    }
+
+    pub(super) fn interface(&self, mode: Mode) -> &Interface {
+        if mode == Mode::Input {
+            &self.inputs
+        } else {
+            &self.outputs
+        }
+    }
+
+    pub(super) fn accesses(&self, mode: Mode) -> &Accesses {
+        let cell = if mode == Mode::Input { &self.reads } else { &self.writes };
+        cell.get_or_init(|| Accesses::new(self.shader, self.interface(mode)))
+    }
+
+    /// None if the shader is beyond analysis; it is then linked by its accesses alone.
+    pub(super) fn flow(&self) -> Option<&Flow> {
+        self.flow.get_or_init(|| Flow::new(self.shader, &self.inputs, &self.outputs)).as_ref()
+    }
+
+    /// The shader, to change its code.
+    pub(super) fn shader_mut(&mut self) -> &mut Shader {
+        (self.reads, self.writes, self.flow, self.live) = (OnceCell::new(), OnceCell::new(), OnceCell::new(), None);
+        self.shader
+    }
+
+    /// The shader, to change the accesses of one interface.
+    pub(super) fn edit(&mut self, mode: Mode) -> Edit<'_> {
+        let known = if mode == Mode::Input { self.reads.take() } else { self.writes.take() };
+        let accesses = known.unwrap_or_else(|| Accesses::new(self.shader, self.interface(mode)));
+        self.shader_mut();
+        Edit {
+            shader: self.shader,
+            interface: if mode == Mode::Input { &self.inputs } else { &self.outputs },
+            accesses,
+        }
+    }
+
+    /// Turns copies to and from varyings, and their initializers, into plain loads and stores.
+    /// Returns whether there were any.
+    pub(super) fn spell_out_accesses(&mut self, modes: &[Mode]) -> bool {
+        let interfaces = [&self.inputs, &self.outputs];
+        let is_varying = |variable| {
+            let mut linked = interfaces.iter().filter(|interface| modes.contains(&interface.mode));
+            linked.any(|interface| interface.of(variable).next().is_some_and(|port| interface[port].cell.is_generic()))
+        };
+        let mut changed = split_copies(self.shader, |shader, destination, source| {
+            let size = shader.types.pointee(shader[source].ty).map_or(0, |ty| shader.types.scalar_count(ty));
+            let is_small = size <= MAX_SCALARS;
+            is_small && [destination, source].into_iter().filter_map(|end| root_variable(shader, end)).any(is_varying)
+        });
+        // Every invocation would store an initializer that they share, over what the others wrote.
+        if !self.shader.stage.shares_outputs() {
+            let outputs = self.shader.variables_of(Mode::Output).filter(|(_, output)| output.initializer.is_some());
+            let initialized: Vec<_> = outputs
+                .filter(|(id, output)| is_varying(*id) && !output.io.flags.contains(VarFlags::PER_VIEW))
+                .map(|(id, _)| id)
+                .collect();
+            initialized.into_iter().for_each(|output| changed |= lower_initializer(self.shader, output));
+        }
+        if changed {
+            self.shader_mut();
+        }
+        changed
+    }
+
+    /// Works out what matters if the output ports marked in `outputs` do.
+    pub(super) fn mark(&mut self, outputs: Vec<bool>) {
+        if self.live.as_ref().is_none_or(|(old, _)| *old != outputs) {
+            let live = self.flow().map(|flow| flow.live(self.shader, self.inputs.ports.len(), &outputs));
+            self.live = live.map(|live| (outputs, live));
+        }
+    }
+
+    /// The result of [`Self::mark`].
+    pub(super) fn live(&self) -> Option<&Live> {
+        self.live.as_ref().map(|(_, live)| live)
+    }
+
+    pub(super) fn needs_input(&self, port: u32) -> bool {
+        self.live()
+            .map_or_else(|| self.accesses(Mode::Input).usage[port as usize].read, |live| live.inputs[port as usize])
+    }
+
+    /// Whether an output must stay one for the shader's own sake.
+    pub(super) fn needs_own_output(&self, port: u32) -> bool {
+        // A lowered output has no variable that could become private.
+        let is_lowered = self.outputs[port].variable.is_none();
+        let is_read = || self.accesses(Mode::Output).usage[port as usize].read;
+        match (self.shader.stage.shares_outputs(), self.live().zip(self.flow())) {
+            (true, Some((live, flow))) => flow.is_read_back(live, port),
+            (is_shared, _) => (is_shared || is_lowered) && is_read(),
+        }
+    }
+
+    /// What feeds an exact result, an invariant output or one of the `outputs`; None if nothing can.
+    pub(super) fn feeding_exact(&self, outputs: &[bool]) -> Option<Live> {
+        let shader = self.shader();
+        let is_exact = |inst: Value| shader[inst].flags.contains(InstFlags::EXACT);
+        let ports = 0..self.outputs.ports.len() as u32;
+        let marked =
+            ports.filter(|&port| outputs[port as usize] || self.outputs[port].io.flags.contains(VarFlags::INVARIANT));
+        if marked.clone().next().is_none() && !shader.placed().any(is_exact) {
+            return None;
+        }
+        let Some(flow) = self.flow() else { return Some(Live::of_all_inputs(self.inputs.ports.len())) };
+        let results = (0..flow.nodes.len() as u32).filter(|&node| flow.inst(flow[node].parent).is_some_and(is_exact));
+        let exported = marked.flat_map(|port| flow.exports(port).map(|export| export.value));
+        Some(flow.needed_by(shader, self.inputs.ports.len(), results.chain(exported)))
+    }
+
+    /// Removes the code that [`Self::mark`] did not reach.
+    pub(super) fn sweep(&mut self) {
+        if let (Some(Some(flow)), Some((_, live))) = (self.flow.get(), &self.live) {
+            crate::opt::sweep::sweep(self.shader, flow, live);
+        }
+        self.shader_mut();
+    }
+
+    /// Brings the shader's properties up to date after a change.
+    pub(super) fn finish(&mut self) {
+        let had_sample_input = self.had_sample_input;
+        let shader = self.shader_mut();
+        if had_sample_input && !has_sample_input(shader) {
+            shader.info.flags |= ShaderFlags::SAMPLE_SHADING;
+        }
+        shader.refresh_masks();
+    }
+}
+
+/// Whether an input makes the fragment shader run once for each sample.
+fn has_sample_input(shader: &Shader) -> bool {
+    let is_sampled = |flags: VarFlags| flags.contains(VarFlags::SAMPLE);
+    let declares = shader.variables_of(Mode::Input).any(|(_, input)| {
+        let members = shader.types.as_struct(shader.types.without_arrays(input.ty));
+        is_sampled(input.io.flags) || members.is_some_and(|block| block.members.iter().any(|m| is_sampled(m.io.flags)))
+    });
+    let asks = |inst: Value| shader[inst].op == Op::Barycentric && shader.literals(inst)[1] == Sampling::Sample as u64;
+    shader.stage == Stage::Fragment && (declares || (!shader.ios.is_empty() && shader.placed().any(asks)))
+}

@@ -1,0 +1,117 @@
+//! Removing the code that liveness did not reach, without reshaping control flow.
+
+use crate::analysis::cfg::{Edges, UNREACHED};
+use crate::analysis::flow::{Flow, Live};
+use crate::ir::{BlockId, Handle, Op, Shader, TypeId, Value};
+
+/// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
+/// decided a constant condition.
+pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) {
+    fold_indices(shader, flow);
+    steer_branches(shader, flow, live);
+    let mut removed_any = false;
+    for (inst, _) in live.insts.iter().filter(|(_, &is_live)| !is_live) {
+        let op = shader[inst].op;
+        if shader[inst].block().is_some() && op != Op::Param && !op.is_terminator() && !shader.is_annotation(inst) {
+            shader.remove(inst);
+            removed_any = true;
+        }
+    }
+    for inst in shader.values().filter(|_| removed_any) {
+        for at in 0..shader.args(inst).len() {
+            let operand = shader.args(inst)[at];
+            if shader[operand].op != Op::Removed {
+                continue;
+            }
+            if shader.is_annotation(inst) {
+                shader.remove(inst);
+                break;
+            }
+            shader.args_mut(inst)[at] = filler(shader, shader[operand].ty);
+        }
+    }
+}
+
+/// A value for a place that needs one and never uses it. Zero, unlike an undefined value, gives a
+/// compiler no licence to undefine the live components beside it.
+pub(crate) fn filler(shader: &mut Shader, ty: TypeId) -> Value {
+    shader.create(if shader.types.is_plain(ty) { Op::Const } else { Op::Undef }, ty, &[], &[])
+}
+
+fn set_constant(shader: &mut Shader, inst: Value, operand: usize, bits: u64) {
+    let old = shader.args(inst)[operand];
+    if shader.constant_bits(old) != Some(bits) {
+        shader.args_mut(inst)[operand] = shader.create(Op::Const, shader[old].ty, &[], &[bits]);
+    }
+}
+
+fn fold_indices(shader: &mut Shader, flow: &Flow) {
+    for &(access, operand, bits) in &flow.known_indices {
+        if flow.runs_once(shader, access) {
+            set_constant(shader, access, operand, bits);
+        }
+    }
+}
+
+fn steer_branches(shader: &mut Shader, flow: &Flow, live: &Live) {
+    let count = shader.blocks().len();
+    if count == 1 {
+        return;
+    }
+    let taken = Edges::new(count, flow.taken.iter().copied());
+    let mut distances = None;
+    for block in shader.blocks().handles() {
+        let Some(branch) = shader[block].last().filter(|&last| matches!(shader[last].op, Op::Branch | Op::Switch))
+        else {
+            continue;
+        };
+        let target = match taken.from(block.index() as u32) {
+            [] => continue,
+            [only, rest @ ..] if rest.iter().all(|other| other == only) => *only,
+            _ if live.insts[branch] => continue,
+            // Nothing depends on the way taken, so take the shortest out: it leaves every loop.
+            targets => {
+                let distances = distances.get_or_insert_with(|| distances_to_exit(shader, flow));
+                targets.iter().copied().min_by_key(|&target| distances[target as usize]).unwrap_or(targets[0])
+            }
+        };
+        if live.insts[branch] && shader[shader.args(branch)[0]].op == Op::Const {
+            continue;
+        }
+        set_constant(shader, branch, 0, condition_for(shader, branch, target.into()));
+    }
+}
+
+fn distances_to_exit(shader: &Shader, flow: &Flow) -> Vec<u32> {
+    let count = shader.blocks().len();
+    let sources = Edges::new(count, flow.taken.iter().map(|&(from, to)| (to, from)));
+    let is_exit = |&block: &BlockId| shader.successors(block).next().is_none();
+    let mut found: Vec<_> = shader.blocks().handles().filter(is_exit).map(|block| block.index() as u32).collect();
+    let mut distances = vec![UNREACHED; count];
+    found.iter().for_each(|&exit| distances[exit as usize] = 0);
+    let mut next = 0;
+    while let Some(&block) = found.get(next) {
+        next += 1;
+        for &source in sources.from(block) {
+            if distances[source as usize] == UNREACHED {
+                distances[source as usize] = distances[block as usize] + 1;
+                found.push(source);
+            }
+        }
+    }
+    distances
+}
+
+/// A condition or selector that sends `branch` to `target`.
+fn condition_for(shader: &Shader, branch: Value, target: u64) -> u64 {
+    let literals = shader.literals(branch);
+    if shader[branch].op == Op::Branch {
+        return (literals[0] == target).into();
+    }
+    let cases = literals[1..].chunks(2);
+    cases.clone().find(|case| case[1] == target).map(|case| case[0]).unwrap_or_else(|| {
+        let mut values: Vec<_> = cases.map(|case| case[0]).collect();
+        values.sort_unstable();
+        (0..).find(|value| values.binary_search(value).is_err()).unwrap_or(0)
+    })
+}

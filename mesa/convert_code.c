@@ -61,10 +61,7 @@ static uint32_t alu_operand(slkn_converter *c, nir_alu_instr *alu, unsigned inde
     const slk_type *scalar = slkn_type_at(c, slkn_inst(c, whole)->type);
     if (scalar->kind == SLK_TYPE_VECTOR)
         scalar = slkn_type_at(c, scalar->element);
-    nir_alu_type kind = scalar->scalar == SLK_SCALAR_FLOAT ? nir_type_float
-                        : scalar->scalar == SLK_SCALAR_INT ? nir_type_int
-                                                           : nir_type_uint;
-    uint32_t type = slkn_numeric_type(c, kind, src->src.ssa->bit_size, count);
+    uint32_t type = slkn_numeric_type(c, slkn_scalar_type(scalar->scalar, 0), src->src.ssa->bit_size, count);
     return slkn_emit(c, count == 1 ? SLK_OP_EXTRACT : SLK_OP_SHUFFLE, type, 0, SLKN_ARGS(whole),
                      (slkn_literals){swizzle, count});
 }

@@ -176,10 +176,10 @@ void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const
     slkn_mesa_stage stage = nir->info.stage;
     bool is_store = nir_intrinsic_has_write_mask(intr);
     nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
-    if (!(io->flags & SLK_VAR_COMPACT) || !sem.num_slots) {
-        bool counts_elements = (io->flags & SLK_VAR_COMPACT) && !nir_src_is_const(*nir_get_io_offset_src(intr));
-        sem.num_slots = lowered->slots * (counts_elements ? 4 : 1);
-    }
+    if (!(io->flags & SLK_VAR_COMPACT))
+        sem.num_slots = lowered->slots;
+    else if (!sem.num_slots)
+        sem.num_slots = 4 * lowered->slots; /* NIR counts a compact array's elements. */
     sem.location = slkn_nir_location(io, stage, mode_of(intr));
     sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && is_store;
     sem.high_dvec2 = io->index && stage == MESA_SHADER_VERTEX && mode_of(intr) == nir_var_shader_in;

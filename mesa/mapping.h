@@ -27,6 +27,8 @@ nir_intrinsic_op slkn_intrinsic_from_op(uint32_t op);
 /* An slk_sampling, or -1 for an intrinsic that is not such a barycentric. */
 int slkn_sampling_from_intrinsic(nir_intrinsic_op intrinsic);
 nir_intrinsic_op slkn_intrinsic_from_sampling(uint32_t sampling);
+/* `kind` is an slk_scalar_kind. */
+nir_alu_type slkn_scalar_type(uint32_t kind, unsigned bits);
 /* Fills `sources` with a nir_src pointer for each operand, in stagelink's order. */
 void slkn_sources(nir_instr *instr, struct util_dynarray *sources);
 

@@ -16,6 +16,7 @@ stagelink_nir_sources = files(
   'info.c',
   'link.c',
   'locations.c',
+  'lower.c',
   'lowered_io.c',
   'operations.c',
   'qualifiers.c',

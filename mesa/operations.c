@@ -92,6 +92,17 @@ nir_intrinsic_op slkn_intrinsic_from_sampling(uint32_t sampling)
     return barycentrics[sampling];
 }
 
+nir_alu_type slkn_scalar_type(uint32_t kind, unsigned bits)
+{
+    static const nir_alu_type kinds[] = {
+        [SLK_SCALAR_BOOL] = nir_type_bool,
+        [SLK_SCALAR_INT] = nir_type_int,
+        [SLK_SCALAR_UINT] = nir_type_uint,
+        [SLK_SCALAR_FLOAT] = nir_type_float,
+    };
+    return kinds[kind] | bits;
+}
+
 static bool append_source(nir_src *src, void *sources)
 {
     util_dynarray_append((struct util_dynarray *)sources, nir_src *, src);

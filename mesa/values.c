@@ -72,14 +72,8 @@ bool slkn_is_aggregate(const slk_type *type)
 
 nir_alu_type slkn_alu_type(const slkn_applier *a, const slk_type *type)
 {
-    static const nir_alu_type kinds[] = {
-        [SLK_SCALAR_BOOL] = nir_type_bool,
-        [SLK_SCALAR_INT] = nir_type_int,
-        [SLK_SCALAR_UINT] = nir_type_uint,
-        [SLK_SCALAR_FLOAT] = nir_type_float,
-    };
     const slk_type *scalar = type->kind == SLK_TYPE_VECTOR ? &a->desc->types[type->element] : type;
-    return kinds[scalar->scalar] | scalar->bits;
+    return slkn_scalar_type(scalar->scalar, scalar->bits);
 }
 
 unsigned slkn_bit_size(const slkn_applier *a, const slk_type *type)

@@ -56,6 +56,23 @@ void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer);
 /* Gives both sides of each varying one precision. */
 void slk_nir_link_varying_precision(nir_shader *producer, nir_shader *consumer);
 
+/* Sorts the inputs or outputs, numbers them densely from 0, and sets `size` to the count. */
+void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode, unsigned *size, gl_shader_stage stage);
+
+/* Turns accesses to inputs, outputs or uniforms into loads and stores by driver location. */
+bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const struct glsl_type *, bool),
+                      nir_lower_io_options options);
+
+/* Splits lowered loads and stores of inputs and outputs into one for each component. */
+bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, nir_instr_filter_cb filter,
+                                void *filter_data);
+
+/* Splits vector inputs and outputs into one variable for each component. */
+bool slk_nir_lower_io_to_scalar_early(nir_shader *shader, nir_variable_mode mask);
+
+/* Makes lowered loads and stores of medium precision 16-bit. */
+bool slk_nir_lower_mediump_io(nir_shader *shader, nir_variable_mode modes, uint64_t varying_mask, bool use_16bit_slots);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+MESON_ADDS = ("-Wl,-soname", "-Wl,--start-group", "-Wl,--end-group")
+
 
 def compile_arguments(build):
     """NIR's definitions, and its include directories as system ones, so that only our code warns."""
@@ -26,7 +28,7 @@ def link_arguments(build):
     target = str(gallium(build)[0].relative_to(build))
     listing = subprocess.run(["ninja", "-t", "commands", target], cwd=build, check=True, capture_output=True, text=True)
     words = shlex.split(listing.stdout.splitlines()[-1])
-    words = [word for word in words[words.index("-o") + 2 :] if not word.startswith("-Wl,-soname")]
+    words = [word for word in words[words.index("-o") + 2 :] if not word.startswith(MESON_ADDS)]
     return [word if word.startswith("-") else str(build / word) for word in words]
 
 

@@ -50,12 +50,66 @@ bridge = declare_dependency(
   dependencies: [stagelink_dep, nir_headers],
 )
 harness = declare_dependency(
-  link_with: static_library('harness', 'pipelines.c', 'prepare.c', dependencies: bridge, override_options: mesa_options),
+  link_with: static_library(
+    'harness',
+    ['linkers.c', 'pipelines.c', 'prepare.c'],
+    dependencies: bridge,
+    override_options: mesa_options,
+  ),
   dependencies: [bridge, nir_libraries],
 )
 
 pipelines = meson.project_source_root() / 'examples'
-foreach name : ['round_trip']
+foreach name : ['failures', 'round_trip', 'slots', 'validity']
   program = executable(name, name + '.c', dependencies: harness, override_options: mesa_options)
   test(name, program, args: pipelines, suite: 'mesa', timeout: 0)
+endforeach
+
+benchmark(
+  'link step',
+  executable('benchmark', 'benchmark.c', dependencies: harness, override_options: mesa_options),
+  args: pipelines,
+  suite: 'mesa',
+  timeout: 0,
+)
+
+# The real drivers: Mesa's own objects, linked again with stagelink standing in.
+gallium = run_command(ask_mesa, 'gallium', mesa_build, check: true).stdout().strip()
+if gallium == '' or not add_languages('cpp', native: false, required: false)
+  test('needs a built libgallium', find_program('sh'), args: ['-c', 'exit 77'], suite: 'mesa')
+  subdir_done()
+endif
+
+relink_args = run_command(ask_mesa, 'link', mesa_build, check: true).stdout().splitlines()
+foreach function : [
+  'nir_link_opt_varyings',
+  'nir_link_varying_precision',
+  'nir_lower_io_to_scalar',
+  'nir_lower_io_to_scalar_early',
+  'nir_opt_varyings',
+  'nir_tgsi_scan_shader',
+]
+  relink_args += '-Wl,--wrap=' + function
+endforeach
+relinked = shared_library(
+  fs.stem(gallium),
+  'stand_ins.c',
+  name_prefix: '',
+  dependencies: bridge,
+  link_args: relink_args,
+  link_language: 'cpp',
+  override_options: mesa_options,
+)
+dispatch = shared_module('piglit_dispatch', 'piglit_dispatch.c', override_options: mesa_options)
+
+foreach driver : ['llvmpipe', 'softpipe']
+  if relink_args.contains(mesa_build / f'src/gallium/drivers/@driver@/lib@driver@.a')
+    test(
+      driver,
+      find_program('run_piglit.py'),
+      args: ['--driver', driver, '--mesa-build', mesa_build, '--dispatch', dispatch, '--relinked', relinked],
+      suite: 'mesa',
+      timeout: 0,
+    )
+  endif
 endforeach

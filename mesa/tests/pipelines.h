@@ -32,7 +32,8 @@ int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *));
 /* Prints the pipeline's name and a message, and makes the run fail. */
 void fail(const pipeline *p, const char *format, ...) PRINTFLIKE(2, 3);
 
-/* A copy of an AS_READ pipeline in that form. Like any copy, it is freed after the check. */
+/* A copy of an AS_READ pipeline in that form, with no stages if Mesa cannot get it there. Like any
+ * copy, it is freed after the check. */
 pipeline prepare(const pipeline *p, form form);
 pipeline copy_pipeline(const pipeline *p);
 

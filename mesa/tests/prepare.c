@@ -65,12 +65,26 @@ static void to_lowered(nir_shader *nir, bool feeds_rasterizer)
     nir_io_add_const_offset_to_base(nir, nir_var_shader_in | nir_var_shader_out);
 }
 
+/* Mesa's reader takes locations that its passes assert on. */
+static bool has_too_many_locations(nir_shader *nir)
+{
+    nir_foreach_variable_with_modes(var, nir, nir_var_shader_in | nir_var_shader_out) {
+        const glsl_type *type = nir_is_arrayed_io(var, nir->info.stage) ? glsl_get_array_element(var->type) : var->type;
+        int end = var->data.location + glsl_count_attribute_slots(type, false);
+        if (var->data.location >= VARYING_SLOT_VAR0 && end > (var->data.patch ? VARYING_SLOT_TESS_MAX : VARYING_SLOT_MAX))
+            return true;
+    }
+    return false;
+}
+
 pipeline prepare(const pipeline *p, form form)
 {
     pipeline copy = copy_pipeline(p);
     for (unsigned i = 0; i < copy.count && form != AS_READ; i++) {
         nir_shader *nir = copy.shaders[i];
         to_variables(nir);
+        if (has_too_many_locations(nir))
+            return (pipeline){.name = p->name};
         if (form == LOWERED)
             to_lowered(nir, i + 1 == copy.count || copy.shaders[i + 1]->info.stage == MESA_SHADER_FRAGMENT);
         nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));

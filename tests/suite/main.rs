@@ -1,7 +1,11 @@
 //! The integration tests, in one binary so that they link once.
 
 mod common;
+mod generator;
+mod interpreter;
 mod pass_files;
+mod properties;
+mod random;
 mod scan;
 #[cfg(feature = "spirv")]
 mod spirv;

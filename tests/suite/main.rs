@@ -3,6 +3,7 @@
 mod common;
 mod generator;
 mod interpreter;
+mod mutation;
 mod pass_files;
 mod properties;
 mod random;

@@ -161,7 +161,8 @@ fn leave_arrays_alone(pair: &[Shader], packing: Packing) -> Verdict {
 }
 
 fn is_per_sample(shader: &Shader) -> bool {
-    let at_sample = |inst: Value| shader[inst].op == Op::Barycentric && shader.literals(inst)[1] == Sampling::Sample as u64;
+    let at_sample =
+        |inst: Value| shader[inst].op == Op::Barycentric && shader.literals(inst)[1] == Sampling::Sample as u64;
     shader.stage == Stage::Fragment
         && (shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING)
             || declared(shader, Mode::Input).iter().any(|port| port.has(VarFlags::SAMPLE))

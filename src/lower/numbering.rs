@@ -51,17 +51,35 @@ pub(crate) fn number(shader: &mut Shader, mode: Mode, slots_for_each_view: bool)
     }
     let mut numbering = Numbering::default();
     let mut changed = false;
-    for id in order {
+    for (at, &id) in order.iter().enumerate() {
         let part = Part::whole(shader, &shader[id]);
         let copies = if slots_for_each_view { views(shader, id) } else { 1 };
-        let first = match part.io.flags.contains(VarFlags::COMPACT) {
-            true => numbering.compact(part.io.component.into(), shader.types.scalar_count(part.ty), copies),
-            false => numbering.ordinary(part.io.location, part.io.index, part.slots(&shader.types), copies),
+        let first = if part.io.flags.contains(VarFlags::COMPACT) {
+            numbering.compact(part.io.component.into(), shader.types.scalar_count(part.ty), copies)
+        } else {
+            let first = numbering.ordinary(part.io.location, part.io.index, || run_length(shader, &order[at..]));
+            numbering.next = numbering.next.max(first + part.slots(&shader.types) * copies);
+            first
         };
         changed |= shader[id].driver_location.replace(first) != Some(first);
     }
     numbering.close_slot();
     Ok(set_count(shader, mode, numbering.next) || changed)
+}
+
+/// The slots that the first of `sorted` takes together with the later variables that overlap it or
+/// each other. They are reserved at once, so that the other dual-source index cannot come between.
+fn run_length(shader: &Shader, sorted: &[VarId]) -> u32 {
+    let first = Part::whole(shader, &shader[sorted[0]]);
+    let mut length = first.slots(&shader.types);
+    let parts = sorted.iter().map(|&id| Part::whole(shader, &shader[id]));
+    for part in
+        parts.filter(|part| part.io.index == first.io.index && !matches!(part.io.location, Location::Builtin(_)))
+    {
+        let Some(start) = (0..length).find(|&slot| first.io.location.offset(slot) == part.io.location) else { break };
+        length = length.max(start + part.slots(&shader.types));
+    }
+    length
 }
 
 /// Records how many driver locations a mode takes. Returns whether that changed.
@@ -117,14 +135,16 @@ impl Numbering {
         first
     }
 
-    fn ordinary(&mut self, location: Location, index: u8, slots: u32, views: u32) -> u32 {
+    fn ordinary(&mut self, location: Location, index: u8, run_length: impl FnOnce() -> u32) -> u32 {
         self.close_slot();
-        let is_shareable = !matches!(location, Location::Builtin(_));
-        let first = self.given.get(&(location, index)).copied().filter(|_| is_shareable).unwrap_or(self.next);
-        for slot in 0..slots {
-            self.given.entry((location.offset(slot), index)).or_insert(first + slot);
+        if let Some(&shared) = self.given.get(&(location, index)) {
+            return shared;
         }
-        self.next = self.next.max(first + slots * views);
+        let (first, slots) = (self.next, run_length());
+        if !matches!(location, Location::Builtin(_)) {
+            self.given.extend((0..slots).map(|slot| ((location.offset(slot), index), first + slot)));
+        }
+        self.next += slots;
         first
     }
 }

@@ -4,9 +4,11 @@ use super::access::Access;
 use crate::hash::FastMap;
 use crate::ir::{Builder, Op, Scalar, Type, TypeId, Types, Value};
 
+type LeafSize<'a> = dyn Fn(&Types, TypeId) -> u32 + 'a;
+
 /// The sizes of types in some unit. Matrices, arrays and structs add up their parts.
 pub(super) struct Sizes<'a> {
-    of_leaf: Box<dyn Fn(&Types, TypeId) -> u32 + 'a>,
+    of_leaf: Box<LeafSize<'a>>,
     known: FastMap<TypeId, u32>,
 }
 

@@ -65,17 +65,17 @@ pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitF
 fn can_split(shader: &Shader, id: VarId, usage: Usage) -> bool {
     let variable = &shader[id];
     let is_attribute = (shader.stage, variable.mode) == (Stage::Vertex, Mode::Input);
-    let (mut is_movable, mut has_vector) = (true, false);
+    let (mut is_fixed, mut has_vector) = (false, false);
     for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| {
         has_vector |= leaf.count > 1;
-        is_movable &= !matches!(leaf.io.location, Location::Unassigned | Location::Builtin(_))
-            && !leaf.io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN | VarFlags::COMPACT)
+        is_fixed |= matches!(leaf.io.location, Location::Unassigned | Location::Builtin(_))
+            || leaf.io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN | VarFlags::COMPACT)
             // In OpenGL the second slot of such an attribute has no location of its own.
-            && !(is_attribute && leaf.count * leaf.scalar.components() > 4);
+            || (is_attribute && leaf.count * leaf.scalar.components() > 4);
     });
     let is_struct = shader.types.as_struct(shader.types.without_arrays(variable.ty)).is_some();
     let is_racy = usage.contains(Usage::STORES_COMPUTED_COMPONENT) && !has_one_writer(shader, id);
-    is_movable && (has_vector || is_struct) && !is_racy && !usage.contains(Usage::ESCAPES)
+    !is_fixed && (has_vector || is_struct) && !is_racy && !usage.contains(Usage::ESCAPES)
 }
 
 fn is_simple(shader: &Shader, id: VarId) -> bool {

@@ -1,6 +1,7 @@
 //! Which outputs of a stage matter, given what the next stage needs.
 
-use super::lanes::{Lane, Lanes, Need, Pin};
+use super::lanes::{Lane, Lanes, Need};
+use super::pins::Pin;
 use super::stage::Linking;
 use crate::analysis::interface::{Port, NONE};
 use crate::ir::{Builtin, Location, Mode, Stage, VarFlags};

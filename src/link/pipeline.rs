@@ -1,9 +1,10 @@
 //! Linking a whole pipeline.
 
 use super::explain::Explainer;
-use super::lanes::{Lanes, Pair};
+use super::lanes::Lanes;
 use super::layout::{Layout, Structure};
 use super::order::check_adjacent;
+use super::pair::Pair;
 use super::stage::Linking;
 use super::{motion, needs, propagate, LinkOptions, Report};
 use crate::analysis::terms::Terms;

@@ -1,8 +1,9 @@
 //! Replacing the consumer's reads of unwritten, constant and duplicate outputs.
 
 use super::exports::{exported, Exported};
-use super::lanes::{Lane, Lanes, Outcome, Pair};
+use super::lanes::{Lane, Lanes, Outcome};
 use super::layout::Class;
+use super::pair::Pair;
 use super::reads::{replace_reads, replace_scalars, same_spelling};
 use super::stage::{Edit, Linking};
 use crate::analysis::interface::NONE;

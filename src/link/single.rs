@@ -1,8 +1,9 @@
 //! The steps of the pipeline linker, one at a time.
 
-use super::lanes::{Lanes, Need, Outcome, Pair};
+use super::lanes::{Lanes, Need, Outcome};
 use super::layout::{Layout, Structure};
 use super::order::check_adjacent;
+use super::pair::Pair;
 use super::stage::Linking;
 use super::{propagate, Target};
 use crate::analysis::interface::NONE;

@@ -1,6 +1,9 @@
 //! Making whole variables private where the other stage has no use for them.
 
-use super::lanes::{check_located, Lanes, Pair, Pin};
+use super::lanes::Lanes;
+use super::mismatch::check_located;
+use super::pair::Pair;
+use super::pins::Pin;
 use super::reads::replace_scalars;
 use super::single::on_boundary;
 use super::stage::{Edit, Linking};

@@ -5,6 +5,7 @@ use super::{NodeId, What, UNDEFINED};
 use crate::analysis::interface::NONE;
 use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value};
 use crate::opt::fold::{fold, Folded};
+use std::ops::Range;
 
 impl Walk<'_> {
     /// Adds the nodes of anything but a parameter, phi, call or terminator.
@@ -42,17 +43,28 @@ impl Walk<'_> {
             Op::Construct | Op::Extract | Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
             Op::Dot | Op::MatMul => self.product(inst),
             // Dividing by the zero that stands in for a dead divisor could be undefined.
-            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => self.componentwise(inst, self.held[args[1]].nodes()),
-            _ if op.is_componentwise() => self.componentwise(inst, 0..0),
+            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => self.componentwise(inst, &args[1..]),
+            _ if op.is_componentwise() => self.componentwise(inst, &[]),
             _ => _ = self.opaque(inst, What::Opaque),
         }
         Some(())
     }
 
-    /// Adds the site of an instruction, and makes the nodes that follow it the result.
+    /// Adds a site that depends on all of every operand. Pointers among them escape.
+    pub(super) fn site_on_operands(&mut self, inst: Value) -> NodeId {
+        let (args, first_read) = (self.shader.args(inst), self.flow.nodes.len() as NodeId);
+        args.iter().for_each(|&arg| _ = self.escape(self.held[arg]));
+        self.site_on(inst, args, first_read..self.flow.nodes.len() as NodeId)
+    }
+
+    /// Adds the site of an instruction, which depends on all of `operands` and on `others`. The
+    /// nodes that follow it are its result.
     #[inline]
-    pub(super) fn site(&mut self, inst: Value, deps_since: u32) -> NodeId {
-        let site = self.flow.push_since(What::Site(inst), self.block, deps_since);
+    pub(super) fn site_on(&mut self, inst: Value, operands: &[Value], others: Range<NodeId>) -> NodeId {
+        let start = self.flow.deps.len() as u32;
+        operands.iter().for_each(|&operand| self.flow.deps.extend(self.held[operand].nodes()));
+        self.flow.deps.extend(others);
+        let site = self.flow.push_since(What::Site(inst), self.block, start);
         self.held[inst] = Held { first: site + 1, count: self.node_count(self.shader[inst].ty), pointer: NONE };
         if self.shader[inst].flags.contains(InstFlags::VOLATILE) {
             self.flow.roots.push(site);
@@ -60,19 +72,9 @@ impl Walk<'_> {
         site
     }
 
-    /// Adds a site that depends on all of every operand. Pointers among them escape.
-    pub(super) fn site_on_operands(&mut self, inst: Value) -> NodeId {
-        let args = self.shader.args(inst);
-        let mut reads = Vec::new();
-        args.iter().for_each(|&arg| reads.extend(self.escape(self.held[arg])));
-        let start = self.flow.deps.len() as u32;
-        self.flow.deps.extend(args.iter().flat_map(|&arg| self.held[arg].nodes()).chain(reads));
-        self.site(inst, start)
-    }
-
     #[inline]
     fn each_scalar(&mut self, inst: Value, mut node: impl FnMut(&mut Self, NodeId, u32) -> NodeId) {
-        let site = self.site(inst, self.flow.deps.len() as u32);
+        let site = self.site_on(inst, &[], 0..0);
         (0..self.held[inst].count).for_each(|index| _ = node(self, site, index));
     }
 
@@ -111,7 +113,7 @@ impl Walk<'_> {
         let is_numeric = |&value: &Value| shader.types.scalar_of(shader[value].ty).is_some();
         let numeric = is_numeric(&inst) && shader.args(inst).iter().all(is_numeric);
         if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() {
-            self.componentwise(inst, 0..0);
+            self.componentwise(inst, &[]);
             return Some(());
         }
         let site = self.opaque(inst, if numeric && effects.is_portable() { What::ForeignPart } else { What::Opaque });
@@ -138,7 +140,7 @@ impl Walk<'_> {
         let b = held(self, 1).unwrap_or(Held { count: 0, ..a });
         match shader[inst].op {
             Op::Construct => {
-                let site = self.site(inst, self.flow.deps.len() as u32);
+                let site = self.site_on(inst, &[], 0..0);
                 for node in args.iter().flat_map(|&arg| self.held[arg].nodes()) {
                     self.flow.push_copy(site, node);
                 }
@@ -187,12 +189,10 @@ impl Walk<'_> {
         });
     }
 
-    fn componentwise(&mut self, inst: Value, needed: std::ops::Range<NodeId>) {
+    fn componentwise(&mut self, inst: Value, needed: &[Value]) {
         let (op, args) = (self.shader[inst].op, self.shader.args(inst));
         let (result, operand) = (self.scalar_type(inst), self.scalar_type(*args.last().unwrap_or(&inst)));
-        let start = self.flow.deps.len() as u32;
-        self.flow.deps.extend(needed);
-        let site = self.site(inst, start);
+        let site = self.site_on(inst, needed, 0..0);
         let is_portable = op != Op::Foreign || self.shader.effects(inst).is_portable();
         for index in 0..self.held[inst].count {
             let start = self.flow.deps.len() as u32;

@@ -5,12 +5,16 @@
 //! construction and constant propagation without changing the shader. Values ([`super::terms`])
 //! and liveness ([`Live`]) are both read from it.
 
+mod branches;
 mod compute;
 mod live;
+mod loads;
 mod loops;
+mod lowered;
 mod memory;
 mod pointers;
 mod shape;
+mod storage;
 mod walk;
 
 pub(crate) use live::Live;

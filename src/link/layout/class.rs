@@ -1,7 +1,8 @@
 //! What decides whether two lanes may share a slot.
 
 use crate::ir::{Interpolation, Location, Mode, Precision, Qualifiers, VarFlags};
-use crate::link::lanes::{Lane, Pair};
+use crate::link::lanes::Lane;
+use crate::link::pair::Pair;
 use crate::link::Packing;
 
 const SAMPLING: VarFlags = VarFlags::CENTROID.union(VarFlags::SAMPLE);

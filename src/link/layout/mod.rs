@@ -10,7 +10,8 @@ mod variables;
 pub(super) use class::Class;
 pub(super) use structure::Structure;
 
-use super::lanes::{Lanes, Need, Pair};
+use super::lanes::{Lanes, Need};
+use super::pair::Pair;
 use super::stage::Linking;
 use super::Target;
 use crate::analysis::interface::{Cell, NONE};

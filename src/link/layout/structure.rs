@@ -5,7 +5,9 @@ use crate::analysis::interface::NONE;
 use crate::analysis::sets::Sets;
 use crate::analysis::slots::slot_type;
 use crate::ir::{Location, Mode, Type, TypeId, Types, VarFlags};
-use crate::link::lanes::{Lane, Lanes, Pair, Pin, SIDES};
+use crate::link::lanes::{Lane, Lanes};
+use crate::link::pair::{Pair, SIDES};
+use crate::link::pins::Pin;
 use crate::link::reads::path_to;
 
 /// Lanes that keep their places relative to each other.

@@ -2,20 +2,23 @@
 
 use super::choose::{choose, Choice, Move};
 use super::emit::{emit, Emitted};
+use super::loads::Loads;
 use super::rebuild::Family;
-use super::resources::{Access, Loads};
+use super::sight::Sight;
 use super::taps::at_exit;
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Head, Terms};
 use crate::hash::FastMap;
 use crate::ir::{Builder, FunctionId, Mode, Op, Primitive, Scalar, ShaderFlags, Stage, Value, VarFlags};
 use crate::link::exports::exported;
-use crate::link::lanes::{Lane, Lanes, Need, Outcome, Pair};
+use crate::link::lanes::{Lane, Lanes, Need, Outcome};
 use crate::link::layout::{Class, Layout, Structure};
+use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
 use crate::link::reads::{replace_reads, store_port};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
+use crate::opt::fold::is_finite;
 
 /// `terms` are the producer's, if they are at hand. Returns whether the consumer changed.
 pub(in crate::link) fn move_forwards(
@@ -37,8 +40,8 @@ pub(in crate::link) fn move_forwards(
         _ => Blends::None,
     };
     let mut terms = terms.filter(|_| blends == Blends::None).unwrap_or_else(|| Terms::new(flow, blends));
-    let mut access = Access::new(producer.shader(), consumer.shader(), options);
-    let (uniforms, mut families) = candidates(pair, lanes, &mut terms, &mut access, options);
+    let mut sight = Sight::new(producer.shader(), consumer.shader(), options);
+    let (uniforms, mut families) = candidates(pair, lanes, &mut terms, &mut sight, options);
 
     let mut planner = None;
     let mut best = Choice { slots: u32::MAX, ..Choice::default() };
@@ -46,7 +49,7 @@ pub(in crate::link) fn move_forwards(
     for products in [false, true] {
         let mut moves = uniforms.clone();
         for family in &mut families {
-            moves.extend(family.moves(producer, flow, &mut terms, &mut access, products));
+            moves.extend(family.moves(producer, flow, &mut terms, &mut sight, products));
         }
         let vacated = moves.iter().flat_map(Move::vacated).count();
         if vacated > std::mem::replace(&mut previous, vacated) {
@@ -110,7 +113,7 @@ fn candidates(
     pair: Pair,
     lanes: &Lanes,
     terms: &mut Terms,
-    access: &mut Access,
+    sight: &mut Sight,
     options: &LinkOptions,
 ) -> (Vec<Move>, Vec<Family>) {
     let (mut uniforms, mut families) = (Vec::new(), Vec::<(u32, Vec<_>)>::new());
@@ -119,11 +122,12 @@ fn candidates(
         let (class, value) =
             (Class::of(pair, lane), exported(pair.producer.shader(), flow, terms, lane.output, lane.scalar));
         if terms.is_uniform(value.value) {
-            let is_infinite = matches!(terms[value.value].head, Head::Const(bits) if !crate::opt::fold::is_finite(bits, lane.scalar.bits));
+            let is_infinite =
+                matches!(terms[value.value].head, Head::Const(bits) if !is_finite(bits, lane.scalar.bits));
             if options.propagate
                 && !class.sampling.contains(VarFlags::SAMPLE)
                 && !is_infinite
-                && access.allows(terms, value.value)
+                && sight.allows(terms, value.value)
             {
                 uniforms.push(Move { recipes: vec![(index, value.value)], reused: Vec::new() });
             }

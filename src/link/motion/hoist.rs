@@ -1,28 +1,22 @@
 //! Moving a fragment shader's arithmetic on its inputs into the producer.
 
-use super::affine::is_affine;
 use super::cut::Graph;
 use super::emit::{emit, for_each_term, Emitted};
-use super::forward::is_negotiable;
-use super::resources::{Access, Loads};
-use super::taps::{at_exit, exits};
-use crate::analysis::flow::{Flow, Live, NodeId, What};
-use crate::analysis::interface::NONE;
+use super::loads::Loads;
+use super::movable::{classify, wanted, UNIFORM};
+use super::sight::Sight;
+use super::taps::{at_exit, exits, Exit};
+use crate::analysis::flow::{NodeId, What};
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
-use crate::ir::{Builder, Interpolation, Mode, Op, Scalar, ShaderFlags, Value};
+use crate::ir::{Builder, Mode, Scalar, ShaderFlags, Stage, Value};
 use crate::link::exports::exported;
-use crate::link::lanes::{Lanes, Outcome, Pair};
-use crate::link::layout::Class;
+use crate::link::lanes::{Lanes, Outcome};
 use crate::link::needs::mark_last;
+use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
 use crate::link::reads::{load_port, read_anywhere, replace_scalars, store_port};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
-
-/// What a node of the fragment shader is to this pass: a lane that stands for the family of inputs
-/// from which the producer could compute it, or one of these.
-const FIXED: u32 = NONE;
-const UNIFORM: u32 = NONE - 1;
 
 pub(in crate::link) fn move_backwards(
     producer: &mut Linking,
@@ -54,8 +48,8 @@ struct Plan {
 impl Plan {
     fn new(pair: Pair, lanes: &Lanes, options: &LinkOptions) -> Option<Self> {
         let (shader, flow, live) = (pair.consumer.shader(), pair.consumer.flow()?, pair.consumer.live()?);
-        let mut access = Access::new(shader, pair.producer.shader(), options);
-        let families = classify(pair, lanes, flow, live, &mut access)?;
+        let mut sight = Sight::new(shader, pair.producer.shader(), options);
+        let families = classify(pair, lanes, flow, live, &mut sight)?;
         let mut terms = Terms::new(flow, Blends::None);
         let mut term_of = |node: NodeId| {
             let scalar = match flow[node].what {
@@ -144,11 +138,10 @@ impl Plan {
         let mut exits = exits(producer, flow, &mut own, ports.iter().map(|&(_, output)| output))?;
         // Where a value is not at hand, the output is read back. After an emit, that would find
         // the new value in place of one that the shader wrote once for all its vertices.
-        let emits = producer.shader().stage == crate::ir::Stage::Geometry;
+        let emits = producer.shader().stage == Stage::Geometry;
         let can_read_back = !emits && ports.iter().all(|&(_, output)| producer.outputs[output].variable.is_some());
-        let has_all = |(index, exit): (usize, &super::taps::Exit)| {
-            values.iter().all(|&value| exit.has(&own, at_exit(&own, value, index)))
-        };
+        let has_all =
+            |(index, exit): (usize, &Exit)| values.iter().all(|&value| exit.has(&own, at_exit(&own, value, index)));
         let is_at_hand = exits.iter().enumerate().all(has_all);
         (is_at_hand || can_read_back).then_some(())?;
         if !is_at_hand {
@@ -179,76 +172,4 @@ impl Plan {
         }
         Some(())
     }
-}
-
-/// By node, [`FIXED`], [`UNIFORM`] or its family. None if no operation could move.
-fn classify(pair: Pair, lanes: &Lanes, flow: &Flow, live: &Live, access: &mut Access) -> Option<Vec<u32>> {
-    let shader = pair.consumer.shader();
-    let mut of_port = vec![FIXED; pair.consumer.inputs.ports.len()];
-    let mut leaders: Vec<(u32, bool)> = Vec::new();
-    for (index, lane) in (0..).zip(&lanes.list).filter(|(_, lane)| lane.scalar.bits == 32 && is_negotiable(pair, lane))
-    {
-        let class = Class::of(pair, lane);
-        if class.interpolation != Some(Interpolation::Explicit) && !class.is_medium {
-            let leader =
-                leaders.iter().map(|&(leader, _)| leader).find(|&leader| arrive_alike(pair, &lanes[leader], lane));
-            of_port[lane.input as usize] = leader.unwrap_or(index);
-            leaders.extend(leader.is_none().then_some((index, class.is_interpolated())));
-        }
-    }
-    let exact = pair.consumer.feeding_exact(&vec![false; pair.consumer.outputs.ports.len()]);
-    let mut families = vec![FIXED; flow.nodes.len()];
-    let mut any_moves = false;
-    for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, node)| node.same == id && live.nodes[id as usize]) {
-        let (op, operands) = match node.what {
-            What::Const(_) => (None, UNIFORM),
-            What::Uniform(variable, index) if access.allows_scalar(variable, index) => (None, UNIFORM),
-            What::Input(port) => (None, of_port[port as usize]),
-            What::Compute(op) => (Some((op, flow.deps(id))), FIXED),
-            What::ForeignPart => (Some((Op::Foreign, flow.deps(node.parent))), FIXED),
-            _ => continue,
-        };
-        let Some((op, deps)) = op else {
-            families[id as usize] = operands;
-            continue;
-        };
-        let family_of = |dep: NodeId| families[flow[dep].same as usize];
-        let family = deps.iter().map(|&dep| family_of(dep)).min().unwrap_or(UNIFORM);
-        if family == FIXED || deps.iter().any(|&dep| family_of(dep) != family && family_of(dep) != UNIFORM) {
-            continue;
-        }
-        let Some(inst) = flow.inst(node.parent) else { continue };
-        let is_pure = op != Op::Foreign || access.allows_effects(shader.effects(inst));
-        let is_exact = exact.as_ref().is_some_and(|exact| exact.nodes[id as usize]);
-        let is_narrow = |value: &Value| {
-            shader.types.scalar_of(shader[*value].ty).is_none_or(|scalar| matches!(scalar.bits, 1 | 32))
-        };
-        if !is_pure || is_exact || !is_narrow(&inst) {
-            continue;
-        }
-        let commutes =
-            !leaders.contains(&(family, true)) || is_affine(op, deps.len(), |at| family_of(deps[at]) == UNIFORM);
-        if family == UNIFORM || (commutes && flow.is_only_site(shader, node.parent)) {
-            families[id as usize] = family;
-            any_moves |= family != UNIFORM;
-        }
-    }
-    any_moves.then_some(families)
-}
-
-/// By node, whether something that stays in the fragment shader uses it.
-fn wanted(flow: &Flow, live: &Live, families: &[u32]) -> Vec<bool> {
-    let mut wanted = vec![false; flow.nodes.len()];
-    let mut want = |node: NodeId| wanted[flow[node].same as usize] = true;
-    flow.ends().for_each(&mut want);
-    for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, _)| live.nodes[id as usize]) {
-        let is_moved_site = matches!(node.what, What::Site(_))
-            && (id + 1..)
-                .map_while(|part| flow.nodes.get(part as usize).filter(|own| own.parent == id).map(|_| part))
-                .any(|part| families[part as usize] < UNIFORM);
-        if families[id as usize] == FIXED && !is_moved_site {
-            flow.deps(id).iter().filter(|&&dep| flow[dep].same != node.same).for_each(|&dep| want(dep));
-        }
-    }
-    wanted
 }

@@ -9,8 +9,11 @@ mod cut;
 mod emit;
 mod forward;
 mod hoist;
+mod loads;
+mod movable;
 mod rebuild;
-mod resources;
+mod routes;
+mod sight;
 mod taps;
 
 pub(super) use forward::move_forwards;

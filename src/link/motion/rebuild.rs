@@ -6,7 +6,7 @@
 use super::affine::{last_step, Step};
 use super::choose::Move;
 use super::cut::Graph;
-use super::resources::Access;
+use super::sight::Sight;
 use super::taps::{at_exit, exits, Exit};
 use crate::analysis::flow::Flow;
 use crate::analysis::sets::Sets;
@@ -44,13 +44,13 @@ impl Family {
         producer: &Linking,
         flow: &Flow,
         terms: &mut Terms,
-        access: &mut Access,
+        sight: &mut Sight,
         products: bool,
     ) -> Vec<Move> {
         let steps = &mut self.steps;
         let graph = Graph::new(self.members.iter().map(|member| member.2), |term, found| {
             let step =
-                steps.entry(term).or_insert_with(|| last_step(terms, term).filter(|step| is_safe(terms, access, step)));
+                steps.entry(term).or_insert_with(|| last_step(terms, term).filter(|step| is_safe(terms, sight, step)));
             if let Some(step) = step.as_ref().filter(|step| products || step.op != Op::Dot) {
                 found.extend(step.operands.iter().filter(|&&operand| !terms.is_uniform(operand)));
             }
@@ -145,7 +145,7 @@ impl Family {
     }
 }
 
-fn is_safe(terms: &Terms, access: &mut Access, step: &Step) -> bool {
+fn is_safe(terms: &Terms, sight: &mut Sight, step: &Step) -> bool {
     let magnitude = |operand: TermId| match terms[operand].head {
         Head::Const(bits) => Some(float(bits, 32).map_or(f64::INFINITY, f64::abs)),
         _ => None,
@@ -154,7 +154,7 @@ fn is_safe(terms: &Terms, access: &mut Access, step: &Step) -> bool {
         step.op != Op::FDiv || magnitude(step.operands[1]).is_some_and(|divisor| divisor * LARGEST_CONSTANT >= 1.0);
     let is_usable = |&operand: &TermId| match magnitude(operand) {
         Some(magnitude) => magnitude <= LARGEST_CONSTANT,
-        None => terms[operand].head != Head::Undefined && (!terms.is_uniform(operand) || access.allows(terms, operand)),
+        None => terms[operand].head != Head::Undefined && (!terms.is_uniform(operand) || sight.allows(terms, operand)),
     };
     divides_safely && step.operands.iter().all(is_usable)
 }

@@ -1,73 +1,20 @@
-//! Filling in the report.
+//! What became of each varying.
 
-use super::lanes::{Lane, Lanes, Need, Outcome, Pair, SIDES};
-use super::layout::{Layout, Seat, Structure};
-use super::names::swizzled_name;
-use super::stage::Linking;
-use super::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
 use crate::analysis::interface::{Cell, NONE};
-use crate::analysis::path::root_variable;
-use crate::ir::{Location, Mode, Scalar, ScalarKind, Shader, Stage, Table, Value, VarId, Variable};
+use crate::ir::{Location, Mode, Scalar, ScalarKind};
+use crate::link::lanes::{Lane, Lanes, Need, Outcome};
+use crate::link::layout::{Seat, Structure};
+use crate::link::names::swizzled_name;
+use crate::link::pair::{Pair, SIDES};
+use crate::link::pins::Pin;
+use crate::link::stage::Linking;
+use crate::link::{Boundary, Fate, Place, Slot, Varying};
 
-pub(super) struct Explainer {
-    report: Report,
-    /// By stage: which instructions were in a block at first.
-    original: Vec<Table<Value, bool>>,
-}
-
-impl Explainer {
-    pub(super) fn new(stages: &[Linking]) -> Self {
-        let placed = |stage: &Linking| {
-            let mut placed = Table::filled(stage.shader().value_bound(), false);
-            stage.shader().placed().for_each(|inst| placed[inst] = true);
-            placed
-        };
-        Self { report: Report::default(), original: stages.iter().map(placed).collect() }
-    }
-
-    pub(super) fn note_unanalysed(&mut self, stages: &[Linking]) {
-        self.report.warnings.extend(stages.iter().filter(|stage| stage.flow().is_none()).map(|stage| {
-            let stage = stage.shader().stage;
-            format!("the {stage} shader is too large or tangled to analyse, so all of its code counts as live")
-        }));
-    }
-
-    pub(super) fn add_boundary(&mut self, pair: Pair, lanes: &Lanes, structure: &Structure, layout: &Layout) {
-        let seats = layout.seats(lanes);
-        let story = Story { pair, lanes, structure, seats: &seats };
-        let (producer, consumer) = (pair.producer.shader().stage, pair.consumer.shader().stage);
-        let unwritten =
-            story.varyings(|lane| (lanes[lane].outcome == Outcome::Unwritten).then(|| (Fate::Removed, String::new())));
-        let warnings = unwritten.iter().map(|varying| {
-            format!("the {consumer} shader reads `{}`, which the {producer} shader never writes", varying.name)
-        });
-        self.report.warnings.extend(warnings);
-        let mut varyings = story.varyings(|lane| Some(story.fate(lane)));
-        varyings.extend(story.varyings(|lane| story.new_value(lane)));
-        self.report.boundaries.push(Boundary {
-            producer,
-            consumer: Some(consumer),
-            before: story.slot_map(|lane| Some(lanes[lane].cell)),
-            after: story.slot_map(|lane| seats[lane as usize].map(|seat| seat.cell)),
-            varyings,
-        });
-    }
-
-    pub(super) fn finish(mut self, stages: &[Linking]) -> Report {
-        if let Some(last) = stages.last().filter(|last| last.shader().stage != Stage::Fragment) {
-            self.report.boundaries.extend(open_boundary(last));
-        }
-        self.report.stages =
-            stages.iter().zip(&self.original).map(|(stage, original)| stage_report(stage.shader(), original)).collect();
-        self.report
-    }
-}
-
-struct Story<'a, 'p, 'c> {
-    pair: Pair<'a, 'p, 'c>,
-    lanes: &'a Lanes,
-    structure: &'a Structure,
-    seats: &'a [Option<Seat>],
+pub(super) struct Story<'a, 'p, 'c> {
+    pub(super) pair: Pair<'a, 'p, 'c>,
+    pub(super) lanes: &'a Lanes,
+    pub(super) structure: &'a Structure,
+    pub(super) seats: &'a [Option<Seat>],
 }
 
 impl Story<'_, '_, '_> {
@@ -97,7 +44,7 @@ impl Story<'_, '_, '_> {
     }
 
     /// An entry for each run of a vector's lanes of which `tell` says the same.
-    fn varyings(&self, tell: impl Fn(u32) -> Option<(Fate, String)>) -> Vec<Varying> {
+    pub(super) fn varyings(&self, tell: impl Fn(u32) -> Option<(Fate, String)>) -> Vec<Varying> {
         let told: Vec<_> = self.lanes.indices().filter_map(|lane| Some((lane, tell(lane)?))).collect();
         let to =
             |lane: u32, fate| self.seats[lane as usize].filter(|_| self.lanes[lane].is_reused == (fate == Fate::Added));
@@ -145,7 +92,7 @@ impl Story<'_, '_, '_> {
         })
     }
 
-    fn fate(&self, index: u32) -> (Fate, String) {
+    pub(super) fn fate(&self, index: u32) -> (Fate, String) {
         let (lane, facts) = (&self.lanes[index], &self.structure.facts[index as usize]);
         let (producer, consumer) = (self.pair.producer.shader().stage, self.pair.consumer.shader().stage);
         if let Some(seat) = self.seats[index as usize].filter(|_| !lane.is_reused) {
@@ -175,7 +122,7 @@ impl Story<'_, '_, '_> {
         }
     }
 
-    fn new_value(&self, index: u32) -> Option<(Fate, String)> {
+    pub(super) fn new_value(&self, index: u32) -> Option<(Fate, String)> {
         let lane = &self.lanes[index];
         let reason = match lane.outcome {
             Outcome::Hoisted => "now carries the result of that arithmetic",
@@ -184,7 +131,7 @@ impl Story<'_, '_, '_> {
         (lane.is_reused && self.seats[index as usize].is_some()).then(|| (Fate::Added, reason.to_owned()))
     }
 
-    fn slot_map(&self, cell_of: impl Fn(u32) -> Option<Cell>) -> Vec<Slot> {
+    pub(super) fn slot_map(&self, cell_of: impl Fn(u32) -> Option<Cell>) -> Vec<Slot> {
         slot_map(
             self.lanes.indices().filter_map(|lane| Some((cell_of(lane)?, self.lanes[lane].scalar, self.name(&[lane])))),
         )
@@ -223,7 +170,7 @@ fn constant_text(scalar: Scalar, bits: u64) -> String {
 }
 
 /// The outputs of a stage whose consumer was not given, if it has any.
-fn open_boundary(stage: &Linking) -> Option<Boundary> {
+pub(super) fn open_boundary(stage: &Linking) -> Option<Boundary> {
     let (shader, outputs) = (stage.shader(), &stage.outputs);
     let ports: Vec<_> = (0..outputs.ports.len() as u32).filter(|&port| outputs[port].cell.is_generic()).collect();
     let slots = slot_map(
@@ -231,8 +178,7 @@ fn open_boundary(stage: &Linking) -> Option<Boundary> {
     );
     let varying = |ports: &[u32]| {
         let (first, here) = (&outputs[ports[0]], Some(place(outputs[ports[0]].cell)));
-        let reason =
-            if first.io.is_captured() { super::lanes::Pin::Captured.reason() } else { "the next stage was not given" };
+        let reason = if first.io.is_captured() { Pin::Captured.reason() } else { "the next stage was not given" };
         Varying {
             name: swizzled_name(shader, outputs, ports),
             fate: Fate::Kept,
@@ -249,48 +195,4 @@ fn open_boundary(stage: &Linking) -> Option<Boundary> {
         after: slots,
         varyings,
     })
-}
-
-fn stage_report(shader: &Shader, original: &Table<Value, bool>) -> StageReport {
-    let mut is_used = Table::<VarId, bool>::filled(shader.variable_bound(), false);
-    for inst in shader.placed().filter(|&inst| !shader.is_annotation(inst)) {
-        shader
-            .args(inst)
-            .iter()
-            .filter_map(|&arg| root_variable(shader, arg))
-            .for_each(|variable| is_used[variable] = true);
-    }
-    let unused = |is_picked: &dyn Fn(&Variable) -> bool| {
-        let variables = shader.variables().filter(|&(id, variable)| !is_used[id] && is_picked(variable));
-        variables.map(|(_, variable)| unused(shader, variable)).collect()
-    };
-    // An instruction that a pass rebuilt under a new handle counts as neither added nor removed.
-    let is_old = |inst: Value| {
-        original.get(inst).is_some_and(|&placed| placed)
-            || shader[inst].origin != crate::ir::Origin::NEW
-                && !shader[inst].flags.contains(crate::ir::InstFlags::COPIED)
-    };
-    let (before, kept) =
-        (original.iter().filter(|(_, &placed)| placed).count(), shader.placed().filter(|&inst| is_old(inst)).count());
-    StageReport {
-        stage: shader.stage,
-        instructions_added: (shader.placed().count() - kept) as u32,
-        instructions_removed: before.saturating_sub(kept) as u32,
-        unused_attributes: unused(&|variable| shader.stage == Stage::Vertex && variable.mode == Mode::Input),
-        unused_resources: unused(&|variable| {
-            matches!(variable.mode, Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant | Mode::StorageBuffer)
-        }),
-    }
-}
-
-fn unused(shader: &Shader, variable: &Variable) -> Unused {
-    let block = shader.types.as_struct(shader.types.without_arrays(variable.ty)).filter(|_| variable.name.is_empty());
-    Unused {
-        name: block.map_or(&variable.name, |block| &block.name).clone(),
-        location: match variable.io.location {
-            Location::Generic(location) => Some(location),
-            _ => None,
-        },
-        descriptor: variable.binding.map(|binding| (variable.set, binding)),
-    }
 }

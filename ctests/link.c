@@ -180,7 +180,7 @@ static void a_mismatch_names_the_variable_and_changes_nothing(void)
     CHECK_OK(slk_shader_clone(shaders[1], &shaders[3], &error));
 
     CHECK_FAILS(slk_link_pipeline(shaders, 2, NULL, NULL, &error), SLK_ERROR_MISMATCH, "second");
-    CHECK_FAILS(slk_link_pipeline(shaders, 3, NULL, NULL, &error), SLK_ERROR_MISMATCH, "vertex");
+    CHECK_REFUSED(slk_link_pipeline(shaders, 3, NULL, NULL, &error), "two vertex shaders");
     CHECK(same_shader(shaders[0], shaders[2]) && same_shader(shaders[1], shaders[3]));
 
     CHECK_EQ(finish(link_pair(shaders[2], shaders[3], (slk_link_options){.flags = SLK_LINK_ALLOW_MISMATCH})), 1);

@@ -2,7 +2,8 @@
 
 use crate::ffi::version::*;
 use crate::ir::*;
-use crate::link::{Fate, Packing};
+use crate::link::{Fate, LocationFlags, Packing};
+use crate::lower::{IoFlags, MediumpFlags, Modes, ScalarFlags, SplitFlags};
 use crate::ErrorKind;
 use std::collections::BTreeMap;
 
@@ -65,6 +66,12 @@ fn enums_and_flags_have_the_same_numbers_in_c() {
         ("SLK_INST_", flags!(InstFlags)),
         ("SLK_EFFECT_", flags!(Effects)),
         ("SLK_PACKING_", flags!(Packing)),
+        ("SLK_MODES_", flags!(Modes)),
+        ("SLK_REGISTERS_", flags!(ScalarFlags)),
+        ("SLK_LOWER_IO_", flags!(IoFlags)),
+        ("SLK_SPLIT_", flags!(SplitFlags)),
+        ("SLK_MEDIUMP_", flags!(MediumpFlags)),
+        ("SLK_LOCATIONS_", flags!(LocationFlags)),
         ("SLK_FATE_", variants!(Fate)),
         ("SLK_ERROR_", errors),
     ] {

@@ -207,6 +207,8 @@ slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *aft
     uint32_t next_block = 0;
     for (uint32_t function = 0; function < after->function_count; function++)
         apply_function(&a, function, &next_block);
+    if (a.changed)
+        slkn_apply_masks(before->nir, &after->info.masks);
     return (slkn_outcome){a.changed, a.adds_temporaries};
 }
 
@@ -224,11 +226,11 @@ void slkn_finish(nir_shader *nir, slkn_outcome outcome)
         slkn_code_changed(impl);
     }
     nir_fixup_deref_modes(nir);
+    nir_fixup_deref_types(nir);
     /* Mesa's own passes leave no temporaries, so their callers do not clean any up. */
     if (outcome.adds_temporaries && exec_list_is_singular(&nir->functions)) {
         nir_lower_global_vars_to_local(nir);
         nir_lower_vars_to_ssa(nir);
         nir_remove_dead_variables(nir, nir_var_function_temp | nir_var_shader_temp, NULL);
     }
-    nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
 }

@@ -89,5 +89,6 @@ int slkn_stage(slkn_mesa_stage stage);
 slk_info slkn_info(const nir_shader *nir);
 /* Returns whether anything changed. */
 bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after);
+void slkn_apply_masks(nir_shader *nir, const slk_io_masks *masks);
 
 #endif

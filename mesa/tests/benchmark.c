@@ -108,6 +108,7 @@ static double median_microseconds(struct util_dynarray *times)
 
 int main(int argc, char **argv)
 {
+    buffers_as_variables = true;
     int status = for_each_pipeline(argc, argv, measure);
     for (unsigned i = 0; i < ARRAY_SIZE(contenders) && contenders[i].times.size; i++) {
         double time = median_microseconds(&contenders[i].times);

@@ -24,6 +24,10 @@ typedef enum form {
 
 extern const char *const form_names[FORM_COUNT];
 
+/* Makes prepare() reach Vulkan's uniform buffers through their variables, as OpenGL's are reached.
+ * nir_opt_varyings can move loads only of those. */
+extern bool buffers_as_variables;
+
 /* Calls `check` on each pipeline, AS_READ, that Mesa reads from the folders in argv and in
  * $SLK_PIPELINES, separated by colons. A pipeline is the *.spv files of one folder, named as in
  * "vert.spv" or "sky.frag.spv". Returns an exit status: 1 if any check called fail(). */

@@ -4,6 +4,10 @@
 
 #include "pipelines.h"
 
+#include "nir_deref.h"
+
+bool buffers_as_variables;
+
 void optimize(nir_shader *nir)
 {
     bool progress;
@@ -24,6 +28,30 @@ void optimize(nir_shader *nir)
         progress |= nir_opt_undef(nir);
         progress |= nir_opt_loop_unroll(nir);
     } while (progress);
+}
+
+static bool load_through_variable(nir_builder *b, nir_intrinsic_instr *load, void *data)
+{
+    (void)data;
+    if (load->intrinsic != nir_intrinsic_load_deref || nir_src_as_deref(load->src[0])->modes != nir_var_mem_ubo)
+        return false;
+    nir_deref_path path;
+    nir_deref_path_init(&path, nir_src_as_deref(load->src[0]), NULL);
+    nir_binding binding = nir_chase_binding(nir_src_for_ssa(&path.path[0]->def));
+    nir_variable *var = path.path[0]->deref_type == nir_deref_type_cast && binding.success
+                            ? nir_get_binding_variable(b->shader, binding)
+                            : NULL;
+    if (var) {
+        b->cursor = nir_before_instr(&load->instr);
+        nir_deref_instr *pointer = nir_build_deref_var(b, var);
+        if (glsl_type_is_array(var->type))
+            pointer = nir_build_deref_array(b, pointer, binding.indices[0].ssa);
+        for (nir_deref_instr **step = &path.path[1]; *step; step++)
+            pointer = nir_build_deref_follower(b, pointer, *step);
+        nir_src_rewrite(&load->src[0], &pointer->def);
+    }
+    nir_deref_path_finish(&path);
+    return var;
 }
 
 static void to_variables(nir_shader *nir)
@@ -52,6 +80,8 @@ static void to_variables(nir_shader *nir)
                                      nir_lower_direct_array_deref_of_vec_store |
                                      nir_lower_indirect_array_deref_of_vec_store);
     optimize(nir);
+    if (buffers_as_variables && nir_shader_intrinsics_pass(nir, load_through_variable, nir_metadata_control_flow, NULL))
+        optimize(nir);
 }
 
 static void to_lowered(nir_shader *nir, bool feeds_rasterizer)

@@ -53,6 +53,7 @@ static void check(const pipeline *read)
 
 int main(int argc, char **argv)
 {
+    buffers_as_variables = true;
     int status = for_each_pipeline(argc, argv, check);
     printf("%-34s %9s %7s %7s %9s\n", "slots after", "pipelines", "before", "Mesa", "stagelink");
     for (const struct comparison *c = comparisons; c < comparisons + ARRAY_SIZE(comparisons); c++)

@@ -22,6 +22,10 @@ rust_args = ['--cfg', 'feature="ffi"', '--cfg', 'feature="spirv"']
 if get_option('optimization') in ['2', '3', 's']
   rust_args += ['-C', 'codegen-units=1']
 endif
+if not is_standalone
+  # A newer rustc's warnings must not stop a driver that builds with werror.
+  rust_args += ['--cap-lints', 'allow']
+endif
 
 stagelink_static = static_library(
   'stagelink',

@@ -20,3 +20,22 @@ pub(super) fn to_f32(bits: u16) -> f32 {
     };
     magnitude.copysign(if bits >> 15 == 0 { 1.0 } else { -1.0 })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_number_survives_widening() {
+        for bits in (0..=u16::MAX).filter(|&bits| !to_f32(bits).is_nan()) {
+            assert_eq!(from_f64(to_f32(bits).into()), bits);
+        }
+    }
+
+    #[test]
+    fn rounding_goes_to_the_nearest_even() {
+        let cases =
+            [(1.5, 0x3e00), (0.1, 0x2e66), (2049.0, 0x6800), (2051.0, 0x6802), (65520.0, 0x7c00), (-1e-9, 0x8000)];
+        assert_eq!(cases.map(|case| from_f64(case.0)), cases.map(|case| case.1));
+    }
+}

@@ -12,6 +12,8 @@ mod function;
 mod memory;
 mod narrow;
 mod qualifiers;
+#[cfg(test)]
+mod tests;
 mod types;
 mod variables;
 

@@ -28,7 +28,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Vec<u32>, bool)> {
     if bytes.len() % 4 != 0 || bytes.len() < 4 * HEADER_WORDS {
         bail!(InvalidShader, "truncated SPIR-V: {} bytes are not a header and whole words", bytes.len());
     }
-    let mut words: Vec<_> = bytes.chunks_exact(4).map(|b| u32::from_ne_bytes([b[0], b[1], b[2], b[3]])).collect();
+    let mut words = vec![0; bytes.len() / 4];
+    for (word, bytes) in words.iter_mut().zip(bytes.chunks_exact(4)) {
+        *word = u32::from_ne_bytes(bytes.try_into().unwrap_or_default());
+    }
     if swapped {
         swap_bytes(&mut words);
     }

@@ -42,7 +42,12 @@ impl Shape {
             }
             table
         };
-        CORE.get(opcode as usize).copied().unwrap_or_else(|| generated::shape(opcode))
+        CORE.get(opcode as usize).copied().unwrap_or_else(|| Self::of_extension(opcode))
+    }
+
+    #[cold]
+    fn of_extension(opcode: u32) -> Option<Self> {
+        generated::shape(opcode)
     }
 }
 

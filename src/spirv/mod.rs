@@ -92,7 +92,9 @@ pub(crate) fn link_words(
 pub fn read(inputs: &[Input], entries: &[Entry]) -> Result<Vec<Shader>> {
     let modules = parse(inputs)?;
     let chosen = entry::choose(inputs, &modules, entries)?;
-    Ok(read_chosen(inputs, &modules, &chosen)?.into_iter().map(|(shader, _)| shader).collect())
+    let mut shaders: Vec<_> = read_chosen(inputs, &modules, &chosen)?.into_iter().map(|(shader, _)| shader).collect();
+    shaders.iter_mut().for_each(Shader::refresh_masks);
+    Ok(shaders)
 }
 
 /// [`Target::opengl`] if a module uses something that only OpenGL has, else [`Target::vulkan`].

@@ -230,16 +230,24 @@ impl Module {
         usize::from(is_fresh(raw.word(1)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, id: u32, at: usize) -> Result<&mut Id> {
         if id as usize >= self.ids.len() || id == 0 {
-            if id >= self.bound() || id == 0 {
-                bail!(InvalidShader, "%{id} at word {at} is outside the module's id bound of {}", self.bound());
-            }
-            self.ids.reserve_exact((2 * id).min(self.bound()) as usize - self.ids.len());
-            self.ids.resize(self.ids.capacity().min(self.bound() as usize), Id::default());
+            self.make_room(id, at)?;
         }
         Ok(&mut self.ids[id as usize])
+    }
+
+    /// The table starts no larger than the module, whatever bound the header claims.
+    #[cold]
+    fn make_room(&mut self, id: u32, at: usize) -> Result<()> {
+        if id >= self.bound() || id == 0 {
+            bail!(InvalidShader, "%{id} at word {at} is outside the module's id bound of {}", self.bound());
+        }
+        let length = (2 * id).min(self.bound()) as usize;
+        self.ids.reserve_exact(length - self.ids.len());
+        self.ids.resize(length, Id::default());
+        Ok(())
     }
 
     /// Whether its version is 1.`minor` or later.

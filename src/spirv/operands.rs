@@ -46,8 +46,12 @@ impl Module {
     /// The index of the word that holds an instruction's result id, or 0.
     #[inline]
     pub(super) fn result_word(&self, raw: Raw) -> usize {
-        let guessed = || (1..=2).find(|&index| self.definition(raw.word(index)).at == raw.at).unwrap_or(0);
-        raw.shape().map_or_else(guessed, |shape| shape.results.into())
+        raw.shape().map_or_else(|| self.guessed_result_word(raw), |shape| shape.results.into())
+    }
+
+    #[cold]
+    fn guessed_result_word(&self, raw: Raw) -> usize {
+        (1..=2).find(|&index| self.definition(raw.word(index)).at == raw.at).unwrap_or(0)
     }
 
     /// The definition of the type of a value.

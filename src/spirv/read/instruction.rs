@@ -61,7 +61,7 @@ impl Reader<'_> {
         (flags, is_non_uniform)
     }
 
-    #[inline]
+    #[inline(always)]
     fn known(&mut self, op: Op, operands: &[u32]) -> Result<Option<Op>> {
         for &id in operands {
             let value = self.value(id)?;

@@ -86,7 +86,7 @@ struct Reader<'a> {
     literals: Vec<u64>,
 }
 
-/// Reads and verifies the entry point with this index.
+/// Reads and verifies the entry point with this index. Its masks are left empty, as linking needs none.
 pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shader, Source)> {
     let mut reader = Reader::new(module, entry, stage);
     let entry = module.entry_point(entry);
@@ -100,7 +100,6 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shade
     let main = shader.entry;
     shader[main].name = entry.name();
     shader.verify()?;
-    shader.refresh_masks();
     Ok((shader, source))
 }
 
@@ -160,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Records that the newest instruction stands for `raw`, whose result is `id` or 0.
-    #[inline]
+    #[inline(always)]
     fn adopt(&mut self, raw: Raw, id: u32, value: Value) -> Result<Value> {
         self.shader[value].origin = Origin(raw.at as u64);
         self.source.value_ids.push(id);

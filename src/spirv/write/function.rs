@@ -55,25 +55,13 @@ impl<'m> Writer<'_, 'm> {
             }
         }
         let prologue_at = self.edits.code.len();
-        let (mut phis, mut patches) = (Vec::new(), Vec::new());
+        let mut phis = Vec::new();
         for number in 0..self.shader[function].blocks.len() {
             let block = self.shader[function].blocks[number];
             if number > 0 {
                 self.copy(self.label(block), self.label(block).word(1));
             }
-            let mut next = self.shader[block].first();
-            while let Some(value) = next {
-                next = self.shader[value].next();
-                let op = self.shader[value].op;
-                match op {
-                    Op::Param => {}
-                    Op::Phi => phis.push((value, self.start_phi(value))),
-                    _ if self.is_original(value) && !self.must_rebuild(value) => {
-                        self.write_original(value, &mut patches)
-                    }
-                    _ => self.write_in_place(value),
-                }
-            }
+            self.write_block(block, &mut phis);
         }
         phis.into_iter().for_each(|(phi, at)| self.finish_phi(phi, at));
         push(&mut self.edits.code, op::FunctionEnd, &[], &[]);
@@ -83,11 +71,63 @@ impl<'m> Writer<'_, 'm> {
         }
     }
 
+    /// Leaves in `phis` the phis that still need their values.
+    fn write_block(&mut self, block: BlockId, phis: &mut Vec<(Value, usize)>) {
+        let words = &self.module.words[..];
+        // Words of the module that are yet to be copied.
+        let mut run = 0..0;
+        let mut next = self.shader[block].first();
+        while let Some(value) = next {
+            next = self.shader[value].next();
+            let unchanged = self.unchanged(value);
+            if unchanged.is_none_or(|raw| raw.at != run.end) && !run.is_empty() {
+                self.edits.code.extend_from_slice(&words[std::mem::take(&mut run)]);
+            }
+            if let Some(raw) = unchanged {
+                run = if run.is_empty() { raw.at } else { run.start }..raw.end();
+                self.edits.fates[self.source.value_ids[value.index()] as usize].is_written = true;
+                continue;
+            }
+            let op = self.shader[value].op;
+            match op {
+                Op::Param => {}
+                Op::Phi => phis.push((value, self.start_phi(value))),
+                _ if self.is_original(value) && !self.must_rebuild(value) => self.write_original(value),
+                _ => self.write_in_place(value),
+            }
+        }
+    }
+
+    /// The words of an instruction that plainly needs no change. A terminator never counts, so it ends every run.
     #[inline]
-    fn write_original(&mut self, value: Value, patches: &mut Vec<(usize, u32)>) {
+    fn unchanged(&self, value: Value) -> Option<Raw<'m>> {
+        let op = self.shader[value].op;
+        let is_special = matches!(op, Op::Param | Op::Phi | Op::Foreign) || op.is_terminator();
+        if is_special || !self.is_original(value) || self.keeps_ids_of_retyped && !op.is_componentwise() {
+            return None;
+        }
+        let raw = self.module.at(self.shader[value].origin.0 as usize);
+        let mut operands = self.shader.args(value).iter().zip(raw.tail(self.first_operand(value, raw)));
+        operands.all(|(arg, &id)| self.value_ids[arg.index()] == id).then_some(raw)
+    }
+
+    /// The word at which the operands of a known operation start.
+    #[inline]
+    pub(super) fn first_operand(&self, value: Value, raw: Raw) -> usize {
+        match raw.opcode() {
+            op::ExtInst => 5,
+            op::FunctionCall => 4,
+            _ if self.source.value_ids[value.index()] != 0 => 3,
+            _ => 1,
+        }
+    }
+
+    fn write_original(&mut self, value: Value) {
+        let mut patches = std::mem::take(&mut self.patches);
         let module = self.module;
         let raw = module.at(self.shader[value].origin.0 as usize);
         let (op, id) = (self.shader[value].op, self.source.value_ids[value.index()]);
+        let first = self.first_operand(value, raw);
         let (mut arg, count) = (0, self.shader.args(value).len());
         let check = |index: usize| {
             let operand = self.shader.args(value)[arg];
@@ -99,12 +139,6 @@ impl<'m> Writer<'_, 'm> {
         if op == Op::Foreign {
             module.for_each_foreign_operand(raw, check);
         } else {
-            let first = match raw.opcode() {
-                op::ExtInst => 5,
-                op::FunctionCall => 4,
-                _ if id != 0 => 3,
-                _ => 1,
-            };
             (first..first + count).for_each(check);
         }
         if !patches.is_empty() && !module.knows_layout(raw) {
@@ -122,6 +156,7 @@ impl<'m> Writer<'_, 'm> {
         let start = self.edits.code.len();
         self.copy(raw, id);
         patches.drain(..).for_each(|(index, id)| self.edits.code[start + index] = id);
+        self.patches = patches;
     }
 
     /// The id to put where the module had `original`, which may be of another kind of scalar.

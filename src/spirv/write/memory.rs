@@ -33,15 +33,15 @@ impl Writer<'_, '_> {
     #[inline]
     pub(super) fn must_rebuild(&mut self, value: Value) -> bool {
         let (op, args) = (self.shader[value].op, self.shader.args(value));
-        let (count, first_word) = match op {
-            Op::Load | Op::Access | Op::Copy => (1, 3),
-            Op::Store => (1, 1),
-            Op::CopyMemory => (2, 1),
-            _ if op.is_interpolate_at() => (1, 5),
+        let count = match op {
+            Op::Load | Op::Store | Op::Access | Op::Copy => 1,
+            Op::CopyMemory => 2,
+            _ if op.is_interpolate_at() => 1,
             Op::Call | Op::Select | Op::Return => return self.refuse_retyped_pointers(value),
             _ => return false,
         };
-        let original = self.module.at(self.shader[value].origin.0 as usize).tail(first_word);
+        let raw = self.module.at(self.shader[value].origin.0 as usize);
+        let original = raw.tail(self.first_operand(value, raw));
         args[..count].iter().zip(original).any(|(&arg, &id)| {
             let is_replaced = self.source.value_ids.get(arg.index()) != Some(&id);
             self.is_retyped(arg) || is_replaced && self.shader.types.pointee(self.shader[arg].ty).is_some()

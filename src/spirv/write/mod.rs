@@ -53,6 +53,8 @@ struct Writer<'a, 'm> {
     /// Of the pointers that are not what their original instruction made.
     pointers: FastMap<Value, Pointer>,
     variables: Vec<variables::Written>,
+    /// Some pointer may have a new type and yet its old id.
+    keeps_ids_of_retyped: bool,
     private_types: FastMap<TypeId, TypeId>,
     /// The 8- and 16-bit scalars within each type.
     narrow: Vec<Features>,
@@ -60,6 +62,8 @@ struct Writer<'a, 'm> {
     /// What the current function computes ahead of its own code, and the floating values among that.
     prologue: Vec<u32>,
     in_prologue: Vec<Value>,
+    /// The words to replace in the instruction being copied, with their new ids.
+    patches: Vec<(usize, u32)>,
 }
 
 /// The module's words, in its own byte order, with these of its entry points replaced.
@@ -95,6 +99,8 @@ impl<'a, 'm> Writer<'a, 'm> {
             features,
             prologue: Vec::new(),
             in_prologue: Vec::new(),
+            patches: Vec::new(),
+            keeps_ids_of_retyped: source.has_unknown_layout,
         };
         // An address is looked up on its first use, which shows that its variable is used.
         let keeps_id = |value: Value| writer.is_original(value) && writer.shader[value].op != Op::Var;

@@ -82,6 +82,7 @@ impl Writer<'_, '_> {
         let is_redeclared = mode != Mode::Local && (written.is_retyped || now.initializer != before.initializer);
         if written.is_retyped {
             written.pointer = self.storage_for(handle);
+            self.keeps_ids_of_retyped = true;
         }
         if loses != Loses::Nothing {
             self.write_qualifiers(&[id], &self.legal_qualifiers(handle));

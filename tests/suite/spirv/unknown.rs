@@ -88,6 +88,7 @@ fn decoration_groups_count_as_their_decorations() {
 fn buffer_references_atomics_and_ray_queries_pass_through() {
     let fragment = "#extension GL_EXT_buffer_reference : require
         #extension GL_EXT_ray_query : require
+        layout(buffer_reference) buffer Node;
         layout(buffer_reference) buffer Node { Node next; float value; uint visits; };
         layout(push_constant) uniform Push { Node head; };
         layout(binding = 0) uniform accelerationStructureEXT scene;

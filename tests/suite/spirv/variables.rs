@@ -68,9 +68,8 @@ fn per_sample_shading_outlives_the_input_that_asked_for_it() {
 
 #[test]
 fn values_that_can_only_be_stored_need_no_new_capability() {
-    let storage = "#extension GL_EXT_shader_16bit_storage : require\n";
     let vertex = format!(
-        "{storage}{POSITION} layout(location = 0) out f16vec4 back; layout(location = 1) out f16vec2 dead;
+        "{NARROW}{POSITION} layout(location = 0) out f16vec4 back; layout(location = 1) out f16vec2 dead;
         layout(location = 2) out f16vec2 half_used; layout(location = 3) out f16vec2 unwritten;
         void main() {{
             if (p.x > 0.0) back = f16vec4(p); gl_Position = vec4(back);
@@ -78,10 +77,13 @@ fn values_that_can_only_be_stored_need_no_new_capability() {
         }}"
     );
     let fragment = format!(
-        "{storage}{COLOUR} layout(location = 2) in f16vec2 half_used; layout(location = 3) in f16vec2 unwritten;
+        "{NARROW}{COLOUR} layout(location = 2) in f16vec2 half_used; layout(location = 3) in f16vec2 unwritten;
         void main() {{ c = vec4(vec2(half_used).xx, vec2(unwritten)); }}"
     );
-    let linked = link([&compile("vert", &vertex), &compile("frag", &fragment)]).concat();
+    let modules = [compile("vert", &vertex), compile("frag", &fragment)];
+    let modules = modules.map(|module| assemble(&disassemble(&module).replace("OpCapability Float16", "")));
+    modules.iter().for_each(|module| validate(module, "vulkan1.0"));
+    let linked = link(modules.each_ref()).concat();
     assert_lacks(&linked, &["OpCapability Float16", "OpDecorate %back Location", "%dead"]);
 }
 

@@ -1,6 +1,6 @@
 //! The ids that entry points and functions use, directly or not.
 
-use crate::spirv::binary::Raw;
+use crate::spirv::binary::{Raw, HEADER_WORDS};
 use crate::spirv::generated::{decoration, model, op};
 use crate::spirv::module::Module;
 
@@ -21,14 +21,13 @@ impl<'a> Reach<'a> {
             entry.interface().iter().for_each(|&id| reach.mark(id));
             has_workgroups |= entry.raw.word(1) >= model::GLCompute;
         }
-        for raw in module.instructions(crate::spirv::binary::HEADER_WORDS..module.functions[0].start) {
+        let is_variable = |id| module.definition(id).opcode() == op::Variable;
+        for raw in module.instructions(HEADER_WORDS..module.functions[0].start) {
             match raw.opcode() {
                 op::ExecutionModeId if reach.contains(raw.word(1)) => raw.tail(3).iter().for_each(|&id| reach.mark(id)),
                 // A constant that is the workgroup size counts without being named.
-                op::Decorate if has_workgroups && raw.word(2) == decoration::BuiltIn => {
-                    if module.definition(raw.word(1)).opcode() != op::Variable {
-                        reach.mark(raw.word(1));
-                    }
+                op::Decorate if has_workgroups && raw.word(2) == decoration::BuiltIn && !is_variable(raw.word(1)) => {
+                    reach.mark(raw.word(1))
                 }
                 _ => {}
             }

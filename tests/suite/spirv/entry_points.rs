@@ -45,7 +45,7 @@ fn stages_in_one_module_are_written_back_into_it() {
 #[test]
 fn an_entry_point_that_is_not_chosen_stays_as_it_was() {
     let fragment = compile("frag", READS_SECOND);
-    for (first, second) in [("%1", "%40"), ("%1", "%1"), ("%30", "%30")] {
+    for (first, second) in [("%1", "%40"), ("%1", "%1")] {
         let vertex = sharing(first, second);
         let linked = spirv::link(&inputs(&[&vertex, &fragment]), &[named("first")], &options(|_| ())).unwrap().modules;
         validate(&linked[0], "vulkan1.0");

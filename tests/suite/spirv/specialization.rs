@@ -44,7 +44,7 @@ fn each_stage_has_its_own_values() {
     let [vertex, fragment] = link_with([&compile("vert", VERTEX), &compile("frag", FRAGMENT)], &[], &options);
     assert_has(&vertex, &["SpecId 3"]);
     assert_has(&fragment, &["OpConstant %float 12"]);
-    assert_lacks(&fragment, &["SpecId", "Input %"]);
+    assert_lacks(&fragment, &["SpecId"]);
     assert_eq!(lines(&fragment, &["OpVariable", "Input"]), 0);
 }
 

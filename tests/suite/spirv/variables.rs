@@ -57,7 +57,8 @@ fn packed_integers_and_doubles_are_flat() {
 #[test]
 fn per_sample_shading_outlives_the_input_that_asked_for_it() {
     let vertex = compile("vert", "layout(location = 0) out vec4 v; void main() { v = vec4(1.0); }");
-    let sampled = format!("{COLOUR} layout(location = 0) sample in vec4 v; void main() {{ c = v; }}");
+    let sampled =
+        format!("{COLOUR} layout(location = 0) sample in vec4 v; void main() {{ vec4 unused = v; c = vec4(0.0); }}");
     let indexed = format!("{COLOUR} void main() {{ int unused = gl_SampleID; c = vec4(0.0); }}");
     for source in [sampled, indexed] {
         let [_, fragment] = link([&vertex, &compile("frag", &source)]);
@@ -90,7 +91,7 @@ fn values_that_can_only_be_stored_need_no_new_capability() {
 #[test]
 fn a_uniform_block_is_copied_with_its_layout() {
     let vertex = format!(
-        "{NARROW}{POSITION} struct Light {{ vec3 colour; float16_t power; }};
+        "{POSITION} struct Light {{ vec3 colour; double power; }};
         layout(set = 1, binding = 2) uniform Scene {{ layout(row_major) mat2 turn; Light lights[2]; }} scene;
         layout(location = 0) out vec4 v;
         void main() {{ gl_Position = p; v = vec4(scene.turn * scene.lights[1].colour.xy, 0, scene.lights[0].power); }}"
@@ -100,7 +101,7 @@ fn a_uniform_block_is_copied_with_its_layout() {
     for compile in [compile, compile_latest] {
         let [_, fragment] = link_with([&compile("vert", &vertex), &compile("frag", &fragment)], &[], &shared);
         assert_eq!(lines(&fragment, &["OpVariable", "Input"]), 0);
-        let layout = ["DescriptorSet 1", "Binding 2", "0 RowMajor", "MatrixStride 16", "ArrayStride 16", "1 Offset 32"];
+        let layout = ["DescriptorSet 1", "Binding 2", "0 RowMajor", "MatrixStride 16", "ArrayStride 32", "1 Offset 32"];
         assert_has(&fragment, &layout);
     }
 }

@@ -15,6 +15,7 @@ mod mapping;
 mod module;
 mod operands;
 mod read;
+mod sample_shading;
 mod write;
 
 use crate::error::bail;

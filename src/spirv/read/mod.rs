@@ -31,6 +31,7 @@ pub(super) struct Source {
     pub merges: Vec<u32>,
     /// Some instruction's ids cannot be told from its literals, so no value may change its id.
     pub has_unknown_layout: bool,
+    pub shades_per_sample: bool,
     /// Indexed by id.
     items: Vec<Item>,
 }
@@ -96,10 +97,11 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shade
     reader.read_bodies()?;
     reader.count_distances();
     reader.note_storage_only_types();
-    let Reader { mut shader, source, .. } = reader;
+    let Reader { mut shader, mut source, .. } = reader;
     let main = shader.entry;
     shader[main].name = entry.name();
     shader.verify()?;
+    source.shades_per_sample = super::sample_shading::is_requested(&shader);
     Ok((shader, source))
 }
 

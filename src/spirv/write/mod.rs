@@ -23,7 +23,7 @@ use super::binary::push;
 use super::module::Module;
 use super::read::Source;
 use crate::hash::FastMap;
-use crate::ir::{Handle, InstFlags, Op, Origin, Shader, TypeId, Value};
+use crate::ir::{Handle, InstFlags, Op, Origin, Shader, ShaderFlags, TypeId, Value};
 use crate::Result;
 use edits::Edits;
 
@@ -74,7 +74,9 @@ pub(super) fn write<'a>(
 ) -> Result<Vec<u32>> {
     let mut edits = Edits::new(module);
     for (shader, source) in stages {
-        variables::keep_sample_shading(shader);
+        if source.shades_per_sample || shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING) {
+            super::sample_shading::request(shader);
+        }
         let mut writer = Writer::new(&mut edits, shader, source, features);
         writer.write_variables();
         writer.write_functions();

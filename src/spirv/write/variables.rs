@@ -2,11 +2,7 @@
 
 use super::edits::Loses;
 use super::{Pointer, Writer};
-use crate::analysis::calls::reachable_functions;
-use crate::analysis::path::root_variable;
-use crate::ir::{
-    Builder, Handle, Location, Mode, Op, Scalar, Shader, ShaderFlags, Stage, SystemValue, VarFlags, VarId, Variable,
-};
+use crate::ir::{Handle, Location, Mode, SystemValue, VarId, Variable};
 use crate::spirv::binary::push;
 use crate::spirv::generated::{capability, class, decoration, op};
 
@@ -19,33 +15,6 @@ pub(super) struct Written {
     /// Its pointers do not have their original types.
     pub is_retyped: bool,
     pub is_used: bool,
-}
-
-/// Reads the sample's index if linking removed the last thing that asked for per-sample shading.
-pub(super) fn keep_sample_shading(shader: &mut Shader) {
-    if shader.stage != Stage::Fragment || !shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING) {
-        return;
-    }
-    let is_system = |variable: &Variable, value| variable.io.location == Location::System(value);
-    let asks = |variable: &Variable| {
-        is_system(variable, SystemValue::SampleId)
-            || is_system(variable, SystemValue::SamplePosition)
-            || variable.mode == Mode::Input && variable.io.flags.contains(VarFlags::SAMPLE)
-    };
-    let blocks = reachable_functions(shader).into_iter().flat_map(|function| &shader[function].blocks);
-    let loads = blocks.flat_map(|&block| shader.insts(block)).filter(|&value| shader[value].op == Op::Load);
-    if loads.filter_map(|load| root_variable(shader, shader.args(load)[0])).any(|id| asks(&shader[id])) {
-        return;
-    }
-    let declared = shader.variables().find(|(_, variable)| is_system(variable, SystemValue::SampleId));
-    let sample_id = declared.map(|(id, _)| id).unwrap_or_else(|| {
-        let mut variable = Variable::new("gl_SampleID", shader.types.scalar(Scalar::I32), Mode::SystemValue);
-        variable.io.location = Location::System(SystemValue::SampleId);
-        shader.add_variable(variable)
-    });
-    let mut builder = Builder::at_start(shader, shader.entry_block());
-    let address = builder.address(sample_id);
-    builder.load(address);
 }
 
 impl Writer<'_, '_> {

@@ -56,7 +56,7 @@ static nir_def *build_arithmetic(slkn_applier *a, const slk_inst *inst)
     for (unsigned i = 0; i < inst->arg_count; i++)
         x[i] = slkn_arg_def(a, inst, i);
     unsigned bits = slkn_bit_size(a, &a->desc->types[inst->type]);
-    slkn_set_float_controls(b, inst->flags & SLK_INST_EXACT);
+    slkn_set_float_controls(b, (inst->flags & SLK_INST_EXACT) || slkn_compares_floats(inst->op));
 
     switch (inst->op) {
     /* Drivers lower flrp once, and may have done so. */

@@ -14,6 +14,7 @@ const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered"};
 static const nir_shader_compiler_options compiler_options = {
     .lower_to_scalar = true,
     .compact_arrays = true,
+    .io_options = nir_io_dont_use_pos_for_non_fs_varyings, /* It would hide a slot from the count. */
     .max_unroll_iterations = 32,
     .max_varying_expression_cost = 2,
     .support_indirect_inputs = 0xff,

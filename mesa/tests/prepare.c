@@ -69,7 +69,7 @@ static void to_variables(nir_shader *nir)
     nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out | nir_var_system_value, NULL);
     nir_lower_system_values(nir);
     nir_lower_clip_cull_distance_arrays(nir);
-    if (nir->info.stage == MESA_SHADER_VERTEX || nir->info.stage == MESA_SHADER_TESS_EVAL) {
+    if (nir->info.stage <= MESA_SHADER_GEOMETRY && nir->info.stage != MESA_SHADER_TESS_CTRL) {
         nir_lower_io_to_temporaries(nir, nir_shader_get_entrypoint(nir), true, false);
         nir_split_var_copies(nir);
         nir_lower_var_copies(nir);

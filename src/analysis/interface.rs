@@ -123,6 +123,16 @@ impl Interface {
         (self.ports.len() - self.lowered.len()) as u32..self.ports.len() as u32
     }
 
+    /// Whether a load without a barycentric reads an input that only its variable says is interpolated.
+    pub(crate) fn declares_interpolation(&self) -> bool {
+        let is_flat = |port: &Port| port.io.interpolation == Interpolation::Flat;
+        let may_vary =
+            |port: &&Port| port.scalar.is_float() && !is_flat(port) && !port.io.flags.contains(VarFlags::PER_PRIMITIVE);
+        let lowered =
+            self.ports.iter().filter(may_vary).filter_map(|port| self.lowered.get(&(port.cell, port.scalar.bits)));
+        self.mode == Mode::Input && lowered.into_iter().any(|&port| is_flat(&self[port]))
+    }
+
     /// The port that a lowered access reaches with its `index`th scalar, at a slot offset.
     pub(crate) fn lowered_port(&self, access: &Lowered, offset: u32, index: u32) -> u32 {
         self.lowered.get(&(access.cell(offset, index), access.scalar.bits)).copied().unwrap_or(NONE)

@@ -5,6 +5,7 @@ use super::lanes::Lanes;
 use super::layout::{Layout, Structure};
 use super::order::check_adjacent;
 use super::pair::Pair;
+use super::single::drop_lowered_variables;
 use super::stage::Linking;
 use super::{motion, needs, propagate, LinkOptions, Report};
 use crate::analysis::terms::Terms;
@@ -32,6 +33,10 @@ pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Resu
     let mut pipeline = Pipeline { boundaries: boundaries.collect::<Result<_>>()?, stages, options };
 
     // Nothing fails from here on.
+    for index in 0..pipeline.boundaries.len() {
+        let (producer, consumer, lanes) = pipeline.boundary(index);
+        drop_lowered_variables(producer, consumer, lanes);
+    }
     let mut explainer = options.report.then(|| Explainer::new(&pipeline.stages));
     pipeline.prepare();
     let terms = pipeline.propagate();

@@ -20,10 +20,11 @@ pub(super) fn on_boundary(
     check_adjacent(producer.stage, consumer.stage)?;
     let (mut producer, mut consumer) = (Linking::new(producer), Linking::new(consumer));
     let mut lanes = Lanes::new(Pair { producer: &producer, consumer: &consumer })?;
+    let dropped = drop_lowered_variables(&mut producer, &mut consumer, &mut lanes);
     let baselines = [Baseline::of(producer.shader()), Baseline::of(consumer.shader())];
     let spelt_out = producer.spell_out_accesses(&[Mode::Output]) | consumer.spell_out_accesses(&[Mode::Input]);
     lanes.find_pins(Pair { producer: &producer, consumer: &consumer });
-    let changed = step(&mut producer, &mut consumer, &mut lanes) | spelt_out;
+    let changed = step(&mut producer, &mut consumer, &mut lanes) | spelt_out | dropped;
     if changed {
         baselines[0].tidy(producer.shader_mut());
         baselines[1].tidy(consumer.shader_mut());
@@ -31,6 +32,16 @@ pub(super) fn on_boundary(
         consumer.finish();
     }
     Ok(changed)
+}
+
+/// Removes the variables that lowering left behind on both sides. Returns whether there were any.
+pub(super) fn drop_lowered_variables(producer: &mut Linking, consumer: &mut Linking, lanes: &mut Lanes) -> bool {
+    let dropped = producer.drop_lowered_variables(Mode::Output) | consumer.drop_lowered_variables(Mode::Input);
+    // The ports that are left were all found to have locations.
+    if let Some(Ok(fresh)) = dropped.then(|| Lanes::new(Pair { producer, consumer })) {
+        *lanes = fresh;
+    }
+    dropped
 }
 
 /// Replaces the consumer's reads of outputs that are always one constant, or always equal to

@@ -2,11 +2,12 @@
 
 use crate::analysis::accesses::{Accesses, MAX_SCALARS};
 use crate::analysis::flow::{Flow, Live};
-use crate::analysis::interface::Interface;
+use crate::analysis::interface::{Interface, Port};
 use crate::analysis::path::root_variable;
 use crate::ir::{InstFlags, Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
 use crate::opt::initializers::lower_initializer;
 use crate::opt::split_copies::split_copies;
+use crate::opt::unused::remove_if_unused;
 use std::cell::OnceCell;
 
 /// The facts are worked out when first needed, and forgotten when the code changes.
@@ -83,6 +84,29 @@ impl<'a> Linking<'a> {
             interface: if mode == Mode::Input { &self.inputs } else { &self.outputs },
             accesses,
         }
+    }
+
+    /// Removes the declarations that lowering left behind, which would hold the accesses in place.
+    /// Returns whether there were any; lanes must then be made again.
+    pub(super) fn drop_lowered_variables(&mut self, mode: Mode) -> bool {
+        let interface = if mode == Mode::Input { &self.inputs } else { &self.outputs };
+        if interface.lowered().is_empty() || interface.declares_interpolation() {
+            return false;
+        }
+        let is_free = |port: u32| {
+            let Port { cell, io, .. } = interface[port];
+            cell.is_generic() && !io.is_captured() && !io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN)
+        };
+        let declared = self.shader.variables().count();
+        remove_if_unused(self.shader, |id, variable| {
+            variable.mode == mode && variable.initializer.is_none() && interface.of(id).all(is_free)
+        });
+        if self.shader.variables().count() == declared {
+            return false;
+        }
+        let interface = Interface::new(self.shader_mut(), mode);
+        *if mode == Mode::Input { &mut self.inputs } else { &mut self.outputs } = interface;
+        true
     }
 
     /// Turns copies to and from varyings, and their initializers, into plain loads and stores.

@@ -1,12 +1,12 @@
 //! Stepping from an input or output down to one of its parts, keeping track of where that sits.
 
-use super::slots::{inherit, is_arrayed, slot_count, slot_type};
+use super::slots::{inherit, slot_count, slot_type};
 use crate::ir::{Qualifiers, Shader, Type, TypeId, Types, VarFlags, Variable};
 
 /// How many of a variable's outer arrays count vertices, primitives or views.
 pub(crate) fn outer_levels(shader: &Shader, variable: &Variable) -> usize {
-    usize::from(is_arrayed(&shader.types, shader.stage, variable))
-        + usize::from(variable.io.flags.contains(VarFlags::PER_VIEW))
+    let types = &shader.types;
+    (types.depth(variable.ty) - types.depth(slot_type(types, shader.stage, variable))) as usize
 }
 
 /// A part of an input or output, below its per-vertex and per-view arrays.

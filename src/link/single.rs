@@ -36,7 +36,9 @@ pub(super) fn on_boundary(
 
 /// Removes the variables that lowering left behind on both sides. Returns whether there were any.
 pub(super) fn drop_lowered_variables(producer: &mut Linking, consumer: &mut Linking, lanes: &mut Lanes) -> bool {
-    let dropped = producer.drop_lowered_variables(Mode::Output) | consumer.drop_lowered_variables(Mode::Input);
+    let captures = Pair { producer, consumer }.is_rasterized();
+    let dropped =
+        producer.drop_lowered_variables(Mode::Output, captures) | consumer.drop_lowered_variables(Mode::Input, false);
     // The ports that are left were all found to have locations.
     if let Some(Ok(fresh)) = dropped.then(|| Lanes::new(Pair { producer, consumer })) {
         *lanes = fresh;

@@ -87,15 +87,18 @@ impl<'a> Linking<'a> {
     }
 
     /// Removes the declarations that lowering left behind, which would hold the accesses in place.
+    /// A host may still need those that are always active, or captured if the stage `captures`.
     /// Returns whether there were any; lanes must then be made again.
-    pub(super) fn drop_lowered_variables(&mut self, mode: Mode) -> bool {
+    pub(super) fn drop_lowered_variables(&mut self, mode: Mode, captures: bool) -> bool {
         let interface = if mode == Mode::Input { &self.inputs } else { &self.outputs };
         if interface.lowered().is_empty() || interface.declares_interpolation() {
             return false;
         }
         let is_free = |port: u32| {
             let Port { cell, io, .. } = interface[port];
-            cell.is_generic() && !io.is_captured() && !io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN)
+            let is_held =
+                (captures && io.is_captured()) || io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN);
+            cell.is_generic() && !is_held
         };
         let declared = self.shader.variables().count();
         remove_if_unused(self.shader, |id, variable| {

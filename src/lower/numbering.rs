@@ -31,7 +31,7 @@ pub(crate) fn views(shader: &Shader, id: VarId) -> u32 {
     let (types, variable) = (&shader.types, &shader[id]);
     let levels = crate::analysis::part::outer_levels(shader, variable);
     let per_view = (1..levels).fold(variable.ty, |ty, _| types.child(ty, 0).unwrap_or(ty));
-    match variable.io.flags.contains(VarFlags::PER_VIEW) {
+    match variable.io.flags.contains(VarFlags::PER_VIEW) && levels > 0 {
         true => types.child_count(per_view).max(1),
         false => 1,
     }

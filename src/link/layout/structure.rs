@@ -211,8 +211,8 @@ fn block_of(pair: Pair, lanes: &Lanes, group: &[u32], depth: u32) -> Option<Bloc
             block.lanes.sort_unstable_by_key(|&lane| lanes[lane].port(mode));
         }
         let (shader, span, first) = (pair.shader(mode), pair.interface(mode).of(id), lanes[block.lanes[0]].port(mode));
-        let is_run =
-            (first..).zip(&block.lanes).all(|(port, &lane)| span.contains(&port) && lanes[lane].port(mode) == port);
+        let is_run = span.contains(&first)
+            && (first..).zip(&block.lanes).all(|(port, &lane)| span.contains(&port) && lanes[lane].port(mode) == port);
         let types = &shader.types;
         let whole = slot_type(types, shader.stage, &shader[id]);
         let offset = first.checked_sub(span.start).filter(|_| is_run)?;

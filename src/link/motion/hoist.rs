@@ -80,7 +80,12 @@ impl Plan {
         };
         (graph.is_complete() && graph.terms.iter().all(is_understood)).then_some(())?;
         let node_of = |term: TermId| movable.iter().find(|(own, _)| *own == term).map(|&(_, node)| node);
-        let cut = graph.min_cut(|term| is_input(term) || (terms[term].scalar.bits == 32 && node_of(term).is_some()));
+        let can_travel = |term: TermId| {
+            let fits =
+                |node: NodeId| terms[term].scalar.is_float() || !lanes[families[node as usize]].scalar.is_float();
+            terms[term].scalar.bits == 32 && node_of(term).is_some_and(fits)
+        };
+        let cut = graph.min_cut(|term| is_input(term) || can_travel(term));
 
         let mut freed = Vec::new();
         for_each_term(&terms, cut.iter().copied(), |term| {

@@ -4,6 +4,7 @@
 //! `STAGELINK_SEEDS=FIRST..END` chooses the seeds. The first failure is shrunk and shown as a pass test.
 
 mod case;
+mod files;
 mod interfaces;
 mod shrink;
 

@@ -1,5 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+#[cfg(all(unix, feature = "cli"))]
+mod command;
 mod common;
 mod generator;
 mod interpreter;

@@ -1,0 +1,110 @@
+//! The options and the report of `stagelink link`.
+
+use super::Folder;
+
+/// The slots that are left at each boundary of an example.
+#[track_caller]
+fn slots(example: &str, options: &str) -> Vec<u32> {
+    let report = Folder::with_example(example).succeeds(&format!("stagelink link *.spv -o out {options}"));
+    report.lines().filter_map(|line| line.strip_suffix(" after")?.rsplit_once(", ")?.1.parse().ok()).collect()
+}
+
+#[test]
+fn the_order_of_the_files_makes_no_difference() {
+    let folder = Folder::with_example("tessellation");
+    let report = folder.succeeds("stagelink link vert.spv tesc.spv tese.spv frag.spv -o a");
+    assert_eq!(folder.succeeds("stagelink link tese.spv frag.spv vert.spv tesc.spv -o b"), report);
+    for stage in ["vert", "tesc", "tese", "frag"] {
+        assert_eq!(folder.read(&format!("a/{stage}.spv")), folder.read(&format!("b/{stage}.spv")));
+    }
+}
+
+#[test]
+fn the_report_says_what_became_of_each_varying() {
+    let folder = Folder::with_example("basic");
+    let json = folder.succeeds("stagelink link *.spv -o out --json");
+    assert_eq!(json.lines().count(), 1);
+    for (name, fate) in [("normal", "kept"), ("tangent", "removed"), ("detailUv", "duplicate"), ("tint", "constant")] {
+        assert!(json.contains(&format!(r#"{{"name":"{name}","fate":"{fate}","#)), "{name} in {json}");
+    }
+    assert!(json.contains(r#""unused_attributes":[{"name":"inTangent","location":3,"#), "{json}");
+
+    let text = Folder::with_example("feedback").succeeds("stagelink link *.spv -o out");
+    assert!(text.contains("kept: captured by transform feedback"), "{text}");
+}
+
+#[test]
+fn packing_and_propagation_can_be_switched_off() {
+    assert_eq!(slots("basic", ""), [2]);
+    assert_eq!(slots("basic", "--no-pack"), [4]);
+    assert_eq!(slots("basic", "--no-propagate"), [4]);
+    assert_eq!(slots("basic", "--no-pack --no-propagate"), [6]);
+}
+
+#[test]
+fn uniform_expressions_follow_what_the_layout_shows() {
+    assert_eq!(slots("uniforms", ""), [3]);
+    assert_eq!(slots("uniforms", "--shared-resources"), [1]);
+    assert_eq!(slots("uniforms", "--visible frag:0:0"), [2]);
+    assert_eq!(slots("uniforms", "--visible frag:0:0 --visible fragment:push:0:4"), [1]);
+    assert_eq!(slots("uniforms", "--visible frag:0:5 --visible frag:push:4:4"), [3]);
+}
+
+#[test]
+fn code_moves_on_request_and_within_the_budget() {
+    assert_eq!(slots("dependent", ""), [3]);
+    assert_eq!(slots("dependent", "--move-code"), [2]);
+    assert_eq!(slots("dependent", "--move-code --cost-budget 0"), [3]);
+    assert_eq!(slots("hoisting", ""), [4]);
+    assert_eq!(slots("hoisting", "--move-code"), [2]);
+}
+
+#[test]
+fn specialization_decides_branches() {
+    assert_eq!(slots("specialization", ""), [3]);
+    assert_eq!(slots("specialization", "--freeze-spec"), [2]);
+    assert_eq!(slots("specialization", "--freeze-spec --spec frag:0=true"), [3]);
+    assert_eq!(slots("specialization", "--spec frag:0=false --spec fragment:1=-1"), [1]);
+}
+
+#[test]
+fn the_target_decides_what_shares_a_slot() {
+    assert_eq!(slots("interpolation", ""), [4]);
+    // In SPIR-V, integers and interpolated floats still cannot share one.
+    assert_eq!(slots("interpolation", "--packing mix_interpolation,mix_sampling"), [3]);
+    assert_eq!(slots("aggregates", "--target vulkan"), slots("aggregates", ""));
+    assert!(slots("aggregates", "--target opengl") < slots("aggregates", ""));
+}
+
+#[test]
+fn bad_options_are_explained() {
+    let folder = Folder::with_example("specialization");
+    for (options, code, word) in [
+        ("--spec frag=1", 2, "STAGE:ID=VALUE"),
+        ("--spec pixel:0=1", 2, "'pixel' is no stage"),
+        ("--spec frag:first=1", 2, "'first'"),
+        ("--spec frag:1=many", 1, "many"),
+        ("--visible frag:push:0", 2, "STAGE:push:OFFSET:SIZE"),
+        ("--packing tight", 2, "mix_sampling"),
+        ("--entry start", 1, "start"),
+    ] {
+        folder.fails(&format!("stagelink link *.spv -o out {options}"), code, &[word]);
+    }
+    folder.fails("stagelink link *.spv", 2, &["--output"]);
+    folder.succeeds("stagelink link *.spv -o out --entry vert:main --entry main");
+}
+
+#[test]
+fn every_example_shrinks_and_stays_valid() {
+    for fragment in crate::common::files("examples", "frag") {
+        let name = fragment.file_stem().unwrap().to_str().unwrap();
+        let folder = Folder::with_example(name);
+        let report = folder.succeeds("stagelink link *.spv -o out --move-code --shared-resources --freeze-spec");
+        let shrinks = |line: &str| {
+            let (before, after) = line.split_once(": ")?.1.strip_suffix(" after")?.split_once(" slots before, ")?;
+            Some(after.parse::<u32>().ok()? < before.parse().ok()?)
+        };
+        assert!(report.lines().any(|line| shrinks(line) == Some(true)), "{name}: {report}");
+        folder.succeeds("for module in out/*; do spirv-val --target-env vulkan1.3 $module || exit; done");
+    }
+}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cmath>
 #include <ctime>
 #include <malloc.h>
@@ -22,6 +23,10 @@ double cpu_microseconds(const Work &work)
 
 std::vector<double> median_microseconds(const std::vector<Work> &jobs, unsigned rounds)
 {
+    // Otherwise glibc returns large heaps to the kernel, and only the larger jobs pay for fresh pages.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+
     // Reading the clock is a system call, so a sample repeats a short job.
     const double sample_microseconds = 500;
     std::vector<unsigned> repeats;
@@ -31,6 +36,8 @@ std::vector<double> median_microseconds(const std::vector<Work> &jobs, unsigned 
     std::vector<std::vector<double>> samples(jobs.size());
     for (unsigned round = 0; round < rounds; round++)
         for (size_t job = 0; job < jobs.size(); job++) {
+            // An untimed call first, so that no job pays for the caches that the one before it filled.
+            jobs[job]();
             const double total = cpu_microseconds([&] {
                 for (unsigned repeat = 0; repeat < repeats[job]; repeat++)
                     jobs[job]();

@@ -43,6 +43,20 @@ static Pipeline blocks()
     return assemble(with_body(repeat(1 << 17, "OpBranch %b# %b# = OpLabel")));
 }
 
+static Pipeline variables()
+{
+    Code code = with_body();
+    code.locals = repeat((1 << 18) + 1, "%a# = OpVariable %local Function");
+    return assemble(code);
+}
+
+static Pipeline types()
+{
+    Code code = with_body(repeat(1 << 18, "%u# = OpUndef %t#"));
+    code.globals = repeat(1 << 18, "%k# = OpConstant %int # %t# = OpTypeArray %float %k#");
+    return assemble(code);
+}
+
 static Pipeline with_private(const std::string &types)
 {
     Code code = with_body("%value = OpLoad %type %variable\n");
@@ -105,9 +119,10 @@ static bool is_refused(const char *name, const Pipeline &pipeline)
 int main()
 {
     const std::pair<const char *, Pipeline (*)()> cases[] = {
-        {"module size", module_size}, {"id bound", id_bound},     {"instructions", instructions},
-        {"blocks", blocks},           {"type depth", type_depth}, {"array length", array_length},
-        {"call depth", call_depth},   {"locations", locations},
+        {"module size", module_size}, {"id bound", id_bound},         {"instructions", instructions},
+        {"blocks", blocks},           {"variables", variables},       {"types", types},
+        {"type depth", type_depth},   {"array length", array_length}, {"call depth", call_depth},
+        {"locations", locations},
     };
     std::printf("%-14s %8s %8s  %s\n", "past", "ms", "MiB", "message");
     int failures = 0;

@@ -13,10 +13,12 @@ layout(location = 0) out vec3 normal;
 layout(location = 1) out vec4 ambient;
 layout(location = 2) out vec3 sun;
 layout(location = 3) out vec2 exposure;
+layout(location = 4) out float height;
 
 void main() {
     gl_Position = camera.viewProjection * vec4(position, 1.0);
     normal = inNormal;
+    height = position.y;
     ambient = 0.25 * material.sky;
     sun = -camera.sun;
     exposure = vec2(1.0 + frame.stops, 0.1 * frame.stops);

@@ -30,8 +30,11 @@ stagelink_nir_dep = declare_dependency(
   include_directories: stagelink_nir_include,
   dependencies: stagelink_dep,
 )
+# The same with the scan, which needs Gallium's headers.
+stagelink_nir_tgsi_dep = declare_dependency(sources: files('scan.c'), dependencies: stagelink_nir_dep)
 foreach static : [true, false]
   meson.override_dependency('stagelink-nir', stagelink_nir_dep, static: static)
+  meson.override_dependency('stagelink-nir-tgsi', stagelink_nir_tgsi_dep, static: static)
 endforeach
 
 if build_tests

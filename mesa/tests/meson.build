@@ -42,7 +42,7 @@ mesa_options = ['b_ndebug=false', 'warning_level=2', 'werror=true']
 bridge = declare_dependency(
   link_with: static_library(
     'stagelink_nir',
-    dependencies: [stagelink_nir_dep, nir_headers],
+    dependencies: [stagelink_nir_tgsi_dep, nir_headers],
     override_options: mesa_options,
     pic: true,
   ),
@@ -60,10 +60,24 @@ harness = declare_dependency(
 )
 
 pipelines = meson.project_source_root() / 'examples'
-foreach name : ['failures', 'round_trip', 'slots', 'validity']
+foreach name : ['exact_link', 'failures', 'round_trip', 'slots', 'validity']
   program = executable(name, name + '.c', dependencies: harness, override_options: mesa_options)
   test(name, program, args: pipelines, suite: 'mesa', timeout: 0)
 endforeach
+
+# Mesa's scan is part of Gallium, which a build may lack.
+gallium_archive = mesa_build / 'src/gallium/auxiliary/libgallium.a'
+if fs.is_file(gallium_archive)
+  program = executable(
+    'exact_scan',
+    'exact_scan.c',
+    'scan_faults.c',
+    link_args: gallium_archive,
+    dependencies: harness,
+    override_options: mesa_options,
+  )
+  test('exact_scan', program, args: pipelines, suite: 'mesa', timeout: 0)
+endif
 
 benchmark(
   'link step',

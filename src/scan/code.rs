@@ -10,7 +10,7 @@ use crate::ir::{Effects, Location, Mode, Op, Shader, SystemValue, Table, Value, 
 /// Whether code that cannot be followed may write a buffer: it takes both of these.
 #[derive(Default)]
 struct Escapes {
-    /// A buffer's address is passed to a function or chosen at run time.
+    /// A buffer's address is passed to a function, chosen at run time, or computed.
     buffer_address: bool,
     /// Such an address is written through.
     written: bool,
@@ -82,10 +82,10 @@ impl Scanner<'_> {
             _ => (Some(u64::MAX), false, true),
         };
         let Some(variable) = trace(shader, pointer, indices).map(|id| &shader[id]) else {
-            if writes && is_computed_address(shader, pointer) {
-                self.summary.writes |= Writes::MEMORY;
+            if writes && !(op == Op::Foreign && shader.effects(user).contains(Effects::LOCAL_MEMORY)) {
+                escapes.written = true;
+                escapes.buffer_address |= is_computed_address(shader, pointer);
             }
-            escapes.written |= writes;
             return;
         };
         match (variable.mode, variable.io.location) {

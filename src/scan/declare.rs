@@ -106,8 +106,10 @@ impl Scanner<'_> {
             let Some(io) = state.io else { continue };
             let (semantic, index) = tgsi::varying(stage, io.location, self.need_texcoord, clip);
             (input.semantic, input.index) = (Some(semantic), index);
-            input.interpolate = interpolate(&io, state.is_integer, semantic);
-            input.interpolate_at = interpolate_at(&io);
+            if state.is_variable || stage == Stage::Fragment {
+                input.interpolate = interpolate(&io, state.is_integer, semantic);
+                input.interpolate_at = interpolate_at(&io);
+            }
             if semantic == Semantic::PrimitiveId {
                 summary.reads |= Reads::PRIMITIVE_ID;
             }

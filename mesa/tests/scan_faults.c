@@ -104,6 +104,15 @@ static void compact_outputs(scan s)
     }
 }
 
+static void aliased_outputs(scan s)
+{
+    memset(s.info->num_stream_output_components, 0, sizeof(s.info->num_stream_output_components));
+    for (unsigned slot = 0; slot < PIPE_MAX_SHADER_OUTPUTS && !s.nir->info.io_lowered; slot++) {
+        u_foreach_bit(component, s.info->output_usagemask[slot])
+            s.info->num_stream_output_components[s.info->output_streams[slot] >> 2 * component & 3]++;
+    }
+}
+
 static void compact_inputs(scan s)
 {
     foreach_intrinsic(intr, s.nir) {
@@ -118,7 +127,8 @@ static void compact_inputs(scan s)
 
 static void memory_writes(scan s)
 {
-    s.info->writes_memory = s.nir->info.writes_memory;
+    foreach_intrinsic(intr, s.nir)
+        s.info->writes_memory |= nir_intrinsic_writes_external_memory(intr);
 }
 
 static void unstated_spacing(scan s)
@@ -204,10 +214,12 @@ static void lowered_output(scan s, nir_intrinsic_instr *intr, unsigned offset, u
         tgsi_get_gl_frag_result_semantic(sem.location + offset, &name, &index);
     else
         tgsi_get_gl_varying_semantic(sem.location + offset, s.need_texcoord, &name, &index);
-    info->num_outputs += !info->output_usagemask[slot];
+    if (!info->output_usagemask[slot]) {
+        info->num_outputs++;
+        info->output_semantic_name[slot] = name;
+        info->output_semantic_index[slot] = index + sem.dual_source_blend_index;
+    }
     info->file_max[TGSI_FILE_OUTPUT] = MAX2(info->file_max[TGSI_FILE_OUTPUT], (int)slot);
-    info->output_semantic_name[slot] = name;
-    info->output_semantic_index[slot] = index + sem.dual_source_blend_index;
     info->output_usagemask[slot] = 0xf;
     if (!nir_intrinsic_has_write_mask(intr))
         return;
@@ -231,6 +243,8 @@ static void lowered_outputs(scan s)
         return;
     memset(stored, 0, sizeof(stored));
     memset(s.info->output_usagemask, 0, sizeof(s.info->output_usagemask));
+    memset(s.info->output_semantic_name, 0, sizeof(s.info->output_semantic_name));
+    memset(s.info->output_semantic_index, 0, sizeof(s.info->output_semantic_index));
     s.info->num_outputs = 0;
     for_each_lowered_slot(s, false, lowered_output);
 }
@@ -245,6 +259,7 @@ static struct {
     {"a computed vertex is indirect, and a computed index into an output or a patch is not", indirect_files, 0},
     {"a control shader reads the outputs that it declares", control_reads, 0},
     {"a compact output has one component in each slot", compact_outputs, 0},
+    {"a component that two outputs share counts twice", aliased_outputs, 0},
     {"a computed index into a compact input marks one component", compact_inputs, 0},
     {"stores and atomics through a deref or an address write no memory", memory_writes, 0},
     {"unstated spacing is fractional even", unstated_spacing, 0},

@@ -16,7 +16,7 @@ pub(super) struct SlotState {
     pub(super) io: Option<Qualifiers>,
     /// That was a variable, whose qualifiers outrank what lowered loads suggest.
     pub(super) is_variable: bool,
-    /// An input that holds integers.
+    /// An input of an integer type, or an array of one.
     is_integer: bool,
     /// The components of an output that have been counted towards their stream.
     counted: u8,
@@ -51,7 +51,7 @@ impl Scanner<'_> {
             Placed { slot: whole.slot + view * slots, ..whole }.for_scalars(types, &mut |scalar, mask| {
                 let io = scalar.part.io;
                 is_located &= io.location != Location::Unassigned;
-                let is_integer = types.scalar_of(scalar.part.ty).is_none_or(|scalar| !scalar.is_float());
+                let is_integer = !scalar.in_struct && types.scalar_of(scalar.part.ty).is_none_or(|ty| !ty.is_float());
                 let state = self.declare(variable.mode, scalar.slot, io, is_integer);
                 state.is_variable = true;
                 // A block declares all its built-ins at once, so only a store tells which are meant.
@@ -146,7 +146,8 @@ fn clip_slots(states: &[SlotState]) -> u32 {
 
 fn interpolate(io: &Qualifiers, is_integer: bool, semantic: Semantic) -> Interpolate {
     match io.interpolation {
-        _ if is_integer || io.flags.contains(VarFlags::PER_PRIMITIVE) => Interpolate::Constant,
+        _ if is_integer => Interpolate::Constant,
+        Interpolation::None if io.flags.contains(VarFlags::PER_PRIMITIVE) => Interpolate::Constant,
         Interpolation::None if semantic == Semantic::Color => Interpolate::Color,
         Interpolation::None | Interpolation::Smooth => Interpolate::Perspective,
         Interpolation::NoPerspective => Interpolate::Linear,

@@ -1,14 +1,14 @@
 //! The driver slots that the parts of an input or output take.
 
 use crate::analysis::part::Part;
-use crate::ir::{Shader, Type, Types, Variable};
+use crate::ir::{Location, Shader, Type, Types, Variable};
 
 /// A part of an input or output, at a driver slot.
 #[derive(Clone, Copy)]
 pub(super) struct Placed {
     pub(super) part: Part,
     pub(super) slot: u32,
-    /// Lies within a struct that is not an interface block.
+    /// Lies within a struct or block that takes its slots as a whole.
     pub(super) in_struct: bool,
     /// Is, or was, a member of an interface block.
     pub(super) in_block: bool,
@@ -28,7 +28,8 @@ impl Placed {
             return;
         }
         if let Some(fields) = types.as_struct(outer.ty) {
-            let (in_struct, in_block) = (self.in_struct || !fields.is_block, self.in_block || fields.is_block);
+            let has_own_places = fields.members.iter().any(|member| member.io.location != Location::Unassigned);
+            let (in_struct, in_block) = (self.in_struct || !has_own_places, self.in_block || fields.is_block);
             let mut slot = self.slot;
             for (part, index) in outer.members(types).zip(0..) {
                 if only.is_none_or(|only| only == index) {

@@ -144,11 +144,11 @@ static void transform_feedback(const twins *t, unsigned stage)
 static void check(const pipeline *read)
 {
     twins t = make_twins(read);
-    for (unsigned stage = 0; stage + 1 < read->count; stage++) {
+    for (unsigned stage = 0; stage + 1 < t.ours.count; stage++) {
         precision(&t, stage);
         transform_feedback(&t, stage);
     }
-    for (unsigned stage = 0; stage < read->count; stage++) {
+    for (unsigned stage = 0; stage < t.ours.count; stage++) {
         driver_locations(&t, stage, nir_var_shader_in);
         driver_locations(&t, stage, nir_var_shader_out);
     }

@@ -75,27 +75,8 @@ static void lower_casts(nir_shader *nir)
     nir_lower_explicit_io(nir, modes & nir_var_mem_global, nir_address_format_64bit_global);
 }
 
-/* NIR numbers a varying past its 32 generic slots as a patch varying, and cannot lower it. */
-static bool overflows_nir(const pipeline *p)
-{
-    bool overflows = false;
-    for (unsigned i = 0; i < p->count; i++) {
-        nir_shader *nir = p->shaders[i];
-        nir_foreach_variable_with_modes(var, nir, nir_var_shader_in | nir_var_shader_out) {
-            const glsl_type *type = nir_is_arrayed_io(var, nir->info.stage) ? glsl_get_array_element(var->type) : var->type;
-            overflows |= !var->data.patch && var->data.location + nir_variable_count_slots(var, type) > VARYING_SLOT_MAX;
-        }
-    }
-    return overflows;
-}
-
 static void check(const pipeline *read)
 {
-    pipeline variables = prepare(read, VARIABLES);
-    if (overflows_nir(&variables)) {
-        printf("%s has more varyings than NIR can number\n", read->name);
-        return;
-    }
     for (form form = VARIABLES; form < FORM_COUNT; form++) {
         pipeline p = prepare(read, form);
         for (unsigned i = 0; i < p.count; i++) {

@@ -22,6 +22,8 @@ pub const TYPE_DEPTH: usize = 64;
 pub const ARRAY_LENGTH: usize = 1 << 28;
 /// Scalars in a type, and so the highest driver location.
 pub const SCALARS: usize = 1 << 30;
+/// Indexing steps and copies between an address and the variable or parameter that it points into.
+pub const ADDRESS_STEPS: usize = 256;
 /// Calls nested below the entry point.
 pub const CALL_DEPTH: usize = 64;
 /// Locations that inputs or outputs reach, and so the slots that one of them takes.

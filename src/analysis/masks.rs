@@ -2,10 +2,10 @@
 
 use super::calls::reachable_functions;
 use super::part::{outer_levels, Part};
-use super::path::{root_variable, trace};
+use super::path::{is_step, root_variable, trace};
 use crate::hash::FastMap;
 use crate::ir::{
-    Builtin, Effects, FunctionId, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId,
+    Builtin, Effects, FunctionId, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId, Variable,
 };
 
 /// What is done through a pointer, as a set of the bits below.
@@ -27,7 +27,13 @@ impl Shader {
 
 /// Makes the shader's masks true.
 pub(crate) fn refresh(shader: &mut Shader) {
-    let mut gather = Gather { shader, masks: IoMasks::default(), indices: Vec::new(), params: FastMap::default() };
+    let mut gather = Gather {
+        shader,
+        masks: IoMasks::default(),
+        indices: Vec::new(),
+        params: FastMap::default(),
+        interface: Vec::new(),
+    };
     for (id, _) in shader.variables_of(Mode::Output).filter(|(_, variable)| variable.initializer.is_some()) {
         gather.variable(id, WRITE, None);
     }
@@ -64,6 +70,8 @@ struct Gather<'a> {
     indices: Vec<Value>,
     /// What the functions that were given an input's or output's address do with each parameter.
     params: FastMap<FunctionId, Vec<Uses>>,
+    /// The inputs and outputs, once an access by scalars needs them.
+    interface: Vec<&'a Variable>,
 }
 
 impl Gather<'_> {
@@ -133,7 +141,7 @@ impl Gather<'_> {
         for user in insts().filter(|&value| !matches!(shader[value].op, Op::Access | Op::Copy)) {
             for (position, &arg) in shader.args(user).iter().enumerate() {
                 let (mut pointer, mut computed) = (arg, false);
-                while matches!(shader[pointer].op, Op::Access | Op::Copy) {
+                while is_step(shader, pointer) {
                     let args = shader.args(pointer);
                     computed |= args[1..].iter().any(|&index| shader.constant_bits(index).is_none());
                     pointer = args[0];
@@ -160,6 +168,9 @@ impl Gather<'_> {
             Some(Some(_)) => 0..count,
             // Drivers number slots by counting bits, so what a computed index steps through has no gaps.
             Some(None) => return self.part(mode, part, self.indices.len(), uses | INDIRECT, None),
+            None if types.as_struct(part.ty).is_some() => {
+                return part.members(types).for_each(|member| self.part(mode, member, level, uses, None));
+            }
             None if types.as_struct(types.without_arrays(part.ty)).is_some() => 0..count,
             None => {
                 return match (components, &types[part.ty], part.component_stride(types)) {
@@ -206,7 +217,11 @@ impl Gather<'_> {
             }
         };
         let Some(mode @ (Mode::Input | Mode::Output)) = mode else { return };
-        let covering = shader.variables_of(mode).find_map(|(_, variable)| {
+        if self.interface.is_empty() {
+            let all = shader.variables().map(|(_, variable)| variable);
+            self.interface.extend(all.filter(|variable| matches!(variable.mode, Mode::Input | Mode::Output)));
+        }
+        let covering = self.interface.iter().filter(|variable| variable.mode == mode).find_map(|&variable| {
             let scalar = offset.checked_sub(variable.driver_location?.into())?;
             (scalar < types.scalar_count(variable.ty).into()).then_some((variable, scalar as u32))
         });

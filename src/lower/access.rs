@@ -1,8 +1,8 @@
 //! Loads, stores and interpolations of chosen variables, reduced to scalars and vectors.
 
 use super::check_room;
-use super::usage::{is_step, Picks};
-use crate::analysis::path::trace;
+use super::usage::Picks;
+use crate::analysis::path::{is_step, trace};
 use crate::ir::{Builder, Handle, InstFlags, Length, Mode, Op, Shader, Type, TypeId, Value, VarId};
 use crate::opt::initializers::{lower_initializer, part_of};
 use crate::opt::split_copies::{is_aggregate, leaf_paths, path_indices, split_copies};

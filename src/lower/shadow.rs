@@ -2,9 +2,9 @@
 
 use super::access::Access;
 use super::check_room;
-use super::usage::{is_step, is_written, Picks, Usage};
+use super::usage::{is_written, Picks, Usage};
 use crate::analysis::calls::reachable_functions;
-use crate::analysis::path::trace;
+use crate::analysis::path::{is_step, trace};
 use crate::ir::{Builder, Handle, InstFlags, Mode, Op, Shader, Stage, Table, Value, VarFlags, VarId, Variable};
 use crate::opt::split_copies::{leaf_paths, path_indices};
 use crate::Result;

@@ -1,7 +1,7 @@
 //! How the code uses each variable, which decides whether a pass can rewrite it.
 
 use crate::analysis::part::{outer_levels, Part};
-use crate::analysis::path::{root_variable, trace};
+use crate::analysis::path::{is_step, root_variable, trace};
 use crate::ir::{Effects, Mode, Op, Shader, Stage, Table, Type, TypeId, Types, Value, VarFlags, VarId};
 
 named_flags! {
@@ -52,11 +52,6 @@ pub(super) fn survey(shader: &Shader) -> Table<VarId, Usage> {
         }
     }
     usages
-}
-
-/// Whether the instruction only leads from one address to another.
-pub(super) fn is_step(shader: &Shader, value: Value) -> bool {
-    matches!(shader[value].op, Op::Access | Op::Copy)
 }
 
 /// Whether `user` may write through the pointer that is its operand at `position`.

@@ -151,6 +151,12 @@ fn sizes_past_the_limits() {
     };
     chain(limits::CALL_DEPTH).unwrap();
     assert_refused(chain(limits::CALL_DEPTH + 1), ErrorKind::Limit, "call depth");
+    let copies = |steps: usize| {
+        let later: String = (1..steps).map(|n| format!("%p{n} = copy %p{};", n - 1)).collect();
+        in_main(&format!("local @own: f32;%p0 = copy @own;{later}return"))
+    };
+    copies(limits::ADDRESS_STEPS).unwrap();
+    assert_refused(copies(limits::ADDRESS_STEPS + 1), ErrorKind::Limit, "steps to an address");
 }
 
 #[test]

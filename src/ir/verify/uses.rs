@@ -2,9 +2,10 @@
 
 use super::flow::{Flow, Positions};
 use super::{Culprit, Verdict};
+use crate::analysis::path::is_step;
 use crate::error::bail;
 use crate::ir::{BlockId, FunctionId, Op, Shader, Table, Value};
-use crate::Result;
+use crate::{limits, Result};
 
 /// Where a value may be used. Passes leave floating values behind, which is harmless until one is used.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,12 +53,22 @@ pub(super) fn check(shader: &Shader, positions: &Positions, flow: &Flow) -> Verd
             Culprit::Value(value).blame(uses.check_placed(value, block))?;
         }
     }
+    for address in shader.values().filter(|&value| is_step(shader, value)) {
+        Culprit::Value(address).blame(check_steps(shader, address))?;
+    }
     for (id, variable) in shader.variables() {
         if let Some(value) = variable.initializer {
             Culprit::Variable(id).blame(uses.scopes[value].check(variable.function))?;
         }
     }
     Ok(())
+}
+
+/// Passes walk back from every use of an address, which stays linear only if the way is short.
+fn check_steps(shader: &Shader, address: Value) -> Result<()> {
+    let earlier = |&at: &Value| Some(shader.args(at)[0]).filter(|&base| is_step(shader, base));
+    let steps = std::iter::successors(Some(address), earlier).take(limits::ADDRESS_STEPS + 1).count();
+    limits::check("the number of steps to an address", steps, limits::ADDRESS_STEPS)
 }
 
 impl Uses<'_> {

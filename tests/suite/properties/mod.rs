@@ -224,6 +224,16 @@ fn lower_io_to_scalar() {
 }
 
 #[test]
+fn lower_io_keeping_interpolation() {
+    check(20, |steps| vec![steps.lower_io() + ":keep_interpolate_at"]).assert_changes(80);
+}
+
+#[test]
+fn lower_io_in_32_bit_words() {
+    check(30, |steps| vec![steps.lower_io() + ":split_doubles:split_int64"]).assert_changes(80);
+}
+
+#[test]
 fn lower_mediump_io() {
     check(40, |steps| vec![steps.lower_io(), steps.with_some("lower_mediump_io", &["pack"])]).assert_changes(5);
 }

@@ -89,7 +89,7 @@ static Pipeline call_depth()
 static Pipeline locations()
 {
     Code code = with_body("%none = OpUndef %array OpStore %wide %none\n");
-    code.interface = "%wide";
+    code.listed = "%wide";
     code.decorations = "OpDecorate %wide Location 2";
     code.globals = "%length = OpConstant %int 100000000 %array = OpTypeArray %float %length "
                    "%pointer = OpTypePointer Output %array %wide = OpVariable %pointer Output";

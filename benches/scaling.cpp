@@ -15,8 +15,9 @@ static void measure(const Shape &shape)
     for (size_t factor : {1, 10, 100}) {
         const Pipeline pipeline = assemble(shape.make(shape.base_size * factor));
         // The validator is far from linear, so it sees only the smallest.
-        if (factor == 1 && !spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Validate(pipeline.modules[0].words))
-            throw std::runtime_error(std::string(shape.name) + " is not valid SPIR-V");
+        for (const Module &module : pipeline.modules)
+            if (factor == 1 && !spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Validate(module.words))
+                throw std::runtime_error(std::string(shape.name) + " is not valid SPIR-V");
         jobs.push_back([pipeline] { link_modules(pipeline, ALL_OPTIMIZATIONS); });
     }
     const std::vector<double> time = median_microseconds(jobs, ROUNDS);

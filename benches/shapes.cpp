@@ -64,6 +64,48 @@ static Code branches_and_variables(size_t size)
     return code;
 }
 
+static Code loads_and_stores(size_t size)
+{
+    return steps(size, branch("%t# = OpLoad %float %in OpStore %out %t# OpStore %copy %v@") +
+                           "%u# = OpLoad %float %in %v# = OpFAdd %float %v@ %u#");
+}
+
+static Code early_returns(size_t size)
+{
+    return steps(size, "OpStore %out %v@ %c# = OpFOrdLessThan %bool %v@ %half OpSelectionMerge %merge# None "
+                       "OpBranchConditional %c# %then# %merge# %then# = OpLabel OpReturn %merge# = OpLabel %v# = "
+                       "OpFMul %float %v@ %x");
+}
+
+static Code emitted_vertices(size_t size)
+{
+    Code code = steps(1, "%v# = OpFMul %float %v@ %x");
+    code.geometry =
+        steps(size, branch("OpStore %out %v@ OpStore %copy %half OpEmitVertex") + "%v# = OpFAdd %float %v@ %x").body;
+    return code;
+}
+
+static Code switch_cases(size_t size)
+{
+    Code code;
+    code.locals = "%a = OpVariable %local Function %half\n";
+    code.body = "%i = OpConvertFToS %int %x OpSelectionMerge %merge None OpSwitch %i %merge\n" +
+                repeat(size, "# %case#") +
+                repeat(size, "%case# = OpLabel %t# = OpFMul %float %x %uniform OpStore %a %t# OpBranch %merge") +
+                "%merge = OpLabel %result = OpLoad %float %a\n";
+    return code;
+}
+
+static Code uniform_buffers(size_t size)
+{
+    Code code =
+        steps(size, "%e# = OpAccessChain %buffer_float %b# %zero %t# = OpLoad %float %e# %v# = OpFAdd %float %v@ %t#");
+    code.decorations = repeat(size, "OpDecorate %b# DescriptorSet 0 OpDecorate %b# Binding #");
+    code.globals = "%buffer = OpTypePointer Uniform %block %buffer_float = OpTypePointer Uniform %float\n" +
+                   repeat(size, "%b# = OpVariable %buffer Uniform");
+    return code;
+}
+
 static Code loops(size_t size)
 {
     Code code =
@@ -180,6 +222,11 @@ const std::vector<Shape> SHAPES = {
     {"variables", 200, variables},
     {"branches", 100, branches},
     {"branches and variables", 100, branches_and_variables},
+    {"loads and stores", 100, loads_and_stores},
+    {"early returns", 100, early_returns},
+    {"emitted vertices", 100, emitted_vertices},
+    {"switch cases", 100, switch_cases},
+    {"uniform buffers", 100, uniform_buffers},
     {"loops", 100, loops},
     {"nested branches", 10, nested_branches},
     {"nested loops", 10, nested_loops},

@@ -44,7 +44,6 @@ static const char GLOBALS[] = R"(
     %pushed_float = OpTypePointer PushConstant %float
     %zero = OpConstant %int 0
     %half = OpConstant %float 0.5
-    %in = OpVariable %input Input
     %out = OpVariable %output Output
     %copy = OpVariable %output Output
     %pushed = OpVariable %pushed_block PushConstant
@@ -63,26 +62,47 @@ static const char EPILOGUE[] = R"(
     OpFunctionEnd
 )";
 
-static Module assemble_stage(const Code &code, bool fragment)
+static Module assemble_module(const std::string &stage, const std::string &text)
 {
-    std::string text = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint ";
-    text += std::string(fragment ? "Fragment" : "Vertex") + " %main \"main\" %in %out %copy " + code.interface + "\n";
-    text += fragment ? "OpExecutionMode %main OriginUpperLeft\n" : "";
-    text += code.decorations + DECORATIONS + GLOBALS + code.globals + "\n" + code.functions;
-    text += "\n%main = OpFunction %void None %procedure\n%entry = OpLabel\n" + code.locals + PROLOGUE + code.body +
-            EPILOGUE;
-
     spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_0);
     std::string complaint;
     tools.SetMessageConsumer(
         [&](spv_message_level_t, const char *, const spv_position_t &, const char *message) { complaint = message; });
-    Module module = {fragment ? "frag" : "vert", {}};
+    Module module = {stage, {}};
     if (!tools.Assemble(text, &module.words))
         throw std::runtime_error("cannot assemble: " + complaint);
     return module;
 }
 
+static const std::string MODEL = "OpMemoryModel Logical GLSL450 ";
+static const std::string MAIN = "\n%main = OpFunction %void None %procedure %entry = OpLabel\n";
+
+static Module assemble_stage(const Code &code, bool fragment)
+{
+    std::string text = "OpCapability Shader " + MODEL + "OpEntryPoint " + (fragment ? "Fragment" : "Vertex");
+    text += " %main \"main\" %in %out %copy " + code.listed +
+            (fragment ? " OpExecutionMode %main OriginUpperLeft\n" : "\n");
+    text += code.decorations + DECORATIONS + GLOBALS + "%in = OpVariable %input Input\n" + code.globals + "\n" +
+            code.functions;
+    return assemble_module(fragment ? "frag" : "vert", text + MAIN + code.locals + PROLOGUE + code.body + EPILOGUE);
+}
+
+static Module assemble_geometry(const std::string &body)
+{
+    const std::string modes = "OpEntryPoint Geometry %main \"main\" %in %out %copy OpExecutionMode %main InputPoints "
+                              "OpExecutionMode %main OutputPoints OpExecutionMode %main OutputVertices 256";
+    const std::string input =
+        "%one = OpConstant %int 1 %point = OpTypeArray %float %one %inputs = OpTypePointer Input %point "
+        "%in = OpVariable %inputs Input";
+    return assemble_module("geom", "OpCapability Geometry " + MODEL + modes + DECORATIONS + GLOBALS + input + MAIN +
+                                       "%first = OpAccessChain %input %in %zero %x = OpLoad %float %first\n" + body +
+                                       EPILOGUE);
+}
+
 Pipeline assemble(const Code &code)
 {
-    return {"synthetic", {assemble_stage(code, false), assemble_stage(code, true)}};
+    Pipeline pipeline = {"synthetic", {assemble_stage(code, false), assemble_stage(code, true)}};
+    if (!code.geometry.empty())
+        pipeline.modules.insert(pipeline.modules.begin() + 1, assemble_geometry(code.geometry));
+    return pipeline;
 }

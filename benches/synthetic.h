@@ -12,8 +12,8 @@ struct Code {
     std::string locals{};
     std::string body{};
     std::string decorations{};
-    std::string interface {
-    };
+    std::string listed{};   // further inputs and outputs of the entry point
+    std::string geometry{}; // if it is not empty, the body of a geometry shader between the two
 };
 
 // Joins copies of `pattern` for 1 to `count`, with `#` replaced by that number and `@` by the one before.

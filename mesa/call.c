@@ -31,6 +31,7 @@ bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, 
         stage->memory = call->memory;
         stage->nir = shaders[i];
         stage->hide_unused_io = variables == SLKN_LIVE_INTERFACE && slkn_has_lowered_io(shaders[i]);
+        stage->hide_unmatched_io = variables == SLKN_LIVE_INTERFACE;
         stage->portable = portable;
         if (!slkn_convert(stage))
             call->cause = stage->error;

@@ -27,7 +27,7 @@ typedef struct slkn_call {
 
 typedef enum slkn_variables {
     SLKN_ALL_VARIABLES,
-    /* Not the inputs and outputs that lowering left behind. */
+    /* Not the inputs and outputs that lowering left behind, or that OpenGL found no match for. */
     SLKN_LIVE_INTERFACE,
 } slkn_variables;
 

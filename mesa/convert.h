@@ -12,6 +12,8 @@ typedef struct slkn_converter {
     nir_shader *nir;
     /* Leave out inputs and outputs that no instruction names, as lowering leaves them behind. */
     bool hide_unused_io;
+    /* Pass off those without a location, which OpenGL has yet to remove, as unknown built-ins. */
+    bool hide_unmatched_io;
     /* Shared by the stages of a call, so that equal instructions get equal tags. */
     struct set *portable;
     const char *error;
@@ -31,7 +33,7 @@ typedef struct slkn_converter {
 
 /* convert.c */
 
-/* Fills `desc` from the first four fields, or sets `error` and returns false. */
+/* Fills `desc` from the fields above `error`, or sets `error` and returns false. */
 bool slkn_convert(slkn_converter *c);
 void slkn_refuse(slkn_converter *c, const char *format, ...) PRINTFLIKE(2, 3);
 

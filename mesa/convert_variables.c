@@ -47,6 +47,11 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         .binding = var->data.binding,
         .io = slkn_qualifiers(c->nir->info.stage, var->data.mode, &var->data),
     };
+    bool is_io = var->data.mode & (nir_var_shader_in | nir_var_shader_out);
+    if (c->hide_unmatched_io && is_io && var->data.location < 0 && !var->num_members) {
+        variable.io.location_kind = SLK_LOCATION_BUILTIN;
+        variable.io.location = SLK_BUILTIN_OTHER;
+    }
     /* GLSL makes a variable of each member of a nameless block, so a binding would not tell them apart. */
     if (var->interface_type && glsl_without_array(var->type) != glsl_without_array(var->interface_type))
         variable.block_name = glsl_get_type_name(glsl_without_array(var->interface_type));

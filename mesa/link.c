@@ -104,32 +104,32 @@ bool slk_nir_remove_unused_io_vars(nir_shader *shader, nir_variable_mode mode, u
 
 typedef slk_result pair_pass(slk_shader *producer, slk_shader *consumer, bool *changed, slk_error **error);
 
-static bool run_on_pair(pair_pass *pass, nir_shader *producer, nir_shader *consumer)
+static bool run_on_pair(pair_pass *pass, slkn_variables variables, nir_shader *producer, nir_shader *consumer)
 {
     slkn_call call;
-    if (slkn_begin(&call, (nir_shader *[]){producer, consumer}, 2, SLKN_LIVE_INTERFACE))
+    if (slkn_begin(&call, (nir_shader *[]){producer, consumer}, 2, variables))
         pass(call.shaders[0], call.shaders[1], &call.changed, &call.error);
     return slkn_end(&call);
 }
 
 bool slk_nir_remove_unused_varyings(nir_shader *producer, nir_shader *consumer)
 {
-    return run_on_pair(slk_remove_unused_varyings, producer, consumer);
+    return run_on_pair(slk_remove_unused_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
 }
 
 bool slk_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer)
 {
-    return run_on_pair(slk_link_opt_varyings, producer, consumer);
+    return run_on_pair(slk_link_opt_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
 }
 
 void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer)
 {
-    run_on_pair(slk_link_xfb_varyings, producer, consumer);
+    run_on_pair(slk_link_xfb_varyings, SLKN_ALL_VARIABLES, producer, consumer);
 }
 
 void slk_nir_link_varying_precision(nir_shader *producer, nir_shader *consumer)
 {
-    run_on_pair(slk_link_varying_precision, producer, consumer);
+    run_on_pair(slk_link_varying_precision, SLKN_ALL_VARIABLES, producer, consumer);
 }
 
 void slk_nir_compact_varyings(nir_shader *producer, nir_shader *consumer, bool default_to_smooth_interp)

@@ -62,6 +62,10 @@ nir_intrinsic_op slkn_intrinsic_from_system_value(uint32_t value)
     return nir_num_intrinsics;
 }
 
+/* While it links, OpenGL numbers patch varyings among the generic ones. Those become our patch slots
+ * from this one on, which no final location reaches. */
+enum { FIRST_PROVISIONAL_PATCH = 128 };
+
 static int first_generic(slkn_mesa_stage stage, nir_variable_mode mode)
 {
     if (stage == MESA_SHADER_VERTEX && mode == nir_var_shader_in)
@@ -86,6 +90,8 @@ void slkn_set_location(slk_qualifiers *io, slkn_mesa_stage stage, nir_variable_m
         place(io, SLK_LOCATION_UNASSIGNED, 0);
     else if ((io->flags & SLK_VAR_PATCH) && location >= VARYING_SLOT_PATCH0)
         place(io, SLK_LOCATION_PATCH, location - VARYING_SLOT_PATCH0);
+    else if ((io->flags & SLK_VAR_PATCH) && location >= generic)
+        place(io, SLK_LOCATION_PATCH, FIRST_PROVISIONAL_PATCH + location - generic);
     else if (location >= generic) /* While it links, OpenGL counts generic slots on past the 32nd. */
         place(io, SLK_LOCATION_GENERIC, location - generic);
     else if (generic == VERT_ATTRIB_GENERIC0)
@@ -99,7 +105,10 @@ int slkn_nir_location(const slk_qualifiers *io, slkn_mesa_stage stage, nir_varia
     switch (io->location_kind) {
     case SLK_LOCATION_BUILTIN: return io->location % SLK_BUILTIN_FRAG_DEPTH;
     case SLK_LOCATION_GENERIC: return first_generic(stage, mode) + io->location;
-    case SLK_LOCATION_PATCH: return VARYING_SLOT_PATCH0 + io->location;
+    case SLK_LOCATION_PATCH:
+        if (io->location >= FIRST_PROVISIONAL_PATCH)
+            return VARYING_SLOT_VAR0 + io->location - FIRST_PROVISIONAL_PATCH;
+        return VARYING_SLOT_PATCH0 + io->location;
     case SLK_LOCATION_PACKED16: return VARYING_SLOT_VAR0_16BIT + io->location;
     case SLK_LOCATION_LEGACY_ATTRIBUTE: return io->location;
     default: return -1;

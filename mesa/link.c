@@ -117,9 +117,32 @@ bool slk_nir_remove_unused_varyings(nir_shader *producer, nir_shader *consumer)
     return run_on_pair(slk_remove_unused_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
 }
 
+/* Only OpenGL has these, and there every stage may read every resource. */
+static bool has_default_block(const nir_shader *shader)
+{
+    nir_foreach_uniform_variable(var, shader) {
+        if (!glsl_contains_opaque(var->type))
+            return true;
+    }
+    return false;
+}
+
+/* Mesa's function also lets the consumer read a uniform that an output copies, if the driver asks. */
+static slk_result propagate_uniforms_too(slk_shader *producer, slk_shader *consumer, bool *changed, slk_error **error)
+{
+    slk_link_options options = {
+        .size = sizeof(options),
+        .flags = SLK_LINK_NO_PACK | SLK_LINK_SHARED_RESOURCES | SLK_LINK_ALLOW_MISMATCH | SLK_LINK_COST_BUDGET,
+        .cost_budget = 4, /* A load for each component of a slot. */
+    };
+    *changed = true;
+    return slk_link_pipeline((slk_shader *[]){producer, consumer}, 2, &options, NULL, error);
+}
+
 bool slk_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer)
 {
-    return run_on_pair(slk_link_opt_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
+    bool uniforms = producer && consumer && slkn_moves_uniform_loads(consumer->options) && has_default_block(producer);
+    return run_on_pair(uniforms ? propagate_uniforms_too : slk_link_opt_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
 }
 
 void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer)

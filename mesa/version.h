@@ -70,6 +70,11 @@ static inline bool slkn_has_16_bit_io(const nir_shader_compiler_options *options
     return options->io_options & nir_io_16bit_input_output_support;
 }
 
+static inline bool slkn_moves_uniform_loads(const nir_shader_compiler_options *options)
+{
+    return options->max_varying_expression_cost >= 2;
+}
+
 static inline bool slkn_views_share_locations(const nir_shader_compiler_options *options)
 {
     return !options->per_view_unique_driver_locations;

@@ -30,9 +30,20 @@ static bool done(const char *function)
     return !slk_nir_error();
 }
 
+/* Act as a driver that links a pair at a time and lets nir_link_opt_varyings move uniform loads. */
+static bool is_pairwise(void)
+{
+    return getenv("SLK_PAIRWISE");
+}
+
 bool __wrap_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer)
 {
+    const nir_shader_compiler_options *own = consumer->options;
+    nir_shader_compiler_options options = *own;
+    options.max_varying_expression_cost = is_pairwise() ? 2 : own->max_varying_expression_cost;
+    consumer->options = &options;
     bool progress = slk_nir_link_opt_varyings(producer, consumer);
+    consumer->options = own;
     return done("slk_nir_link_opt_varyings") ? progress : __real_nir_link_opt_varyings(producer, consumer);
 }
 
@@ -109,7 +120,7 @@ nir_opt_varyings_progress __wrap_nir_opt_varyings(nir_shader *producer, nir_shad
     nir_opt_varyings_progress progress = 0;
     bool succeeded = true;
     linking = true;
-    if (getenv("SLK_PAIRWISE") || position(producer) < 0) {
+    if (is_pairwise() || position(producer) < 0) {
         progress = slk_nir_opt_varyings(producer, consumer, spirv, max_uniform_components, max_ubos_per_stage);
         succeeded = done("slk_nir_opt_varyings");
     } else {

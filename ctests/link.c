@@ -122,11 +122,11 @@ static void the_layout_and_budget_decide_which_uniforms_move(void)
         {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_DESCRIPTOR, .set = 0, .binding = 0},
         {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_PUSH_CONSTANTS, .offset = 0, .bytes = 4},
     };
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK), 3);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 1), 2);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 2), 1);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK), 4);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 1), 3);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 2), 2);
     CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_SHARED_RESOURCES), 1);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET, .cost_budget = 0), 4);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET, .cost_budget = 0), 5);
 }
 
 static void the_target_decides_what_shares_a_slot(void)

@@ -187,7 +187,7 @@ typedef struct slk_io_masks {
 
 /* A shader's properties. Those that its stage lacks are zero. */
 typedef struct slk_info {
-    slk_io_masks masks;        /* Set by export. Import computes them from the code. */
+    slk_io_masks masks;        /* Set by export, from the code. Import does not read them. */
     uint32_t flags;            /* enum slk_shader_flags */
     uint32_t has;              /* SLK_HAS_NEXT_STAGE */
     uint32_t next_stage;       /* enum slk_stage */

@@ -27,6 +27,11 @@ impl Shader {
 
 /// Makes the shader's masks true.
 pub(crate) fn refresh(shader: &mut Shader) {
+    shader.info.masks = compute(shader);
+}
+
+/// The masks of the code as it is.
+pub(crate) fn compute(shader: &Shader) -> IoMasks {
     let mut gather = Gather {
         shader,
         masks: IoMasks::default(),
@@ -42,7 +47,7 @@ pub(crate) fn refresh(shader: &mut Shader) {
             shader.insts(block).for_each(|value| gather.instruction(value));
         }
     }
-    shader.info.masks = gather.masks;
+    gather.masks
 }
 
 /// The mask of the one slot at `location`, which is empty if no mask has a bit for it.

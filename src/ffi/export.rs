@@ -43,27 +43,30 @@ fn optional(field: Option<u32>, bit: u32) -> (u32, u32) {
 
 /// Describes a shader, less its removed items and unused floating values.
 pub(super) fn export(shader: &Shader) -> Exported {
+    let structs = shader.types.iter().filter_map(|(id, _)| shader.types.as_struct(id));
     let mut arrays = Arrays {
         types: Vec::with_capacity(shader.types.count()),
+        members: Vec::with_capacity(structs.map(|fields| fields.members.len()).sum()),
         variables: Vec::with_capacity(shader.variable_bound()),
         ..Arrays::default()
     };
     for (_, ty) in shader.types.iter() {
         arrays.add_type(ty);
     }
-    let (order, numbers) = arrays.add_blocks(shader);
+    let mut numbering = Numbering::of_floating(shader);
+    arrays.add_blocks(shader, &mut numbering);
     let mut variable_numbers = Table::filled(shader.variable_bound(), ABSENT);
     for (id, variable) in shader.variables() {
         variable_numbers[id] = arrays.variables.len() as u32;
-        arrays.add_variable(variable, &numbers);
+        arrays.add_variable(variable, &numbering.numbers);
     }
-    arrays.add_insts(shader, &order, &numbers, &variable_numbers);
+    arrays.add_insts(shader, &numbering, &variable_numbers);
     arrays.add_functions_and_lowered(shader);
 
     let desc = slk_shader_desc {
         size: size_of::<slk_shader_desc>() as u32,
         stage: shader.stage as u32,
-        info: export_info(&shader.info),
+        info: export_info(shader),
         types: arrays.types.as_ptr(),
         members: arrays.members.as_ptr(),
         variables: arrays.variables.as_ptr(),
@@ -90,23 +93,41 @@ pub(super) fn export(shader: &Shader) -> Exported {
     Exported { desc, arrays }
 }
 
-/// The floating values that are used, in their own order, which puts each after its operands.
-fn used_floating(shader: &Shader) -> Vec<Value> {
-    let mut is_used = Table::filled(shader.value_bound(), false);
-    let initializers = shader.variables().filter_map(|(_, variable)| variable.initializer);
-    initializers.for_each(|value| is_used[value] = true);
-    for value in shader.placed() {
-        shader.args(value).iter().for_each(|&arg| is_used[arg] = true);
-    }
-    let mut floating = Vec::with_capacity(shader.value_bound());
-    for value in shader.values().rev() {
-        if is_used[value] && shader[value].block().is_none() {
-            shader.args(value).iter().for_each(|&arg| is_used[arg] = true);
-            floating.push(value);
+/// The instructions to export, in order, and the new index of each.
+struct Numbering {
+    order: Vec<Value>,
+    numbers: Table<Value, u32>,
+}
+
+impl Numbering {
+    /// Starts with the floating values that are used. Their own order puts each after its operands.
+    fn of_floating(shader: &Shader) -> Self {
+        const USED: u32 = 0;
+        let mut numbers = Table::filled(shader.value_bound(), ABSENT);
+        let initializers = shader.variables().filter_map(|(_, variable)| variable.initializer);
+        initializers.for_each(|value| numbers[value] = USED);
+        let mut order = Vec::with_capacity(shader.value_bound());
+        for value in shader.values() {
+            match shader[value].block() {
+                Some(_) => shader.args(value).iter().for_each(|&arg| numbers[arg] = USED),
+                None if shader[value].op != Op::Removed => order.push(value),
+                None => {}
+            }
         }
+        for &value in order.iter().rev() {
+            if numbers[value] == USED {
+                shader.args(value).iter().for_each(|&arg| numbers[arg] = USED);
+            }
+        }
+        order.retain(|&value| numbers[value] == USED);
+        (0..).zip(&order).for_each(|(number, &value)| numbers[value] = number);
+        Self { order, numbers }
     }
-    floating.reverse();
-    floating
+
+    fn push(&mut self, value: Value) {
+        self.numbers[value] = self.order.len() as u32;
+        self.order.push(value);
+    }
 }
 
 impl Arrays {
@@ -133,7 +154,6 @@ impl Arrays {
             }
             Type::Struct(ref fields) => {
                 let first_member = self.members.len() as u32;
-                self.members.reserve(fields.members.len());
                 fields.members.iter().for_each(|member| self.add_member(member));
                 let kind = if fields.is_block { SLK_TYPE_BLOCK } else { SLK_TYPE_STRUCT };
                 let (name, count) = (self.names.add(&fields.name), fields.members.len() as u32);
@@ -161,20 +181,13 @@ impl Arrays {
         });
     }
 
-    /// Returns the instructions in their new order, and the new index of each.
-    fn add_blocks(&mut self, shader: &Shader) -> (Vec<Value>, Table<Value, u32>) {
-        let mut order = used_floating(shader);
+    fn add_blocks(&mut self, shader: &Shader, numbering: &mut Numbering) {
         self.blocks.extend(shader.blocks().iter().map(|(id, block)| {
-            let first_inst = order.len() as u32;
-            order.extend(shader.insts(id));
-            let inst_count = order.len() as u32 - first_inst;
+            let first_inst = numbering.order.len() as u32;
+            shader.insts(id).for_each(|value| numbering.push(value));
+            let inst_count = numbering.order.len() as u32 - first_inst;
             slk_block { origin: block.origin.0, function: index(block.function), first_inst, inst_count, reserved: 0 }
         }));
-        let mut numbers = Table::filled(shader.value_bound(), ABSENT);
-        for (number, &value) in (0..).zip(&order) {
-            numbers[value] = number;
-        }
-        (order, numbers)
     }
 
     fn add_variable(&mut self, variable: &Variable, numbers: &Table<Value, u32>) {
@@ -199,22 +212,17 @@ impl Arrays {
         });
     }
 
-    fn add_insts(
-        &mut self,
-        shader: &Shader,
-        order: &[Value],
-        numbers: &Table<Value, u32>,
-        variable_numbers: &Table<VarId, u32>,
-    ) {
-        self.args.reserve(2 * order.len());
-        self.literals.reserve(order.len());
+    fn add_insts(&mut self, shader: &Shader, numbering: &Numbering, variable_numbers: &Table<VarId, u32>) {
+        let Numbering { order, numbers } = numbering;
+        // Most runs have no entry or one, where `extend` costs more than it saves.
+        let (mut all_args, mut all_literals) = (Vec::with_capacity(2 * order.len()), Vec::with_capacity(order.len()));
         self.insts.extend(order.iter().map(|&value| {
             let (inst, args, literals) = (&shader[value], shader.args(value), shader.literals(value));
-            let (first_arg, first_literal) = (self.args.len() as u32, self.literals.len() as u32);
-            self.args.extend(args.iter().map(|&arg| numbers[arg]));
+            let (first_arg, first_literal) = (all_args.len() as u32, all_literals.len() as u32);
+            args.iter().for_each(|&arg| all_args.push(numbers[arg]));
             match inst.op {
-                Op::Var => self.literals.push(variable_numbers[shader.named(value, 0)].into()),
-                _ => self.literals.extend(literals.iter().copied()),
+                Op::Var => all_literals.push(variable_numbers[shader.named(value, 0)].into()),
+                _ => literals.iter().for_each(|&literal| all_literals.push(literal)),
             }
             slk_inst {
                 origin: inst.origin.0,
@@ -228,6 +236,7 @@ impl Arrays {
                 literal_count: literals.len() as u32,
             }
         }));
+        (self.args, self.literals) = (all_args, all_literals);
     }
 
     fn add_functions_and_lowered(&mut self, shader: &Shader) {

@@ -30,12 +30,13 @@ struct Taken {
 }
 
 /// Reads and verifies a shader. Each pointer in `desc` and its items is null or readable.
+///
+/// The masks stay empty. No pass reads them, so export fills them in unless a pass has.
 pub(super) unsafe fn import(desc: &slk_shader_desc) -> Result<Shader> {
     let stage = known(Stage::from_number, desc.stage, "stage")?;
     // SAFETY: passed on from the caller.
-    let mut shader = unsafe { read(desc, stage) }.map_err(|error| error.within(format_args!("{stage} shader")))?;
+    let shader = unsafe { read(desc, stage) }.map_err(|error| error.within(format_args!("{stage} shader")))?;
     shader.verify()?;
-    shader.refresh_masks();
     Ok(shader)
 }
 

@@ -2,6 +2,7 @@
 
 use super::bindings::*;
 use super::pointers::{check_bits, check_reserved, known, known_flags};
+use crate::analysis::masks;
 use crate::error::{bail, Result};
 use crate::ir::*;
 
@@ -88,15 +89,17 @@ pub(super) fn import_info(info: &slk_info) -> Result<Info> {
     })
 }
 
-pub(super) fn export_info(info: &Info) -> slk_info {
+pub(super) fn export_info(shader: &Shader) -> slk_info {
+    let info = &shader.info;
+    let masks = if info.masks == IoMasks::default() { masks::compute(shader) } else { info.masks };
     let mask = |SlotMask { slots, patch, packed16 }| slk_slot_mask { slots, patch, packed16 };
     slk_info {
         masks: slk_io_masks {
-            inputs_read: mask(info.masks.inputs_read),
-            outputs_written: mask(info.masks.outputs_written),
-            outputs_read: mask(info.masks.outputs_read),
-            inputs_indirect: mask(info.masks.inputs_indirect),
-            outputs_indirect: mask(info.masks.outputs_indirect),
+            inputs_read: mask(masks.inputs_read),
+            outputs_written: mask(masks.outputs_written),
+            outputs_read: mask(masks.outputs_read),
+            inputs_indirect: mask(masks.inputs_indirect),
+            outputs_indirect: mask(masks.outputs_indirect),
         },
         flags: info.flags.bits(),
         has: info.next_stage.map_or(0, |_| SLK_HAS_NEXT_STAGE),

@@ -3,7 +3,6 @@
 use super::{Head, Term, TermId, Terms};
 use crate::analysis::interface::NONE;
 use crate::ir::{Op, SystemValue};
-use std::hash::Hasher;
 
 /// Which weighted averages are recognised. One of equal values is taken for that value, though
 /// rounding could differ.

@@ -216,6 +216,9 @@ enum slk_effects {
     SLK_EFFECT_LOCAL_MEMORY = 1 << 17,
     /* Samples at the level of detail that derivatives give, with no bias. */
     SLK_EFFECT_PLAIN_SAMPLE = 1 << 18,
+    /* Its result wraps around, as fract and mod do, so hashes built on it turn the last bit of an
+     * operand into another picture. */
+    SLK_EFFECT_WRAPS = 1 << 19,
 };
 
 #endif

@@ -14,8 +14,13 @@ uint32_t slkn_alu_effects(nir_op op)
 
     switch (op) {
     case nir_op_frcp: case nir_op_frsq: case nir_op_fsqrt: case nir_op_fexp2: case nir_op_flog2: case nir_op_fpow:
-    case nir_op_fsin: case nir_op_fcos: case nir_op_fmod: case nir_op_frem: case nir_op_irem:
+    case nir_op_fsin: case nir_op_fcos: case nir_op_irem:
         return effects | SLK_EFFECT_EXPENSIVE;
+    case nir_op_fmod: case nir_op_frem:
+        return effects | SLK_EFFECT_EXPENSIVE | SLK_EFFECT_WRAPS;
+    case nir_op_ffract:
+        return effects | SLK_EFFECT_WRAPS;
+
     default:
         return effects;
     }

@@ -42,6 +42,10 @@ named_flags! {
         LOCAL_MEMORY = 17, "local_memory";
         /// Samples at the level of detail that derivatives give, with no bias.
         PLAIN_SAMPLE = 18, "plain_sample";
+        /// Its result wraps around, as `fract` and `mod` do, so hashes built on it turn the last bit
+        /// of an operand into another picture.
+        WRAPS = 19, "wraps";
+
     }
 }
 
@@ -53,7 +57,7 @@ impl Effects {
 
     /// Whether equal tags and operands give equal results throughout a draw, in any stage.
     pub fn is_portable(self) -> bool {
-        let harmless = Self::KNOWN | Self::READS_UNIFORM | Self::COMPONENTWISE | Self::EXPENSIVE;
+        let harmless = Self::KNOWN | Self::READS_UNIFORM | Self::COMPONENTWISE | Self::EXPENSIVE | Self::WRAPS;
         self.contains(Self::KNOWN) && harmless.contains(self)
     }
 }

@@ -94,6 +94,7 @@ fn is_plain_sample(raw: Raw) -> bool {
 
 fn glsl_effects(number: u32) -> Effects {
     match number {
+        glsl::Fract => COMPONENTWISE | Effects::WRAPS,
         glsl::Modf | glsl::Frexp => WRITES | Effects::LOCAL_MEMORY,
         glsl::Round..=glsl::Degrees | glsl::FMin..=glsl::SClamp | glsl::Step | glsl::Ldexp => COMPONENTWISE,
         glsl::FindILsb..=glsl::FindUMsb | glsl::NMin..=glsl::NClamp => COMPONENTWISE,
@@ -107,7 +108,8 @@ fn glsl_effects(number: u32) -> Effects {
 
 fn core_effects(opcode: u32) -> Effects {
     match opcode {
-        op::SRem | op::FRem | op::FMod => COMPONENTWISE | Effects::EXPENSIVE,
+        op::SRem => COMPONENTWISE | Effects::EXPENSIVE,
+        op::FRem | op::FMod => COMPONENTWISE | Effects::EXPENSIVE | Effects::WRAPS,
         op::QuantizeToF16 | op::IsNan | op::IsInf | op::BitReverse | op::BitCount => COMPONENTWISE,
         op::FOrdEqual..=op::FUnordGreaterThanEqual => COMPONENTWISE,
         op::VectorExtractDynamic | op::VectorInsertDynamic | op::OuterProduct | op::Any | op::All => PURE,

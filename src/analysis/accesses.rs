@@ -63,7 +63,7 @@ impl Accesses {
             let op = shader[inst].op;
             let args = shader.args(inst);
             let others = match op {
-                Op::Access | Op::Copy => continue,
+                Op::Access | Op::Copy | Op::Extract | Op::Shuffle | Op::Dot | Op::MatMul => continue,
                 _ if op.is_componentwise() && op != Op::Select => continue,
                 _ if op.is_lowered_io() => {
                     this.add_lowered(shader, interface, inst);
@@ -92,6 +92,15 @@ impl Accesses {
     /// The ports that an access can reach.
     pub(crate) fn ports(&self, access: &Access) -> impl Iterator<Item = u32> + '_ {
         self.touched(access).iter().copied().filter(|&port| port != NONE)
+    }
+
+    /// Forgets the accesses that have been removed.
+    pub(crate) fn drop_removed(&mut self, shader: &Shader) {
+        if self.list.iter().any(|access| shader[access.inst].op == Op::Removed) {
+            self.usage.iter_mut().filter(|usage| !usage.escapes).for_each(|usage| *usage = Usage::default());
+            self.list.retain(|access| shader[access.inst].op != Op::Removed);
+            self.list.iter().for_each(|access| note(&mut self.usage, &self.touched, access));
+        }
     }
 
     /// An access that reaches `port`.
@@ -164,13 +173,19 @@ impl Accesses {
     }
 
     fn finish(&mut self, access: Access) {
-        for &port in self.touched[access.touched.start as usize..].iter().filter(|&&port| port != NONE) {
-            let usage = &mut self.usage[port as usize];
-            usage.read |= access.stored.is_none();
-            usage.written |= access.stored.is_some();
-            usage.indirect |= access.is_indirect();
-        }
+        note(&mut self.usage, &self.touched, &access);
         self.list.push(access);
+    }
+}
+
+fn note(usage: &mut [Usage], touched: &[u32], access: &Access) {
+    for &port in
+        touched[access.touched.start as usize..access.touched.end as usize].iter().filter(|&&port| port != NONE)
+    {
+        let usage = &mut usage[port as usize];
+        usage.read |= access.stored.is_none();
+        usage.written |= access.stored.is_some();
+        usage.indirect |= access.is_indirect();
     }
 }
 

@@ -5,7 +5,7 @@ use crate::ir::{Handle, Shader};
 /// Marks a node that the root does not reach.
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
-/// Each node's outgoing edges, stored together.
+/// Each node's outgoing edges, stored together. By default no node has any.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Edges {
     starts: Vec<u32>,
@@ -32,7 +32,10 @@ impl Edges {
 
     #[inline]
     pub(crate) fn from(&self, node: u32) -> &[u32] {
-        &self.targets[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
+        match self.starts.get(node as usize..node as usize + 2) {
+            Some(span) => &self.targets[span[0] as usize..span[1] as usize],
+            None => &[],
+        }
     }
 }
 
@@ -50,7 +53,7 @@ pub(crate) fn flow_edges(shader: &Shader) -> Vec<(u32, u32)> {
 }
 
 /// The dominator tree of a graph whose root is its last node.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Dominators {
     /// Each node's immediate dominator; the root's is itself.
     pub(crate) parent: Vec<u32>,

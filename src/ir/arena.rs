@@ -67,7 +67,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 
     /// Every item with its handle.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> + Clone {
         self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
     }
 }

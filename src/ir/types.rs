@@ -307,6 +307,17 @@ impl Types {
         self.entries[ty].plain
     }
 
+    /// The scalars in a plain value, or else more than in any.
+    #[inline]
+    pub(crate) fn plain_scalars(&self, ty: TypeId) -> u32 {
+        let entry = &self.entries[ty];
+        if entry.plain {
+            entry.scalars
+        } else {
+            u32::MAX
+        }
+    }
+
     /// The levels of nesting below this type.
     pub fn depth(&self, ty: TypeId) -> u32 {
         self.entries[ty].depth

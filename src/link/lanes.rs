@@ -49,6 +49,8 @@ pub(super) struct Lane {
     pub(super) is_convergent: bool,
     /// Something that must keep its exact bits is computed from it.
     pub(super) feeds_exact: bool,
+    /// What may be a hash is computed from it, so it must be rounded as it is now.
+    pub(super) feeds_hash: bool,
 }
 
 impl Lane {
@@ -114,6 +116,7 @@ impl Lanes {
                     is_reused: false,
                     is_convergent: false,
                     feeds_exact: false,
+                    feeds_hash: false,
                 }),
             }
             this.of_port[side][index as usize] = this.list.len() as u32 - 1;

@@ -32,6 +32,8 @@ pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptio
 pub use mediump::mediump_varyings;
 pub use options::{LinkOptions, ResourceId, Specialization, Visibility};
 pub use pipeline::link_pipeline;
+#[cfg(feature = "spirv")]
+pub(crate) use pipeline::link_stages;
 pub use precision::link_varying_precision;
 pub use report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
 pub use single::{compact_varyings, link_opt_varyings};

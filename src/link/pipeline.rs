@@ -11,7 +11,7 @@ use super::{motion, needs, propagate, LinkOptions, Report};
 use crate::analysis::terms::Terms;
 use crate::error::{bail, Result};
 use crate::ir::{Mode, Shader, Stage};
-use crate::opt::{specialize::specialize, tidy::tidy, unused::remove_if_unused};
+use crate::opt::specialize::specialize;
 
 /// Links the stages of one pipeline, given in any order.
 ///
@@ -19,6 +19,13 @@ use crate::opt::{specialize::specialize, tidy::tidy, unused::remove_if_unused};
 /// pipeline can be linked as long as no stage is missing from its middle. Driver locations are to
 /// be assigned afterwards.
 pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+    let report = link_stages(shaders, options)?;
+    shaders.iter_mut().for_each(|shader| shader.refresh_masks());
+    Ok(report)
+}
+
+/// As [`link_pipeline`], for a caller that has no use for the masks.
+pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     let mut stages: Vec<_> = shaders.iter_mut().map(|shader| Linking::new(shader)).collect();
     stages.sort_by_key(|stage| stage.shader().stage);
     check_stages(&stages)?;
@@ -46,10 +53,8 @@ pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Resu
     pipeline.remove_dead(explainer.as_mut());
     pipeline.lay_out(explainer.as_mut());
     for stage in &mut pipeline.stages {
-        let shader = stage.shader_mut();
-        tidy(shader);
-        remove_if_unused(shader, |_, variable| matches!(variable.mode, Mode::Private | Mode::Local));
-        stage.finish();
+        stage.clean_up();
+        stage.keep_shading_rate();
     }
     Ok(explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default())
 }
@@ -123,7 +128,7 @@ impl<'a> Pipeline<'a> {
     fn move_code(&mut self, terms: Vec<Option<Terms>>) {
         let options = self.options;
         self.mark();
-        motion::mark_exact(&self.stages, &mut self.boundaries);
+        motion::mark_sensitive(&self.stages, &mut self.boundaries, options.move_code);
         let mut is_stale = false;
         for (index, terms) in terms.into_iter().enumerate() {
             let (producer, consumer, lanes) = self.boundary(index);
@@ -136,7 +141,9 @@ impl<'a> Pipeline<'a> {
     }
 
     fn remove_dead(&mut self, explainer: Option<&mut Explainer>) {
-        self.mark();
+        if self.stages.iter().any(|stage| stage.live().is_none()) {
+            self.mark();
+        }
         if let Some(explainer) = explainer {
             explainer.note_unanalysed(&self.stages);
         }

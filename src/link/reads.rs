@@ -73,6 +73,8 @@ pub(super) struct ReadSite<'a> {
     /// A copy of the load.
     model: Value,
     vertex: Option<Value>,
+    /// The vectors read so far, by first port.
+    vectors: Vec<(u32, Value)>,
 }
 
 impl ReadSite<'_> {
@@ -81,9 +83,14 @@ impl ReadSite<'_> {
     }
 
     /// Reads another port of the same vertex, interpolated at the same point.
-    pub(super) fn read(&self, b: &mut Builder, port: u32) -> Value {
-        if let Some((pointer, element)) = address_of_port(b, self.interface, port, self.vertex) {
+    pub(super) fn read(&mut self, b: &mut Builder, port: u32) -> Value {
+        let element = self.interface[port].element.into();
+        if let Some(&(_, vector)) = self.vectors.iter().find(|(first, _)| *first == port - element) {
+            return b.extract(vector, element);
+        }
+        if let Some((pointer, _)) = address_of_port(b, self.interface, port, self.vertex) {
             let vector = read_like(b, self.model, pointer);
+            self.vectors.push((port - element, vector));
             return b.extract(vector, element);
         }
         let io = io_at(b.shader, self.model, self.interface[port].cell, 1);
@@ -107,7 +114,7 @@ pub(super) fn read_anywhere(b: &mut Builder, interface: &Interface, accesses: &A
         return load_port(b, interface, port);
     }
     let model = accesses.first_of(port)?.inst;
-    let value = ReadSite { interface, model, vertex: None }.read(b, port);
+    let value = ReadSite { interface, model, vertex: None, vectors: Vec::new() }.read(b, port);
     // The model's barycentric may not reach this far.
     if b.shader[model].op == Op::LoadInterpolated {
         let old = b.shader.args(model)[1];
@@ -117,21 +124,26 @@ pub(super) fn read_anywhere(b: &mut Builder, interface: &Interface, accesses: &A
     Some(value)
 }
 
-/// Stores a scalar to an output port that the shader already writes.
-pub(super) fn store_port(
+/// Stores `(port, scalar)` pairs to outputs that the shader already writes.
+pub(super) fn store_ports(
     b: &mut Builder,
     interface: &Interface,
     accesses: &Accesses,
-    port: u32,
     vertex: Option<Value>,
-    value: Value,
+    mut values: Vec<(u32, Value)>,
 ) {
-    if let Some((pointer, element)) = address_of_port(b, interface, port, vertex) {
-        store_elements(b, pointer, &[(element, value)]);
-    } else if let Some(model) = accesses.first_of(port) {
-        let io = io_at(b.shader, model.inst, interface[port].cell, 1);
-        let args: Vec<_> = [value, b.index(0)].into_iter().chain(vertex).collect();
-        b.effect(Op::StoreOutput, &args, &[io, 1]);
+    values.sort_unstable();
+    for vector in values.chunk_by(|a, b| interface.vector_of(a.0) == interface.vector_of(b.0)) {
+        let (port, value) = vector[0];
+        if let Some((pointer, _)) = address_of_port(b, interface, port, vertex) {
+            let elements: Vec<_> =
+                vector.iter().map(|&(port, value)| (interface[port].element.into(), value)).collect();
+            store_elements(b, pointer, &elements);
+        } else if let Some(model) = accesses.first_of(port) {
+            let io = io_at(b.shader, model.inst, interface[port].cell, 1);
+            let args: Vec<_> = [value, b.index(0)].into_iter().chain(vertex).collect();
+            b.effect(Op::StoreOutput, &args, &[io, 1]);
+        }
     }
 }
 
@@ -203,18 +215,23 @@ fn patched(b: &mut Builder, old: Value, first: u32, new: &mut dyn FnMut(&mut Bui
 pub(super) fn replace_reads(
     Edit { shader, interface, accesses }: &mut Edit,
     is_replaced: impl Fn(u32) -> bool,
-    mut replacement: impl FnMut(&mut Builder, &ReadSite, u32) -> Value,
+    mut replacement: impl FnMut(&mut Builder, &mut ReadSite, u32) -> Value,
 ) {
     for access in accesses.list.iter().filter(|access| access.stored.is_none() && !access.is_indirect()) {
         if !accesses.ports(access).any(&is_replaced) {
             continue;
         }
         let ports = accesses.touched(access);
+        let mut site = None;
         replace_scalars(shader, access.inst, |b, model, index| {
             let (vertex, port) = (index / ports.len() as u32, ports[index as usize % ports.len()]);
             is_replaced(port).then(|| {
-                let vertex = if access.all_vertices { Some(b.index(vertex)) } else { access.vertex };
-                replacement(b, &ReadSite { interface, model, vertex }, port)
+                site.take_if(|(last, _)| *last != vertex);
+                let (_, site) = site.get_or_insert_with(|| {
+                    let index = if access.all_vertices { Some(b.index(vertex)) } else { access.vertex };
+                    (vertex, ReadSite { interface, model, vertex: index, vectors: Vec::new() })
+                });
+                replacement(b, site, port)
             })
         });
     }

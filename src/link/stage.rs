@@ -4,9 +4,11 @@ use crate::analysis::accesses::{Accesses, MAX_SCALARS};
 use crate::analysis::flow::{Flow, Live};
 use crate::analysis::interface::{Interface, Port};
 use crate::analysis::path::root_variable;
-use crate::ir::{InstFlags, Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
+use crate::ir::{Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
 use crate::opt::initializers::lower_initializer;
 use crate::opt::split_copies::split_copies;
+use crate::opt::sweep::sweep;
+use crate::opt::tidy::tidy;
 use crate::opt::unused::remove_if_unused;
 use std::cell::OnceCell;
 
@@ -21,6 +23,10 @@ pub(super) struct Linking<'a> {
     /// The last liveness, and the live outputs that it was for.
     live: Option<(Vec<bool>, Live)>,
     had_sample_input: bool,
+    /// Handles from here on are those of instructions that linking made.
+    first_bound: usize,
+    is_changed: bool,
+    needs_tidying: bool,
 }
 
 /// A shader to change, and the accesses of one of its interfaces as they were until now.
@@ -35,6 +41,9 @@ impl<'a> Linking<'a> {
         let (inputs, outputs) = (Interface::new(shader, Mode::Input), Interface::new(shader, Mode::Output));
         let had_sample_input = has_sample_input(shader);
         Self {
+            first_bound: shader.value_bound(),
+            is_changed: false,
+            needs_tidying: false,
             shader,
             had_sample_input,
             inputs,
@@ -115,16 +124,19 @@ impl<'a> Linking<'a> {
     /// Turns copies to and from varyings, and their initializers, into plain loads and stores.
     /// Returns whether there were any.
     pub(super) fn spell_out_accesses(&mut self, modes: &[Mode]) -> bool {
+        let may_be_copied = modes.iter().any(|&mode| self.accesses(mode).usage.iter().any(|usage| usage.escapes));
         let interfaces = [&self.inputs, &self.outputs];
         let is_varying = |variable| {
             let mut linked = interfaces.iter().filter(|interface| modes.contains(&interface.mode));
             linked.any(|interface| interface.of(variable).next().is_some_and(|port| interface[port].cell.is_generic()))
         };
-        let mut changed = split_copies(self.shader, |shader, destination, source| {
-            let size = shader.types.pointee(shader[source].ty).map_or(0, |ty| shader.types.scalar_count(ty));
-            let is_small = size <= MAX_SCALARS;
-            is_small && [destination, source].into_iter().filter_map(|end| root_variable(shader, end)).any(is_varying)
-        });
+        let mut changed = may_be_copied
+            && split_copies(self.shader, |shader, destination, source| {
+                let size = shader.types.pointee(shader[source].ty).map_or(0, |ty| shader.types.scalar_count(ty));
+                let is_small = size <= MAX_SCALARS;
+                is_small
+                    && [destination, source].into_iter().filter_map(|end| root_variable(shader, end)).any(is_varying)
+            });
         // Every invocation would store an initializer that they share, over what the others wrote.
         if !self.shader.stage.shares_outputs() {
             let outputs = self.shader.variables_of(Mode::Output).filter(|(_, output)| output.initializer.is_some());
@@ -138,6 +150,50 @@ impl<'a> Linking<'a> {
             self.shader_mut();
         }
         changed
+    }
+
+    /// Removes the code that [`Self::mark`] did not reach.
+    pub(super) fn sweep(&mut self) {
+        let (Some(Some(flow)), Some((_, live))) = (self.flow.take(), self.live.take()) else { return };
+        self.is_changed |= sweep(self.shader, &flow, &live);
+        // Only a constant that the sweep made can have become an operand of an access that stays.
+        let has_new_operands = self.shader.value_bound() > live.insts.len();
+        for accesses in [&mut self.reads, &mut self.writes] {
+            match accesses.get_mut().filter(|_| !has_new_operands) {
+                Some(accesses) => accesses.drop_removed(self.shader),
+                None => *accesses = OnceCell::new(),
+            }
+        }
+    }
+
+    /// Notes that variables were replaced, and whether accesses were removed with them.
+    pub(super) fn note_change(&mut self, orphans_code: bool) {
+        self.is_changed = true;
+        self.needs_tidying |= orphans_code;
+    }
+
+    /// Removes what the changes have left behind.
+    pub(super) fn clean_up(&mut self) {
+        if self.needs_tidying || self.shader.value_bound() > self.first_bound {
+            tidy(self.shader);
+            self.is_changed = true;
+        }
+        if self.is_changed {
+            remove_if_unused(self.shader, |_, variable| matches!(variable.mode, Mode::Private | Mode::Local));
+        }
+    }
+
+    /// Keeps the shader running once for each sample if what asked for that has gone.
+    pub(super) fn keep_shading_rate(&mut self) {
+        if self.had_sample_input && !has_sample_input(self.shader) {
+            self.shader.info.flags |= ShaderFlags::SAMPLE_SHADING;
+        }
+    }
+
+    /// Brings the shader's properties up to date after a change.
+    pub(super) fn finish(&mut self) {
+        self.keep_shading_rate();
+        self.shader.refresh_masks();
     }
 
     /// Works out what matters if the output ports marked in `outputs` do.
@@ -167,40 +223,6 @@ impl<'a> Linking<'a> {
             (true, Some((live, flow))) => flow.is_read_back(live, port),
             (is_shared, _) => (is_shared || is_lowered) && is_read(),
         }
-    }
-
-    /// What feeds an exact result, an invariant output or one of the `outputs`; None if nothing can.
-    pub(super) fn feeding_exact(&self, outputs: &[bool]) -> Option<Live> {
-        let shader = self.shader();
-        let is_exact = |inst: Value| shader[inst].flags.contains(InstFlags::EXACT);
-        let ports = 0..self.outputs.ports.len() as u32;
-        let marked =
-            ports.filter(|&port| outputs[port as usize] || self.outputs[port].io.flags.contains(VarFlags::INVARIANT));
-        if marked.clone().next().is_none() && !shader.placed().any(is_exact) {
-            return None;
-        }
-        let Some(flow) = self.flow() else { return Some(Live::of_all_inputs(self.inputs.ports.len())) };
-        let results = (0..flow.nodes.len() as u32).filter(|&node| flow.inst(flow[node].parent).is_some_and(is_exact));
-        let exported = marked.flat_map(|port| flow.exports(port).map(|export| export.value));
-        Some(flow.needed_by(shader, self.inputs.ports.len(), results.chain(exported)))
-    }
-
-    /// Removes the code that [`Self::mark`] did not reach.
-    pub(super) fn sweep(&mut self) {
-        if let (Some(Some(flow)), Some((_, live))) = (self.flow.get(), &self.live) {
-            crate::opt::sweep::sweep(self.shader, flow, live);
-        }
-        self.shader_mut();
-    }
-
-    /// Brings the shader's properties up to date after a change.
-    pub(super) fn finish(&mut self) {
-        let had_sample_input = self.had_sample_input;
-        let shader = self.shader_mut();
-        if had_sample_input && !has_sample_input(shader) {
-            shader.info.flags |= ShaderFlags::SAMPLE_SHADING;
-        }
-        shader.refresh_masks();
     }
 }
 

@@ -20,8 +20,9 @@ pub(crate) fn fold(op: Op, result: Scalar, operand: Scalar, constants: &[Option<
     if let (Op::Select, [Some(condition), ..]) = (op, constants) {
         return Folded::Operand { chosen: if *condition != 0 { 1 } else { 2 }, needed: 0 };
     }
-    let mut bits = [0; 32];
-    if constants.iter().zip(&mut bits).all(|(constant, bits)| constant.inspect(|known| *bits = *known).is_some()) {
+    if !constants.contains(&None) {
+        let mut bits = [0; 32];
+        bits.iter_mut().zip(constants.iter().flatten()).for_each(|(bits, constant)| *bits = *constant);
         let folded = evaluate(op, result.bits, operand.bits, &bits[..constants.len()]);
         return folded.map_or(Folded::Unknown, |bits| Folded::Const(bits & ones(result.bits)));
     }

@@ -5,8 +5,8 @@ use crate::analysis::flow::{Flow, Live};
 use crate::ir::{BlockId, Handle, Op, Shader, TypeId, Value};
 
 /// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
-/// decided a constant condition.
-pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) {
+/// decided a constant condition. Returns whether it removed any.
+pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) -> bool {
     fold_indices(shader, flow);
     steer_branches(shader, flow, live);
     let mut removed_any = false;
@@ -17,7 +17,10 @@ pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) {
             removed_any = true;
         }
     }
-    for inst in shader.values().filter(|_| removed_any) {
+    for inst in shader.values().take_while(|_| removed_any) {
+        if shader.args(inst).iter().all(|&operand| shader[operand].op != Op::Removed) {
+            continue;
+        }
         for at in 0..shader.args(inst).len() {
             let operand = shader.args(inst)[at];
             if shader[operand].op != Op::Removed {
@@ -30,6 +33,7 @@ pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) {
             shader.args_mut(inst)[at] = filler(shader, shader[operand].ty);
         }
     }
+    removed_any
 }
 
 /// A value for a place that needs one and never uses it. Zero, unlike an undefined value, gives a

@@ -104,7 +104,15 @@ fn remove_orphaned(shader: &mut Shader, mut annotations: Vec<Value>) {
 }
 
 /// Makes `user` read through new copies, unless it may hold operands that only the host can see.
+#[inline]
 fn forward_operands(shader: &mut Shader, user: Value, is_new: &impl Fn(&Shader, Value) -> bool) {
+    if shader.args(user).iter().any(|&arg| shader[arg].op == Op::Copy) {
+        forward_copies(shader, user, is_new);
+    }
+}
+
+#[inline(never)]
+fn forward_copies(shader: &mut Shader, user: Value, is_new: &impl Fn(&Shader, Value) -> bool) {
     let source = |shader: &Shader, copy: Value| {
         let source = (shader[copy].op == Op::Copy && is_new(shader, copy)).then(|| shader.args(copy)[0]);
         source.filter(|&source| shader[source].ty == shader[copy].ty)

@@ -20,7 +20,7 @@ mod write;
 
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
-use crate::link::{link_pipeline, LinkOptions, Packing, Report, Specialization, Target};
+use crate::link::{link_stages, LinkOptions, Packing, Report, Specialization, Target};
 use crate::Result;
 use entry::Chosen;
 use module::Module;
@@ -77,7 +77,7 @@ pub(crate) fn link_words(
     }
     let mut stages = read_chosen(inputs, &modules, &chosen)?;
     let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
-    let report = link_pipeline(&mut shaders, options).map_err(|error| {
+    let report = link_stages(&mut shaders, options).map_err(|error| {
         let files: Vec<_> = chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
         error.within(files.join(", "))
     })?;

@@ -26,14 +26,12 @@ impl Walk<'_> {
                 let site = self.opaque(inst, What::Opaque);
                 return self.export_all(site);
             }
-            _ if !self.is_followed(ty) || !args.iter().all(|&arg| self.is_followed(shader[arg].ty)) => {
+            _ if !self.is_followed(ty) || (op == Op::Extract && !self.is_followed(shader[args[0]].ty)) => {
                 self.opaque(inst, What::Opaque);
             }
             Op::Const => {
-                let literals = shader.literals(inst);
-                let width = shader.types.scalar_of(ty).map_or(64, |scalar| scalar.bits);
-                let bits = |index| literals.get(index as usize).map_or(0, |bits| bits & u64::MAX >> (64 - width));
-                self.each_scalar(inst, |walk, site, index| walk.flow.push(What::Const(bits(index)), site, &[]));
+                let site = self.site_on(inst, &[], 0..0);
+                return self.constant(inst, site);
             }
             Op::Undef => self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED)),
             Op::LoadSystem => {
@@ -59,11 +57,13 @@ impl Walk<'_> {
 
     /// Adds the site of an instruction, which depends on all of `operands` and on `others`. The
     /// nodes that follow it are its result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn site_on(&mut self, inst: Value, operands: &[Value], others: Range<NodeId>) -> NodeId {
         let start = self.flow.deps.len() as u32;
-        operands.iter().for_each(|&operand| self.flow.deps.extend(self.held[operand].nodes()));
-        self.flow.deps.extend(others);
+        for &operand in operands {
+            self.held[operand].nodes().for_each(|node| self.flow.deps.push(node));
+        }
+        others.for_each(|node| self.flow.deps.push(node));
         let site = self.flow.push_since(What::Site(inst), self.block, start);
         self.held[inst] = Held { first: site + 1, count: self.node_count(self.shader[inst].ty), pointer: NONE };
         if self.shader[inst].flags.contains(InstFlags::VOLATILE) {
@@ -86,6 +86,15 @@ impl Walk<'_> {
             self.flow.roots.push(site);
         }
         site
+    }
+
+    /// A floating constant stays in any case, so it has no site.
+    pub(super) fn constant(&mut self, inst: Value, site: NodeId) -> Option<()> {
+        let (first, count) = (self.flow.nodes.len() as NodeId, self.node_count(self.shader[inst].ty));
+        let bits = self.shader.literals(inst).iter().copied().chain(std::iter::repeat(0));
+        bits.take(count as usize).for_each(|bits| _ = self.flow.push(What::Const(bits), site, &[]));
+        self.held[inst] = Held { first, count, pointer: NONE };
+        Some(())
     }
 
     pub(super) fn copy(&mut self, inst: Value, source: Value) -> Option<()> {
@@ -141,8 +150,8 @@ impl Walk<'_> {
         match shader[inst].op {
             Op::Construct => {
                 let site = self.site_on(inst, &[], 0..0);
-                for node in args.iter().flat_map(|&arg| self.held[arg].nodes()) {
-                    self.flow.push_copy(site, node);
+                for &arg in args {
+                    self.held[arg].nodes().for_each(|node| _ = self.flow.push_copy(site, node));
                 }
             }
             Op::Extract => {
@@ -157,8 +166,12 @@ impl Walk<'_> {
                 });
             }
             Op::Shuffle => self.each_scalar(inst, |walk, site, index| {
-                let source = a.nodes().chain(b.nodes()).nth(literals[index as usize].min(64) as usize);
-                walk.flow.push_copy(site, source.unwrap_or(UNDEFINED))
+                let source = match literals[index as usize].min(64) as u32 {
+                    at if at < a.count => a.first + at,
+                    at if at < a.count + b.count => b.first + at - a.count,
+                    _ => UNDEFINED,
+                };
+                walk.flow.push_copy(site, source)
             }),
             _ => {
                 let columns = types.child_count(shader[args[0]].ty);
@@ -183,8 +196,10 @@ impl Walk<'_> {
         let scalar = self.scalar_type(inst);
         self.each_scalar(inst, |walk, site, index| {
             let start = walk.flow.deps.len() as u32;
-            walk.flow.deps.extend((0..length).map(|k| a.scalar(k * rows + index % rows)));
-            walk.flow.deps.extend((0..length).map(|k| b.scalar(index / rows * length + k)));
+            let (row, column) = (a.first + index % rows, b.first + index / rows * length);
+            walk.flow
+                .deps
+                .extend((0..2 * length).map(|k| if k < length { row + k * rows } else { column + k - length }));
             walk.operation(Op::Dot, scalar, scalar, site, start)
         });
     }
@@ -210,12 +225,19 @@ impl Walk<'_> {
         let node = self.flow.push_since(What::Compute(op), site, start);
         let deps = self.flow.deps(node);
         let worth_trying = if op == Op::Dot { &deps[..1] } else { deps };
-        if worth_trying.iter().all(|&dep| self.flow.constant(dep).is_none()) {
-            return node;
+        if worth_trying.iter().any(|&dep| self.flow.constant(dep).is_some()) {
+            self.fold_operation(node, op, result, operand);
         }
+        node
+    }
+
+    #[inline(never)]
+    fn fold_operation(&mut self, node: NodeId, op: Op, result: Scalar, operand: Scalar) {
+        let deps = self.flow.deps(node);
+
         let info = self.shader.info.flags;
         if info.contains(ShaderFlags::FLOAT_CONTROLS) && (result.is_float() || operand.is_float()) && op != Op::Select {
-            return node;
+            return;
         }
         let mut constants = [None; 32];
         constants.iter_mut().zip(deps).for_each(|(constant, &dep)| *constant = self.flow.constant(dep));
@@ -228,7 +250,6 @@ impl Walk<'_> {
                 self.flow.set_deps(node, [chosen, needed].into_iter());
             }
         }
-        node
     }
 
     fn scalar_type(&self, value: Value) -> Scalar {

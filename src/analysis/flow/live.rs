@@ -2,7 +2,6 @@
 
 use super::{Flow, NodeId, What};
 use crate::analysis::cfg::Edges;
-use crate::analysis::interface::NONE;
 use crate::hash::FastMap;
 use crate::ir::{Handle, Shader, Table, Value};
 
@@ -14,13 +13,6 @@ pub(crate) struct Live {
     pub(crate) insts: Table<Value, bool>,
     /// By input port.
     pub(crate) inputs: Vec<bool>,
-}
-
-impl Live {
-    /// For a shader that has no graph.
-    pub(crate) fn of_all_inputs(inputs: usize) -> Self {
-        Self { nodes: Vec::new(), insts: Table::default(), inputs: vec![true; inputs] }
-    }
 }
 
 impl Flow {
@@ -47,27 +39,39 @@ impl Flow {
             inputs: vec![false; inputs],
         };
         let mut repeats = Repeats::new(self, shader);
-        let mut pending = Vec::with_capacity(256);
-        pending.extend(starts);
-        while let Some(mut id) = pending.pop() {
-            while id != NONE && !std::mem::replace(&mut live.nodes[id as usize], true) {
+        starts.for_each(|node| live.nodes[node as usize] = true);
+        // Nearly all dependencies point backwards, so one pass from the end finds them. Those that
+        // point to where the pass has been are followed at once.
+        let (mut passed, mut found) = (Vec::new(), Vec::new());
+        for cursor in (0..self.nodes.len() as NodeId).rev() {
+            let mut next = live.nodes[cursor as usize].then_some(cursor);
+            while let Some(id) = next {
                 let node = &self[id];
                 match node.what {
-                    What::Copy(source) => pending.push(source),
+                    What::Copy(source) => reach(&mut live.nodes, source, cursor, &mut passed),
                     What::Input(port) | What::FromInput(port) => live.inputs[port as usize] = true,
                     What::Site(inst) => {
                         let is_first = !std::mem::replace(&mut live.insts[inst], true);
                         if let Some(repeats) = &mut repeats {
-                            repeats.follow(self, id, is_first.then_some(inst), &live.nodes, &mut pending);
+                            repeats.follow(self, id, is_first.then_some(inst), &live.nodes, &mut found);
+                            found.drain(..).for_each(|site| reach(&mut live.nodes, site, cursor, &mut passed));
                         }
                     }
                     _ => {}
                 }
-                pending.extend(self.deps(id).iter().filter(|&&dep| !live.nodes[dep as usize]));
-                id = node.parent;
+                self.deps(id).iter().for_each(|&dep| reach(&mut live.nodes, dep, cursor, &mut passed));
+                reach(&mut live.nodes, node.parent, cursor, &mut passed);
+                next = passed.pop();
             }
         }
         live
+    }
+}
+
+#[inline(always)]
+fn reach(live: &mut [bool], node: NodeId, cursor: NodeId, passed: &mut Vec<NodeId>) {
+    if live.get_mut(node as usize).is_some_and(|is_live| !std::mem::replace(is_live, true)) && node > cursor {
+        passed.push(node);
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn loop_writes(
     let mut back: Vec<_> =
         edges.iter().copied().filter(|&(from, to)| rank[to as usize] <= rank[from as usize]).collect();
     if back.is_empty() {
-        return Some(Edges::new(count, std::iter::empty()));
+        return Some(Edges::default());
     }
     if back.iter().any(|&(latch, header)| !dominators.dominates(header, latch)) {
         return None;

@@ -27,6 +27,10 @@ pub(super) type Mark = u32;
 pub(super) struct Snapshot(Range<u32>);
 
 impl Memory {
+    pub(super) fn with_capacity(cells: usize) -> Self {
+        Self { cells: Vec::with_capacity(cells), trail: Vec::with_capacity(cells), ..Self::default() }
+    }
+
     /// Adds undefined cells and returns the first.
     pub(super) fn allocate(&mut self, count: u32) -> u32 {
         let first = self.cells.len();

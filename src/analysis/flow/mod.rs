@@ -162,22 +162,22 @@ impl Flow {
         self.exports_by_port.from(port).iter().map(|&export| &self.exports[export as usize])
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, what: What, parent: NodeId, deps: &[NodeId]) -> NodeId {
         let start = self.deps.len() as u32;
-        self.deps.extend(deps.iter().copied());
+        deps.iter().for_each(|&dep| self.deps.push(dep));
         self.push_since(what, parent, start)
     }
 
     /// Adds a node whose dependencies are those pushed since there were `start` of them.
-    #[inline]
+    #[inline(always)]
     fn push_since(&mut self, what: What, parent: NodeId, start: u32) -> NodeId {
         let node = self.nodes.len() as NodeId;
         self.nodes.push(Node { what, parent, same: node, deps: (start, self.deps.len() as u32) });
         node
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_copy(&mut self, site: NodeId, source: NodeId) -> NodeId {
         self.nodes.push(Node { what: What::Copy(source), parent: site, same: self[source].same, deps: (0, 0) });
         self.nodes.len() as NodeId - 1

@@ -1,8 +1,8 @@
 //! Where each pointer may point.
 
 use super::storage::Storage;
-use super::walk::Walk;
-use super::{NodeId, What};
+use super::walk::{Held, Walk};
+use super::NodeId;
 use crate::analysis::interface::NONE;
 use crate::analysis::slots::is_arrayed;
 use crate::ir::{Mode, Op, Value, VarId};
@@ -32,28 +32,35 @@ pub(super) struct Reach {
 }
 
 impl Walk<'_> {
-    fn hold_pointer(&mut self, inst: Value, site: NodeId, pointer: Option<Pointer>) {
-        self.flow.push(What::Opaque, site, &[]);
-        if let Some(pointer) = pointer {
-            self.held[inst].pointer = self.pointers.len() as u32;
-            self.pointers.push(pointer);
+    /// The site of a pointer stands for its value too.
+    fn hold_pointer(&mut self, inst: Value, operands: &[Value], pointer: u32) {
+        let site = self.site_on(inst, operands, 0..0);
+        self.held[inst] = Held { first: site, count: 1, pointer };
+    }
+
+    fn add_pointer(&mut self, pointer: Pointer) -> u32 {
+        self.pointers.push(pointer);
+        self.pointers.len() as u32 - 1
+    }
+
+    pub(super) fn pointer_to(&mut self, variable: VarId) -> u32 {
+        let shader = self.shader;
+        // A floating address may outlive its variable.
+        if !shader.is_declared(variable) {
+            return NONE;
         }
+        let may_be_arrayed = matches!(shader[variable].mode, Mode::Input | Mode::Output);
+        let awaits_vertex = may_be_arrayed && is_arrayed(&shader.types, shader.stage, &shader[variable]);
+        self.add_pointer(Pointer { variable, offset: 0, spread: 0..0, is_exact: true, awaits_vertex, vertex: NONE })
     }
 
     pub(super) fn variable(&mut self, inst: Value) {
-        let (shader, variable) = (self.shader, self.shader.named(inst, 0));
-        // A floating address may outlive its variable.
-        let pointer = shader.is_declared(variable).then(|| {
-            let awaits_vertex = is_arrayed(&shader.types, shader.stage, &shader[variable]);
-            Pointer { variable, offset: 0, spread: 0..0, is_exact: true, awaits_vertex, vertex: NONE }
-        });
-        let site = self.site_on(inst, &[], 0..0);
-        self.hold_pointer(inst, site, pointer);
+        let pointer = self.pointer_to(self.shader.named(inst, 0));
+        self.hold_pointer(inst, &[], pointer);
     }
 
     pub(super) fn access(&mut self, inst: Value) {
         let (shader, types, args) = (self.shader, &self.shader.types, self.shader.args(inst));
-        let site = self.site_on(inst, args, 0..0);
         let pointer = self.pointers.get(self.held[args[0]].pointer as usize).cloned().and_then(|mut pointer| {
             let mut ty = types.pointee(shader[args[0]].ty)?;
             for (operand, &index) in args.iter().enumerate().skip(1) {
@@ -75,7 +82,8 @@ impl Walk<'_> {
             }
             Some(pointer)
         });
-        self.hold_pointer(inst, site, pointer);
+        let pointer = pointer.map_or(NONE, |pointer| self.add_pointer(pointer));
+        self.hold_pointer(inst, args, pointer);
     }
 
     fn spread(&mut self, pointer: &mut Pointer, count: u32, stride: u32) {

@@ -6,6 +6,7 @@ use crate::analysis::cfg::{flow_edges, Dominators, Edges};
 use crate::ir::{BlockId, Handle, Shader};
 
 /// Blocks and functions are named by index.
+#[derive(Default)]
 pub(super) struct Shape {
     pub(super) dominators: Dominators,
     pub(super) predecessors: Edges,
@@ -22,6 +23,10 @@ pub(super) struct Shape {
 impl Shape {
     pub(super) fn new(shader: &Shader, fuel: &mut Fuel) -> Option<Self> {
         let count = shader.blocks().len();
+        if count == shader.functions.len() {
+            let blocks = shader.blocks().iter().map(|(id, block)| (block.function.index() as u32, id.index() as u32));
+            return Some(Self { order: Edges::new(count, blocks), ..Self::default() });
+        }
         let mut edges = flow_edges(shader);
         let (dominators, predecessors) = Dominators::of(count + 1, &edges);
         edges.retain(|&(from, _)| from as usize != count && dominators.reaches(from));
@@ -61,9 +66,6 @@ fn control_dependence(
     fuel: &mut Fuel,
 ) -> Option<(Edges, Vec<u32>)> {
     let count = shader.blocks().len();
-    if edges.is_empty() {
-        return Some((Edges::new(count, std::iter::empty()), Vec::new()));
-    }
     let exit = count as u32;
     let reached = || (0..exit).filter(|&block| dominators.reaches(block));
     let is_exit = |&block: &u32| shader.successors(BlockId::from_index(block as usize)).next().is_none();

@@ -33,7 +33,8 @@ impl Walk<'_> {
             self.flow.shared_reads = (0..ports).map(|_| self.flow.push(What::Opaque, NONE, &[])).collect();
         }
         // Locals are laid out function by function, so that a return can forget them as one span.
-        let mut variables: Vec<_> = shader.variables().collect();
+        let mut variables = Vec::with_capacity(shader.variable_bound());
+        variables.extend(shader.variables());
         if shader.functions.len() > 1 {
             variables.sort_by_key(|(_, variable)| variable.function);
         }

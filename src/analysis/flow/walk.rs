@@ -101,8 +101,9 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let size = shader.value_bound();
         let mut flow = Flow { runs: Table::filled(shader.functions.len(), 0), ..Flow::default() };
-        flow.nodes.reserve(5 * size);
-        flow.deps.reserve(5 * size);
+        flow.nodes.reserve(4 * size);
+        flow.deps.reserve(6 * size);
+        flow.exports.reserve(outputs.ports.len());
         flow.push(What::Undefined, NONE, &[]);
         Self {
             shader,
@@ -112,7 +113,7 @@ impl<'a> Walk<'a> {
             flow,
             fuel,
             held: Table::filled(size, Held::UNDEFINED),
-            memory: Memory::default(),
+            memory: Memory::with_capacity(size),
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
             locals: Table::filled(shader.functions.len(), 0..0),
             pointers: Vec::with_capacity(size / 2),
@@ -136,6 +137,12 @@ impl<'a> Walk<'a> {
                 (Op::Removed, _) => {}
                 (Op::Foreign, Some(_)) => self.folds_branches &= shader.effects(value).contains(Effects::KNOWN),
                 (_, Some(_)) => {}
+                (Op::Var, None) => {
+                    self.held[value] = Held { pointer: self.pointer_to(shader.named(value, 0)), ..Held::UNDEFINED }
+                }
+                (Op::Const, None) if self.is_followed(shader[value].ty) => {
+                    self.metered(|walk| walk.constant(value, NONE))?
+                }
                 (_, None) => self.metered(|walk| walk.instruction(value))?,
             }
         }
@@ -188,7 +195,9 @@ impl<'a> Walk<'a> {
         let (shader, shape) = (self.shader, self.shape);
         let node = self.flow.push(What::Block, frame.site, &[]);
         (self.block, self.visits[block as usize].node) = (node, node);
-        if let Some(dominator) = self.visits.get(shape.dominators.parent[block as usize] as usize) {
+        if let Some(dominator) =
+            shape.dominators.parent.get(block as usize).and_then(|&parent| self.visits.get(parent as usize))
+        {
             self.memory.undo(dominator.mark);
         }
         let mut arrivals = std::mem::take(&mut self.visits[block as usize].arrivals);
@@ -257,15 +266,11 @@ impl<'a> Walk<'a> {
     /// Whether values of this type have a node for each scalar, with its own dependencies.
     #[inline]
     pub(super) fn is_followed(&self, ty: TypeId) -> bool {
-        self.shader.types.is_plain(ty) && self.shader.types.scalar_count(ty) <= MAX_SCALARS
+        self.shader.types.plain_scalars(ty) <= MAX_SCALARS
     }
 
     #[inline]
     pub(super) fn node_count(&self, ty: TypeId) -> u32 {
-        if self.is_followed(ty) {
-            self.shader.types.scalar_count(ty)
-        } else {
-            1
-        }
+        Some(self.shader.types.plain_scalars(ty)).filter(|&count| count <= MAX_SCALARS).unwrap_or(1)
     }
 }

@@ -12,10 +12,10 @@ pub(super) use structure::Structure;
 
 use super::lanes::{Lanes, Need};
 use super::pair::Pair;
-use super::stage::Linking;
+use super::stage::{Edit, Linking};
 use super::Target;
 use crate::analysis::interface::{Cell, NONE};
-use crate::ir::{Mode, Scalar};
+use crate::ir::{Mode, Op, Scalar};
 use std::ops::Range;
 use units::{Form, Units};
 
@@ -113,7 +113,13 @@ struct Side<'a> {
 impl Side<'_> {
     fn apply(&self, stage: &mut Linking) -> bool {
         let mut edit = stage.edit(self.mode);
-        variables::apply(self, &mut edit) | lowered::apply(self, &mut edit)
+        let changed = variables::apply(self, &mut edit) | lowered::apply(self, &mut edit);
+        let Edit { shader, accesses, .. } = edit;
+        let orphans_code = accesses.list.iter().any(|access| shader[access.inst].op == Op::Removed);
+        if changed {
+            stage.note_change(orphans_code);
+        }
+        changed
     }
 
     fn has(&self, carrier: &Carrier) -> bool {

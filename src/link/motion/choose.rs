@@ -57,6 +57,13 @@ pub(super) fn choose(
         }
         let cost = cost_of(terms, &chosen);
         if cost <= budget.saturating_mul(before.saturating_sub(slots)) {
+            // What the chosen moves compute in any case makes some others free.
+            for one in moves.iter().filter(|_| cost > 0) {
+                let is_new = chosen.iter().all(|&other| !std::ptr::eq(one, other));
+                if is_new && cost_of(terms, &[&chosen[..], &[one]].concat()) == cost {
+                    chosen.push(one);
+                }
+            }
             return Choice { moves: chosen.into_iter().cloned().collect(), slots, cost };
         }
         pool.truncate(pool.len() - 1 - (pool.len() - free) / 8);

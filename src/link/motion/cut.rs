@@ -110,6 +110,30 @@ impl Graph {
     }
 }
 
+/// Whether each wanted term has a way of its own to a term with no operands, so that no smaller cut
+/// exists. It is a quick test that may miss such ways, and it spares most shaders the full search.
+pub(super) fn are_independent(
+    wanted: impl Iterator<Item = TermId> + Clone,
+    mut operands: impl FnMut(TermId, &mut Vec<TermId>),
+) -> bool {
+    let (mut taken, mut found) = (Vec::with_capacity(64), Vec::with_capacity(8));
+    for term in wanted.clone() {
+        if taken.contains(&term) {
+            return false;
+        }
+        taken.push(term);
+    }
+    wanted.into_iter().all(|mut term| loop {
+        found.clear();
+        operands(term, &mut found);
+        match found.iter().find(|operand| !taken.contains(operand)) {
+            Some(&next) if taken.len() < MAX_VERTICES => term = next,
+            _ => return found.is_empty(),
+        }
+        taken.push(term);
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

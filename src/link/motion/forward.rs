@@ -15,7 +15,7 @@ use crate::link::lanes::{Lane, Lanes, Need, Outcome};
 use crate::link::layout::{Class, Layout, Structure};
 use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
-use crate::link::reads::{replace_reads, store_port};
+use crate::link::reads::{replace_reads, store_ports};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
 use crate::opt::fold::is_finite;
@@ -131,7 +131,11 @@ fn candidates(
             {
                 uniforms.push(Move { recipes: vec![(index, value.value)], reused: Vec::new() });
             }
-        } else if options.move_code && terms[value.value].scalar == Scalar::F32 && !class.is_medium {
+        } else if options.move_code
+            && terms[value.value].scalar == Scalar::F32
+            && !class.is_medium
+            && !(lane.feeds_hash && class.is_interpolated())
+        {
             let is_kin = |(places, members): &&mut (u32, Vec<(u32, u32, u32)>)| {
                 *places == value.places && arrive_alike(pair, &lanes[members[0].0], lane)
             };
@@ -169,10 +173,11 @@ fn send_basis(producer: &mut Linking, lanes: &Lanes, terms: &Terms, families: &[
             let mut b = Builder::before(shader, block_end.unwrap_or(exit.inst));
             let vertex = accesses.list.iter().find(|access| access.inst == exit.inst).and_then(|access| access.vertex);
             let mut emitted = Emitted::default();
-            for &(lane, bundle) in moves.iter().flat_map(|one| &one.reused).filter(is_own) {
-                let value = exit.value(&mut b, terms, at_exit(terms, bundle, index), &mut emitted);
-                store_port(&mut b, interface, &accesses, lanes[lane].output, vertex, value);
-            }
+            let value = |&(lane, bundle): &(u32, u32)| {
+                (lanes[lane].output, exit.value(&mut b, terms, at_exit(terms, bundle, index), &mut emitted))
+            };
+            let values = moves.iter().flat_map(|one| &one.reused).filter(is_own).map(value).collect();
+            store_ports(&mut b, interface, &accesses, vertex, values);
         }
     }
 }

@@ -6,15 +6,16 @@ use super::loads::Loads;
 use super::movable::{classify, wanted, UNIFORM};
 use super::sight::Sight;
 use super::taps::{at_exit, exits, Exit};
+use crate::analysis::flow::{Flow, Live};
 use crate::analysis::flow::{NodeId, What};
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
-use crate::ir::{Builder, Mode, Scalar, ShaderFlags, Stage, Value};
+use crate::ir::{Builder, Mode, Scalar, Shader, ShaderFlags, Stage, Value};
 use crate::link::exports::exported;
 use crate::link::lanes::{Lanes, Outcome};
 use crate::link::needs::mark_last;
 use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
-use crate::link::reads::{load_port, read_anywhere, replace_scalars, store_port};
+use crate::link::reads::{load_port, read_anywhere, replace_scalars, store_ports};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
 
@@ -109,7 +110,18 @@ impl Plan {
                 movable.iter().filter(|(own, _)| *own == term).filter_map(|&(_, node)| flow.result_of(shader, node));
             plan.replaced.extend(results.map(|(inst, index)| (inst, index, lane)));
         }
-        (!plan.sent.is_empty()).then_some(plan)
+        (!plan.sent.is_empty() && (!spare.is_empty() || plan.spares_an_instruction(shader, flow, live, &movable)))
+            .then_some(plan)
+    }
+
+    /// Whether the fragment shader no longer needs any scalar of some instruction.
+    fn spares_an_instruction(&self, shader: &Shader, flow: &Flow, live: &Live, movable: &[(TermId, NodeId)]) -> bool {
+        let is_sent = |term: TermId| self.sent.iter().any(|&(_, sent)| sent == term);
+        movable.iter().filter(|&&(term, _)| is_sent(term)).map(|&(_, node)| flow[node].parent).any(|site| {
+            let count = flow.inst(site).map_or(0, |inst| shader.types.scalar_count(shader[inst].ty));
+            (site + 1..=site + count)
+                .all(|node| !live.nodes[node as usize] || self.terms.built(flow, node).is_some_and(is_sent))
+        })
     }
 
     fn apply(mut self, producer: &mut Linking, consumer: &mut Linking, lanes: &mut Lanes) -> Option<()> {
@@ -171,9 +183,8 @@ impl Plan {
             };
             let results: Vec<_> =
                 self.sent.iter().map(|&(_, term)| emit(&mut b, &self.terms, term, &mut emitted, &mut given)).collect();
-            for (&(lane, _), value) in self.sent.iter().zip(results) {
-                store_port(&mut b, interface, &accesses, lanes[lane].output, None, value);
-            }
+            let ports = self.sent.iter().map(|&(lane, _)| lanes[lane].output);
+            store_ports(&mut b, interface, &accesses, None, ports.zip(results).collect());
         }
         Some(())
     }

@@ -5,7 +5,7 @@ use super::forward::is_negotiable;
 use super::sight::Sight;
 use crate::analysis::flow::{Flow, Live, NodeId, What};
 use crate::analysis::interface::NONE;
-use crate::ir::{Interpolation, Op, Value};
+use crate::ir::{InstFlags, Interpolation, Op, Value};
 use crate::link::lanes::Lanes;
 use crate::link::layout::Class;
 use crate::link::pair::Pair;
@@ -25,37 +25,43 @@ pub(super) fn classify(pair: Pair, lanes: &Lanes, flow: &Flow, live: &Live, sigh
     for (index, lane) in (0..).zip(&lanes.list).filter(|(_, lane)| lane.scalar.bits == 32 && is_negotiable(pair, lane))
     {
         let class = Class::of(pair, lane);
-        if class.interpolation != Some(Interpolation::Explicit) && !class.is_medium {
+        if class.interpolation != Some(Interpolation::Explicit)
+            && !class.is_medium
+            && !(lane.feeds_hash && class.is_interpolated())
+        {
             let leader =
                 leaders.iter().map(|&(leader, _)| leader).find(|&leader| arrive_alike(pair, &lanes[leader], lane));
             of_port[lane.input as usize] = leader.unwrap_or(index);
             leaders.extend(leader.is_none().then_some((index, class.is_interpolated())));
         }
     }
-    let exact = pair.consumer.feeding_exact(&vec![false; pair.consumer.outputs.ports.len()]);
+    leaders.first()?;
     let mut families = vec![FIXED; flow.nodes.len()];
     let mut any_moves = false;
     for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, node)| node.same == id && live.nodes[id as usize]) {
-        let (op, operands) = match node.what {
-            What::Const(_) => (None, UNIFORM),
-            What::Uniform(variable, index) if sight.allows_scalar(variable, index) => (None, UNIFORM),
-            What::Input(port) => (None, of_port[port as usize]),
-            What::Compute(op) => (Some((op, flow.deps(id))), FIXED),
-            What::ForeignPart => (Some((Op::Foreign, flow.deps(node.parent))), FIXED),
-            _ => continue,
-        };
-        let Some((op, deps)) = op else {
-            families[id as usize] = operands;
-            continue;
+        let (op, deps) = match node.what {
+            What::Compute(op) => (op, flow.deps(id)),
+            What::ForeignPart => (Op::Foreign, flow.deps(node.parent)),
+            what => {
+                families[id as usize] = match what {
+                    What::Const(_) => UNIFORM,
+                    What::Uniform(variable, index) if sight.allows_scalar(variable, index) => UNIFORM,
+                    What::Input(port) => of_port[port as usize],
+                    _ => FIXED,
+                };
+                continue;
+            }
         };
         let family_of = |dep: NodeId| families[flow[dep].same as usize];
-        let family = deps.iter().map(|&dep| family_of(dep)).min().unwrap_or(UNIFORM);
-        if family == FIXED || deps.iter().any(|&dep| family_of(dep) != family && family_of(dep) != UNIFORM) {
-            continue;
-        }
+        let joined = deps.iter().try_fold(UNIFORM, |family, &dep| match family_of(dep) {
+            FIXED => None,
+            UNIFORM => Some(family),
+            own => (family == UNIFORM || family == own).then_some(own),
+        });
+        let Some(family) = joined else { continue };
         let Some(inst) = flow.inst(node.parent) else { continue };
         let is_pure = op != Op::Foreign || sight.allows_effects(shader.effects(inst));
-        let is_exact = exact.as_ref().is_some_and(|exact| exact.nodes[id as usize]);
+        let is_exact = shader[inst].flags.contains(InstFlags::EXACT);
         let is_narrow = |value: &Value| {
             shader.types.scalar_of(shader[*value].ty).is_none_or(|scalar| matches!(scalar.bits, 1 | 32))
         };
@@ -66,7 +72,8 @@ pub(super) fn classify(pair: Pair, lanes: &Lanes, flow: &Flow, live: &Live, sigh
             !leaders.contains(&(family, true)) || is_affine(op, deps.len(), |at| family_of(deps[at]) == UNIFORM);
         if family == UNIFORM || (commutes && flow.is_only_site(shader, node.parent)) {
             families[id as usize] = family;
-            any_moves |= family != UNIFORM;
+            // Hardware negates an operand for nothing.
+            any_moves |= family != UNIFORM && op != Op::FNeg;
         }
     }
     any_moves.then_some(families)
@@ -78,11 +85,12 @@ pub(super) fn wanted(flow: &Flow, live: &Live, families: &[u32]) -> Vec<bool> {
     let mut want = |node: NodeId| wanted[flow[node].same as usize] = true;
     flow.ends().for_each(&mut want);
     for (id, node) in (0..).zip(&flow.nodes).filter(|&(id, _)| live.nodes[id as usize]) {
-        let is_moved_site = matches!(node.what, What::Site(_))
-            && (id + 1..)
-                .map_while(|part| flow.nodes.get(part as usize).filter(|own| own.parent == id).map(|_| part))
-                .any(|part| families[part as usize] < UNIFORM);
-        if families[id as usize] == FIXED && !is_moved_site {
+        // The operands of a foreign instruction hang on its site, which its results follow.
+        let mut results = (id + 1..flow.nodes.len() as NodeId).take_while(|&part| flow[part].parent == id);
+        if families[id as usize] == FIXED
+            && !flow.deps(id).is_empty()
+            && results.all(|part| families[part as usize] >= UNIFORM)
+        {
             flow.deps(id).iter().filter(|&&dep| flow[dep].same != node.same).for_each(|&dep| want(dep));
         }
     }

@@ -5,7 +5,7 @@
 
 use super::affine::{last_step, Step};
 use super::choose::Move;
-use super::cut::Graph;
+use super::cut::{are_independent, Graph};
 use super::sight::Sight;
 use super::taps::{at_exit, exits, Exit};
 use crate::analysis::flow::Flow;
@@ -30,7 +30,7 @@ pub(super) struct Family {
 
 impl Family {
     pub(super) fn new(members: Vec<(u32, u32, TermId)>) -> Self {
-        Self { members, exits: None, steps: FastMap::default() }
+        Self { members, exits: None, steps: FastMap::with_capacity_and_hasher(28, Default::default()) }
     }
 
     /// Whether an earlier search was stopped by a product, so that another might find more.
@@ -47,16 +47,19 @@ impl Family {
         sight: &mut Sight,
         products: bool,
     ) -> Vec<Move> {
-        let steps = &mut self.steps;
-        let graph = Graph::new(self.members.iter().map(|member| member.2), |term, found| {
+        let (members, steps) = (self.members.iter().map(|member| member.2), &mut self.steps);
+        let mut operands = |term, found: &mut Vec<TermId>| {
             let step =
                 steps.entry(term).or_insert_with(|| last_step(terms, term).filter(|step| is_safe(terms, sight, step)));
             if let Some(step) = step.as_ref().filter(|step| products || step.op != Op::Dot) {
                 found.extend(step.operands.iter().filter(|&&operand| !terms.is_uniform(operand)));
             }
-        });
-        // In a forest, each output needs a value of its own.
-        if graph.edges.len() + self.members.len() == graph.terms.len() || !graph.is_complete() {
+        };
+        if are_independent(members.clone(), &mut operands) {
+            return Vec::new();
+        }
+        let graph = Graph::new(members, operands);
+        if !graph.is_complete() {
             return Vec::new();
         }
         let mut basis = graph.min_cut(|_| true);

@@ -1,0 +1,66 @@
+//! Which lanes feed something that a change of rounding would show in.
+
+use crate::analysis::flow::NodeId;
+use crate::analysis::interface::NONE;
+use crate::ir::{Effects, InstFlags, Op, Shader, Value, VarFlags};
+use crate::link::lanes::{Lane, Lanes};
+use crate::link::needs::builtins_needed;
+use crate::link::stage::Linking;
+
+/// Marks the lanes that feed an exact result or an invariant output in any later stage, and with
+/// `rounding_may_change` also those that feed what may be a hash.
+pub(in crate::link) fn mark_sensitive(stages: &[Linking], boundaries: &mut [Lanes], rounding_may_change: bool) {
+    let is_exact = |shader: &Shader, inst: Value| shader[inst].flags.contains(InstFlags::EXACT);
+    mark_feeders(stages, boundaries, VarFlags::INVARIANT, is_exact, |lane| lane.feeds_exact = true);
+    if rounding_may_change {
+        mark_feeders(stages, boundaries, VarFlags::EMPTY, may_hash, |lane| lane.feeds_hash = true);
+    }
+}
+
+fn may_hash(shader: &Shader, inst: Value) -> bool {
+    let is_float = |value: Value| shader.types.scalar_of(shader[value].ty).is_some_and(|scalar| scalar.is_float());
+    match shader[inst].op {
+        Op::Foreign => shader.effects(inst).contains(Effects::WRAPS),
+        Op::Bitcast => is_float(shader.args(inst)[0]) && !is_float(inst),
+        _ => false,
+    }
+}
+
+/// Calls `mark` on each lane that feeds an output with one of `flags`, or an instruction that `picks`.
+fn mark_feeders(
+    stages: &[Linking],
+    boundaries: &mut [Lanes],
+    flags: VarFlags,
+    picks: impl Fn(&Shader, Value) -> bool,
+    mark: impl Fn(&mut Lane),
+) {
+    let mut outputs = Vec::new();
+    for (two, lanes) in stages.windows(2).zip(boundaries).rev() {
+        let consumer = &two[1];
+        let flagged = (0..).zip(&consumer.outputs.ports).filter(|(_, port)| port.io.flags.intersects(flags));
+        outputs.extend(flagged.map(|(port, _)| port));
+        let Some(inputs) = feeding(consumer, &std::mem::take(&mut outputs), &picks) else { continue };
+        let builtins = builtins_needed(&two[0], consumer, |port| inputs[port as usize]);
+        outputs.extend((0..).zip(builtins).filter(|&(_, is_needed)| is_needed).map(|(port, _)| port));
+        for lane in
+            lanes.list.iter_mut().filter(|lane| lane.output != NONE && inputs.get(lane.input as usize) == Some(&true))
+        {
+            mark(lane);
+            outputs.push(lane.output);
+        }
+    }
+}
+
+/// By input port, whether it feeds one of `outputs` or an instruction that `picks`; None if there
+/// is nothing to feed.
+fn feeding(stage: &Linking, outputs: &[u32], picks: impl Fn(&Shader, Value) -> bool) -> Option<Vec<bool>> {
+    let (shader, inputs) = (stage.shader(), stage.inputs.ports.len());
+    if outputs.is_empty() && !shader.values().any(|inst| picks(shader, inst)) {
+        return None;
+    }
+    let Some(flow) = stage.flow() else { return Some(vec![true; inputs]) };
+    let is_picked = |&node: &NodeId| flow.inst(flow[node].parent).is_some_and(|inst| picks(shader, inst));
+    let results = (0..flow.nodes.len() as NodeId).filter(is_picked);
+    let exported = outputs.iter().flat_map(|&port| flow.exports(port).map(|export| export.value));
+    Some(flow.needed_by(shader, inputs, results.chain(exported)).inputs)
+}

@@ -122,6 +122,7 @@ impl Module {
     fn index_preamble(&mut self) -> Result<usize> {
         let mut at = HEADER_WORDS;
         self.ends[0] = at;
+        let mut latest = Section::Capabilities;
         while at < self.words.len() {
             let opcode = self.words[at] & 0xffff;
             let section = Section::of(opcode);
@@ -138,6 +139,9 @@ impl Module {
                 _ => {}
             }
             if section != Section::Globals {
+                if section < std::mem::replace(&mut latest, section) {
+                    bail!(InvalidShader, "opcode {opcode} at word {at} is in the wrong part of the module");
+                }
                 self.ends[section as usize] = end;
             }
             at = end;

@@ -2,6 +2,7 @@
 
 use super::types::Shapes;
 use super::{check_type_handle, Culprit, Verdict};
+use crate::analysis::part::outer_levels;
 use crate::analysis::slots::{for_each_leaf, slot_count, slot_type, Leaf};
 use crate::ir::{FunctionId, Handle, Io, Location, Mode, Op, Qualifiers, Register, Shader, Type, TypeId, Types};
 use crate::ir::{VarFlags, Variable};
@@ -58,6 +59,8 @@ pub(super) fn check_qualifiers(io: &Qualifiers) -> Result<()> {
 fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> Result<()> {
     let types = &shader.types;
     let inner = slot_type(types, shader.stage, variable);
+    let has_levels = types.depth(variable.ty) - types.depth(inner) == outer_levels(shader, variable) as u32;
+    ensure!(has_levels, "it is per-view but has no array of views");
     let (mut outer, mut vertices) = (variable.ty, 1usize);
     while let (true, &Type::Array { element, length, .. }) = (outer != inner, &types[outer]) {
         (outer, vertices) = (element, vertices.saturating_mul(length.count().max(1) as usize));

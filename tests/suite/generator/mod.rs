@@ -80,6 +80,7 @@ pub fn pipeline(random: &mut Random, is_by_name: bool) -> String {
     if !is_by_name && chain.len() > 2 && random.percent(8) {
         chain = &chain[..chain.len() - 1];
     }
+    let skipped = usize::from(!is_by_name && chain.len() > 2 && random.percent(10));
     let mut text = String::from("stagelink 1\n");
     let mut inputs = varyings::attributes(random, chain[0]);
     for (position, &stage) in chain.iter().enumerate() {
@@ -88,7 +89,9 @@ pub fn pipeline(random: &mut Random, is_by_name: bool) -> String {
             Fragment => (varyings::colors(random, features), Vec::new()),
             _ => varyings::between(random, features, stage, next.unwrap_or(Fragment), &inputs),
         };
-        text += &stage::write(Random(random.bits()), features, stage, inputs, outputs);
+        if position >= skipped {
+            text += &stage::write(Random(random.bits()), features, stage, inputs, outputs);
+        }
         inputs = next_inputs;
     }
     text

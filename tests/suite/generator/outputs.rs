@@ -21,6 +21,8 @@ enum Kind {
     Mixed,
     Affine,
     PassedOn,
+    /// What a private holds at the time.
+    Current,
 }
 
 impl Writer {
@@ -37,6 +39,7 @@ impl Writer {
                 _ if self.stage == Stage::Fragment => Kind::Of(Diet::Any),
                 _ if self.passable(&output.ty).is_some() && self.random.percent(65) => Kind::PassedOn,
                 _ if self.features.dependence && self.random.percent(75) => Kind::Affine,
+                45..60 if !self.privates.is_empty() => Kind::Current,
                 0..15 => Kind::Of(Diet::Constant),
                 15..30 => Kind::Of(Diet::Uniform),
                 30..45 => Kind::Mixed,
@@ -68,6 +71,10 @@ impl Writer {
                 return "f32(0x7f800000)".into();
             }
             (Kind::Of(diet), _) => return self.value(ty, diet, depth),
+            (Kind::Current, Ty::Vector(..)) => {
+                let (value, found) = self.load_part(&self.privates[0].clone(), Diet::Constant);
+                return self.convert(value, &found, ty);
+            }
             (Kind::PassedOn, _) => {
                 let input = self.passable(ty).unwrap();
                 return self.read_input(&input, &[], ty);
@@ -94,7 +101,12 @@ impl Writer {
 
     /// This invocation's part of an output.
     pub fn output(&mut self, output: &Varying) -> Storage {
-        let vertex = output.is_arrayed.then(|| self.invocation());
+        let mut vertex = output.is_arrayed.then(|| self.invocation());
+        // A mesh shader's invocation may write any vertex.
+        if let (Some(id), Stage::Mesh, true) = (&vertex, self.stage, output.name.ends_with(['1', '4'])) {
+            let next = self.inst(&UINT, format_args!("iadd {id}, 1u"));
+            vertex = Some(self.inst(&UINT, format_args!("umod {next}, 3u")));
+        }
         Storage { address: self.access(&format!("@{}.out", output.name), vertex.as_slice()), ty: output.ty.clone() }
     }
 

@@ -43,7 +43,7 @@ impl Writer {
         }
     }
 
-    fn load_part(&mut self, from: &Storage, diet: Diet) -> (Operand, Ty) {
+    pub fn load_part(&mut self, from: &Storage, diet: Diet) -> (Operand, Ty) {
         let mut indices = Vec::new();
         let ty = self.descend(from.ty.clone(), &mut indices, diet);
         let pointer = self.access(&from.address, &indices);

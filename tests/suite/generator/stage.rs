@@ -104,8 +104,10 @@ impl Writer {
         self.bases = (0..bases).map(|_| self.value(&VEC4, Diet::Any, 1)).collect();
         for (output, recipe) in outputs.iter().zip(recipes) {
             self.write_output(output, recipe);
-            if self.random.percent(8) {
-                self.statements(2, 1);
+            match (self.random.below(100), self.privates.first().cloned()) {
+                (0..10, _) => self.statements(2, 2),
+                (10..22, Some(private)) => self.overwrite_part(&private),
+                _ => {}
             }
         }
     }
@@ -119,6 +121,12 @@ impl Writer {
             this.vertex = vertex.into();
             this.write_outputs(outputs, recipes);
             this.line(&emit);
+            if outputs.iter().any(|output| output.is_in_second_stream) {
+                this.written.clear();
+                let others = this.recipes(outputs);
+                this.write_outputs(outputs, &others);
+                this.line("emit_vertex [1]");
+            }
             this.written.clear();
             this.vertex = "0u".into();
         };

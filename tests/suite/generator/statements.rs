@@ -22,6 +22,8 @@ impl Writer {
             52..66 => return self.new_local(),
             66..88 => return self.overwrite(),
             88..92 => return self.side_effect(&ty),
+            92..96 if self.features.escapes => return self.either_local(),
+            96..98 if self.features.escapes && branches => return self.tangle(depth - 1),
             _ => self.value(&ty, diet, 2),
         };
         self.body.values.push((result, ty));
@@ -82,6 +84,32 @@ impl Writer {
             });
         });
         self.start(&stay);
+    }
+
+    /// Writes through a pointer that is one of two.
+    fn either_local(&mut self) {
+        let Some(first) = self.storage(true) else { return };
+        let second = self.local(&first.ty);
+        self.line(format_args!("copy_memory {}, {}", second.address, first.address));
+        let (condition, address) = (self.condition(Diet::Any), self.name("%"));
+        self.line(format_args!("{address} = select {condition}, {}, {}", first.address, second.address));
+        self.overwrite_part(&Storage { address, ty: first.ty });
+        self.body.locals.push(second);
+    }
+
+    /// A loop with two ways in, and a block that nothing reaches.
+    fn tangle(&mut self, depth: usize) {
+        let [first, second, lost, exit] = ["b"; 4].map(|prefix| self.name(prefix));
+        let (again, condition) = (self.local(&BOOL).address, self.condition(Diet::Any));
+        self.line(format_args!("store {again}, true\nbranch {condition} [{first}, {second}]"));
+        for block in [&lost, &first] {
+            self.nested(block, |this| this.statements(2, depth));
+            self.line(format_args!("jump [{second}]"));
+        }
+        self.start(&second);
+        let repeats = self.inst(&BOOL, format_args!("load {again}"));
+        self.line(format_args!("store {again}, false\nbranch {repeats} [{first}, {exit}]"));
+        self.start(&exit);
     }
 
     fn new_local(&mut self) {

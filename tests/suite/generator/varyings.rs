@@ -16,6 +16,8 @@ pub struct Varying {
     pub is_arrayed: bool,
     pub is_patch: bool,
     pub is_interpolated: bool,
+    /// It belongs to a geometry shader's second stream.
+    pub is_in_second_stream: bool,
     pub writing: Writing,
 }
 
@@ -37,6 +39,7 @@ impl Varying {
             is_arrayed: false,
             is_patch: false,
             is_interpolated: false,
+            is_in_second_stream: false,
             writing: Writing::Always,
         }
     }
@@ -101,13 +104,19 @@ pub fn between(
     let mut boundary = Boundary { random, features, producer, consumer, next_slot: 0, captured_bytes: 0 };
     let (mut outputs, mut inputs) = boundary.builtins();
     let mut last = None;
-    for number in 0..1 + boundary.random.below(7) {
+    let most = if boundary.random.percent(4) { 30 } else { 7 };
+    for number in 0..1 + boundary.random.below(most) {
         let plan = boundary.plan(last.as_ref(), arriving);
         if boundary.next_slot > 30 {
             break;
         }
         boundary.declare(&format!("{producer}{number}"), &plan, &mut outputs, &mut inputs);
         last = Some(plan);
+    }
+    if producer == Stage::Geometry && features.feedback && boundary.next_slot < 30 {
+        let qualifiers =
+            format!("location={} stream=1 explicit_xfb_offset xfb_buffer=2 xfb_stride=4", boundary.next_slot);
+        outputs.push(Varying { is_in_second_stream: true, ..Varying::plain("streamed", FLOAT, qualifiers) });
     }
     if boundary.random.percent(30) {
         inputs.reverse();
@@ -131,12 +140,18 @@ impl Boundary<'_> {
             let ty = floats(1 + self.random.below(6));
             outputs.push(Varying::plain("gl_ClipDistance", ty, "location=clip_distance0 compact"));
         }
+        if self.random.percent(8) {
+            outputs.push(Varying::plain("gl_Color", VEC4, "location=color0"));
+        }
+        if self.consumer == Stage::Fragment && self.random.percent(8) {
+            outputs.push(Varying::plain("gl_Layer", Ty::Vector(Scalar::I32, 1), "location=layer flat"));
+        }
         outputs.iter_mut().for_each(|output| output.is_arrayed = self.has_arrayed_outputs());
         if self.producer == Stage::TessControl {
             let levels = Varying::plain("gl_TessLevelOuter", floats(4), "location=tess_level_outer compact patch");
             outputs.push(Varying { is_patch: true, ..levels });
         }
-        let is_visible = |output: &&Varying| self.consumer != Stage::Fragment || output.name == "gl_ClipDistance";
+        let is_visible = |output: &&Varying| self.consumer != Stage::Fragment || !output.name.starts_with("gl_P");
         let visible: Vec<_> = outputs.iter().filter(is_visible).cloned().collect();
         let as_input =
             |output: Varying| Varying { is_arrayed: self.consumer != Stage::Fragment && !output.is_patch, ..output };

@@ -47,20 +47,25 @@ pub struct Inputs<'a> {
     pub flags: ShaderFlags,
     /// Tells this vertex, patch, primitive or fragment from the others of its stage.
     pub number: usize,
-    pub records: &'a Records,
+    /// None if no stage comes before it.
+    pub records: Option<&'a Records>,
 }
 
 impl Inputs<'_> {
     pub fn read(&self, vertex: Option<usize>, port: &Port, weights: Option<Weights>) -> Datum {
+        let Some(records) = self.records else {
+            // All invocations of a later stage see the same primitive.
+            let vertex = if self.stage == Stage::Vertex { Some(self.number) } else { vertex };
+            return Datum::arbitrary(port.scalar, (self.draw.seed, vertex, port.place));
+        };
         let mut datum = match self.stage {
-            Stage::Vertex => Datum::arbitrary(port.scalar, (self.draw.seed, self.number, port.place)),
-            Stage::Fragment if vertex.is_some() || port.place.is_per_primitive => self.records.read(vertex, port),
-            Stage::Fragment if port.io.interpolation == Interpolation::Flat => self.records.read(Some(0), port),
+            Stage::Fragment if vertex.is_some() || port.place.is_per_primitive => records.read(vertex, port),
+            Stage::Fragment if port.io.interpolation == Interpolation::Flat => records.read(Some(0), port),
             Stage::Fragment => {
                 let weights = weights.unwrap_or_else(|| self.weights(port.io.interpolation, port.sampling(), &[]));
-                self.interpolate(port, weights)
+                self.interpolate([0, 1, 2].map(|vertex| records.read(Some(vertex), port)), port, weights)
             }
-            _ => self.records.read(vertex, port),
+            _ => records.read(vertex, port),
         };
         if port.is_medium() {
             datum.losses |= COARSE;
@@ -82,8 +87,7 @@ impl Inputs<'_> {
         })
     }
 
-    fn interpolate(&self, port: &Port, [s, t]: Weights) -> Datum {
-        let corners = [0, 1, 2].map(|vertex| self.records.read(Some(vertex), port));
+    fn interpolate(&self, corners: [Datum; 3], port: &Port, [s, t]: Weights) -> Datum {
         let width = port.scalar.bits;
         let [a, b, c] = corners.map(|corner| corner.float(width));
         let is_constant = corners.iter().all(|corner| corner.bits == corners[0].bits) && a.is_finite();

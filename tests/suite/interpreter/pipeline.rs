@@ -14,6 +14,7 @@ struct Runner<'a> {
     shader: &'a Shader,
     ports: Vec<Vec<Port>>,
     draw: &'a Draw,
+    is_first: bool,
     trace: &'a mut Trace,
 }
 
@@ -33,7 +34,7 @@ pub fn run(shaders: &[Shader], draw: &Draw) -> Fallible<Trace> {
         for (id, variable) in shader.variables_of(Mode::Input).chain(shader.variables_of(Mode::Output)) {
             ports[id.index()] = variable_ports(shader, variable);
         }
-        let mut runner = Runner { shader, ports, draw, trace: &mut trace };
+        let mut runner = Runner { shader, ports, draw, is_first: position == 0, trace: &mut trace };
         geometry = runner.stage(&geometry)?;
         match shaders.get(position + 1).map(|next| next.stage) {
             None | Some(Stage::Fragment) => runner.leave_pipeline(&geometry, position + 1 == shaders.len()),
@@ -48,6 +49,7 @@ impl Runner<'_> {
     /// Runs invocations from barrier to barrier. Gives nothing if one is killed.
     fn group(&mut self, number: usize, records: &Records, invocations: usize) -> Fallible<Option<Geometry>> {
         let shader = self.shader;
+        let records = Some(records).filter(|_| !self.is_first);
         let inputs = Inputs { draw: self.draw, stage: shader.stage, flags: shader.info.flags, number, records };
         let (outputs, emitted) = Default::default();
         let mut group = Group { shader, ports: &self.ports, inputs, outputs, emitted, trace: self.trace };
@@ -104,7 +106,7 @@ impl Runner<'_> {
     /// Records the outputs that something other than the next shader reads.
     fn observe(&mut self, number: usize, record: &Record, sees_all: bool) {
         for (&place, &(port, datum)) in record {
-            let is_builtin = matches!(place.location, Location::Builtin(builtin) if builtin != Builtin::Other);
+            let is_builtin = matches!(place.location, Location::Builtin(builtin) if !(Builtin::Color0..=Builtin::TexCoord7).contains(&builtin));
             if sees_all || is_builtin || port.has(VarFlags::ALWAYS_ACTIVE) {
                 let event = Event::Output { stage: self.shader.stage, number, place };
                 self.trace.events.insert(event, (port.scalar, datum));

@@ -30,6 +30,22 @@ pub const DROP_VARIABLES: &str = "(drop variables)";
 /// Takes away the locations of varyings, and runs `match_varyings`.
 pub const MATCH_BY_NAME: &str = "(match by name)";
 
+/// Runs `remove_unused_io_vars` on both sides of each interface.
+pub const REMOVE_BY_MASKS: &str = "(remove by masks)";
+
+fn remove_by_masks(shaders: &mut [Shader]) -> stagelink::Result<bool> {
+    let mut changed = false;
+    for producer in 0..shaders.len() - 1 {
+        for (own, mode, other, other_mode) in
+            [(producer, Mode::Output, producer + 1, Mode::Input), (producer + 1, Mode::Input, producer, Mode::Output)]
+        {
+            let used = interfaces::used_slots(&shaders[other], other_mode);
+            changed |= stagelink::link::remove_unused_io_vars(&mut shaders[own], mode, &used)?;
+        }
+    }
+    Ok(changed)
+}
+
 fn drop_variables(shader: &mut Shader) {
     let operands = shader.placed().flat_map(|inst| shader.args(inst));
     let used: Vec<_> = operands.filter(|&&arg| shader[arg].op == Op::Var).map(|&arg| shader.named(arg, 0)).collect();
@@ -58,6 +74,9 @@ fn apply(step: &str, shaders: &mut [Shader]) -> Result<(bool, String), String> {
         DROP_VARIABLES => {
             shaders.iter_mut().for_each(drop_variables);
             return Ok((true, String::new()));
+        }
+        REMOVE_BY_MASKS => {
+            return remove_by_masks(shaders).map(|changed| (changed, String::new())).map_err(|error| error.to_string())
         }
         MATCH_BY_NAME => {
             forget_locations(shaders);

@@ -2,7 +2,7 @@
 
 use crate::interpreter::layout::{lowered_ports, variable_ports, Place, Port};
 use stagelink::ir::{Interpolation, Location, Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
-use stagelink::link::Packing;
+use stagelink::link::{Packing, UsedSlots};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Verdict = Result<(), String>;
@@ -40,6 +40,18 @@ fn slots_between(pair: &[Shader]) -> BTreeSet<Location> {
 /// The generic slots between all the stages.
 pub fn slot_count(shaders: &[Shader]) -> usize {
     shaders.windows(2).map(|pair| slots_between(pair).len()).sum()
+}
+
+pub fn used_slots(shader: &Shader, mode: Mode) -> UsedSlots {
+    let mut used = UsedSlots::default();
+    for (location, half) in generic_ports(shader, mode).iter().flat_map(halves) {
+        match location {
+            Location::Generic(slot) => used.slots[usize::from(half / 2)] |= 1 << (32 + slot),
+            Location::Patch(slot) => used.patch[usize::from(half / 2)] |= 1 << slot,
+            _ => {}
+        }
+    }
+    used
 }
 
 /// Checks that nothing has grown, and that no rule is broken that was kept before.
@@ -135,6 +147,9 @@ fn are_flat_if_needed(pair: &[Shader], packing: Packing) -> Verdict {
 
 fn suit_the_target(pair: &[Shader], packing: Packing) -> Verdict {
     let slots = slots_between(pair);
+    if let Some((port, _)) = mates(generic_ports(&pair[0], Mode::Output)).find(|(a, b)| a.io.stream != b.io.stream) {
+        return Err(format!("streams share a slot: at {:?}", port.place));
+    }
     for port in generic_ports(&pair[0], Mode::Output) {
         let (Location::Generic(slot) | Location::Patch(slot)) = port.place.location else { continue };
         let is_both = slots.contains(&Location::Generic(slot)) && slots.contains(&Location::Patch(slot));

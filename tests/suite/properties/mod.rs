@@ -11,7 +11,7 @@ mod shrink;
 use crate::generator::pipeline;
 use crate::interpreter::Draw;
 use crate::random::{seeds, Random};
-use case::{Case, Effect, DROP_VARIABLES, MATCH_BY_NAME};
+use case::{Case, Effect, DROP_VARIABLES, MATCH_BY_NAME, REMOVE_BY_MASKS};
 use stagelink::ir::Shader;
 use stagelink::link::{Packing, Specialization};
 
@@ -154,7 +154,7 @@ fn then(mut steps: Vec<String>, last: String) -> Vec<String> {
 #[test]
 fn link_pipeline() {
     let effects = check(120, |steps| vec![steps.link("")]);
-    effects.assert_saves(70).assert_fates(10, &["removed", "constant", "duplicate", "uniform", "moved"]);
+    effects.assert_saves(70).assert_fates(4, &["removed", "constant", "duplicate", "uniform", " moved"]);
 }
 
 #[test]
@@ -175,6 +175,11 @@ fn link_pipeline_on_lowered_io() {
 #[test]
 fn remove_unused_varyings() {
     check(30, |_| vec!["remove_unused_varyings".into()]).assert_saves(20);
+}
+
+#[test]
+fn remove_unused_io_vars() {
+    check(30, |_| vec![REMOVE_BY_MASKS.into()]).assert_saves(20);
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub(in crate::link) struct Class {
     pub(super) per_primitive: bool,
     /// Patch slots come first where they are numbered with the rest: drivers have fewer of them.
     pub(super) not_patch: bool,
+    /// Few drivers can give the components of one slot to different geometry streams.
+    stream: u8,
     /// Wide values come first, as they need alignment.
     narrowness: u8,
     /// None between stages that do not interpolate.
@@ -20,6 +22,13 @@ pub(in crate::link) struct Class {
     pub(in crate::link) sampling: VarFlags,
     pub(in crate::link) is_medium: bool,
     is_float: bool,
+}
+
+fn stream(io: &Qualifiers, component: u8) -> u8 {
+    match io.flags.contains(VarFlags::PACKED_STREAMS) {
+        true => io.stream >> (2 * component) & 3,
+        false => io.stream,
+    }
 }
 
 impl Class {
@@ -38,6 +47,7 @@ impl Class {
         Self {
             per_primitive: has(VarFlags::PER_PRIMITIVE),
             not_patch: !matches!(lane.cell.location, Location::Patch(_)),
+            stream: pair.port(lane, Mode::Output).map_or(0, |port| stream(&port.io, lane.cell.component)),
             narrowness: 64 - lane.scalar.bits,
             interpolation,
             sampling: if pair.is_rasterized() { io.flags & SAMPLING } else { VarFlags::EMPTY },

@@ -18,7 +18,7 @@ pub struct Case {
 /// What the last step of a case did.
 #[derive(Default)]
 pub struct Effect {
-    /// False if the pipeline has no meaning for the draw, or too fine a one for other rounding.
+    /// False if the pipeline has no meaning for the draw.
     pub is_conclusive: bool,
     pub changed: bool,
     pub saved_slots: bool,
@@ -106,9 +106,23 @@ pub fn text(shaders: &[Shader]) -> String {
 impl Case {
     /// A failure's message starts with its step and its kind, each followed by a colon and a space.
     pub fn judge(&self) -> Result<Effect, String> {
+        // Other rounding may tip a close comparison in one draw, but hardly in three.
+        let mut failure = String::new();
+        for attempt in 0..3 {
+            let mut may_be_tipped = false;
+            let draw = Draw { seed: self.draw.seed + (attempt << 32), ..self.draw.clone() };
+            match self.judge_draw(&draw, &mut may_be_tipped) {
+                Err(fault) if may_be_tipped => failure = fault,
+                verdict => return verdict,
+            }
+        }
+        Err(failure)
+    }
+
+    fn judge_draw(&self, draw: &Draw, may_be_tipped: &mut bool) -> Result<Effect, String> {
         let mut shaders = self.shaders.clone();
         let mut effect = Effect::default();
-        let Ok(mut trace) = run(&shaders, &self.draw) else { return Ok(effect) };
+        let Ok(mut trace) = run(&shaders, draw) else { return Ok(effect) };
         for step in &self.steps {
             let blame = |fault: String| format!("{step}: {fault}");
             let before = shaders.clone();
@@ -116,16 +130,13 @@ impl Case {
             let saved_slots = interfaces::slot_count(&shaders) < interfaces::slot_count(&before);
             effect = Effect { is_conclusive: true, changed, saved_slots, notes };
             self.check_form(step, &before, &shaders, changed).map_err(blame)?;
-            let rerun = catch_unwind(AssertUnwindSafe(|| run(&shaders, &self.draw)));
-            let rerun = rerun.unwrap_or(Err("the interpreter panics")).map_err(|fault| blame(fault.into()));
-            let is_close = trace.has_close_call || rerun.as_ref().is_ok_and(|rerun| rerun.has_close_call);
-            match rerun.and_then(|rerun| trace.admits(&rerun, tolerance(step)).map(|()| rerun).map_err(blame)) {
-                Ok(rerun) => trace = rerun,
-                Err(fault) if is_close && tolerance(step) > Tolerance::Exact && !fault.contains("is lost") => {
-                    return Ok(Effect::default());
-                }
-                Err(fault) => return Err(fault),
+            let rerun = catch_unwind(AssertUnwindSafe(|| run(&shaders, draw)));
+            let rerun = rerun.unwrap_or(Err("the interpreter panics")).map_err(|fault| blame(fault.into()))?;
+            if let Err(fault) = trace.admits(&rerun, tolerance(step)) {
+                *may_be_tipped = tolerance(step) > Tolerance::Exact && (trace.has_close_call || rerun.has_close_call);
+                return Err(blame(fault));
             }
+            trace = rerun;
         }
         Ok(effect)
     }

@@ -138,7 +138,7 @@ fn check_all(cases: impl Iterator<Item = Case>) -> Effects {
         panic!("{} cases fail\n// seed {}: {fault}\n{}", failures.len(), small.draw.seed, small.describe());
     }
     let effects = Effects(effects);
-    effects.assert_share(80, "a verdict", |effect| effect.is_conclusive);
+    effects.assert_share(90, "a verdict", |effect| effect.is_conclusive);
     effects
 }
 

@@ -55,6 +55,7 @@ fn simplify(shader: &mut Shader, inst: Value, choice: usize) -> bool {
         (Op::Removed | Op::Param, _) => return false,
         (Op::Branch | Op::Switch, _) => return decide(shader, inst, choice),
         _ if op.is_terminator() => return false,
+        (_, 0) if ty == shader.types.void() => inst,
         (_, 0) if shader.types.pointee(ty).is_none() => shader.create(Op::Const, ty, &[], &[]),
         _ => match args.iter().filter(|&&arg| shader[arg].ty == ty).nth(choice.max(1) - 1) {
             Some(&arg) => arg,

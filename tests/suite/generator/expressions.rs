@@ -186,10 +186,26 @@ impl Writer {
         self.inst(to, format_args!("{op} {value}"))
     }
 
+    /// Bait for a pass that takes any product for a linear one.
+    fn nearly_affine(&mut self, value: &str, ty: &Ty) -> Operand {
+        let (other, coefficient) = (self.convert(value.into(), ty, ty), self.leaf(ty, Diet::Constant));
+        let operation = match self.random.below(5) {
+            0 => format!("fma {value}, {other}, {coefficient}"),
+            1 => format!("mix {coefficient}, {value}, {other}"),
+            2 => {
+                let one = format!("{}(1.0)", ty.vectors()[0].0);
+                format!("fdiv {coefficient}, {}", self.inst(ty, format_args!("fma {value}, {value}, {one}")))
+            }
+            _ => format!("fmul {value}, {other}"),
+        };
+        self.inst(ty, operation)
+    }
+
     /// `scale * value + offset`, or something like it, with coefficients that are the same throughout a draw.
     pub fn affine(&mut self, value: &str, ty: &Ty) -> Operand {
         let diet = self.random.pick(&[Diet::Constant, Diet::Uniform]);
-        let operation = match (self.random.below(8), ty) {
+        let operation = match (self.random.below(9), ty) {
+            (8, _) => return self.nearly_affine(value, ty),
             (0, _) => return value.into(),
             (1, _) => format!("fneg {value}"),
             (2, _) => format!("fsub {}, {value}", self.leaf(ty, diet)),

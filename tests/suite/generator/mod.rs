@@ -49,6 +49,8 @@ struct Features {
     specialization: bool,
     /// Mostly float outputs that are affine in each other.
     dependence: bool,
+    /// A fragment shader that reads its inputs only to combine them.
+    reductions: bool,
 }
 
 impl Features {
@@ -67,6 +69,7 @@ impl Features {
             strictness: random.percent(25),
             specialization: random.percent(25),
             dependence: random.percent(40),
+            reductions: random.percent(35),
         }
     }
 }

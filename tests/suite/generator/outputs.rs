@@ -85,7 +85,7 @@ impl Writer {
                     let base = self.convert(base, &VEC4, ty);
                     self.affine(&base, ty)
                 });
-                let op = self.random.pick(&["fadd", "fsub"]);
+                let op = self.random.pick(&["fadd", "fsub", "fmul"]);
                 return if depth == 0 { self.inst(ty, format_args!("{op} {first}, {second}")) } else { first };
             }
             (Kind::Mixed, &Ty::Vector(scalar, count @ 2..)) => vec![Ty::Vector(scalar, 1); count],

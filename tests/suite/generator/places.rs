@@ -109,9 +109,8 @@ impl Writer {
     }
 
     pub fn input(&mut self) -> (Operand, Ty) {
-        let Some(input) =
-            self.random.choose(self.inputs.iter().filter(|input| input.writing == Writing::Always).cloned())
-        else {
+        let usable = self.inputs.iter().filter(|input| input.writing == Writing::Always).cloned();
+        let Some(input) = self.random.choose(usable) else {
             // Something that differs from one invocation to the next.
             return (self.inst(&VEC4, "foreign [200, known stage_bound]"), VEC4);
         };

@@ -8,7 +8,7 @@ use super::varyings::{Varying, Writing};
 use super::Features;
 use crate::interpreter::{BARRIER, CORNERS};
 use crate::random::Random;
-use stagelink::ir::Stage;
+use stagelink::ir::{Scalar, Stage};
 
 pub fn write(random: Random, features: Features, stage: Stage, inputs: Vec<Varying>, outputs: Vec<Varying>) -> String {
     let mut writer = Writer {
@@ -82,6 +82,10 @@ impl Writer {
 
     fn main(&mut self, outputs: &[Varying]) {
         self.start("start");
+        if self.stage == Stage::Fragment && self.features.reductions {
+            self.use_inputs();
+            self.inputs.clear();
+        }
         self.statements(3, 2);
         self.use_inputs();
         let (patch, others): (Vec<_>, Vec<_>) = outputs.iter().cloned().partition(|output| output.is_patch);
@@ -101,7 +105,13 @@ impl Writer {
 
     fn write_outputs(&mut self, outputs: &[Varying], recipes: &[Recipe]) {
         let bases = if self.features.dependence { 1 + self.random.below(2) } else { 0 };
-        self.bases = (0..bases).map(|_| self.value(&VEC4, Diet::Any, 1)).collect();
+        let base = |this: &mut Self| {
+            let ty = Ty::Vector(Scalar::F32, 1 + this.random.below(4));
+            let (value, found) =
+                if this.random.percent(60) { this.input() } else { (this.value(&ty, Diet::Any, 1), ty) };
+            this.convert(value, &found, &VEC4)
+        };
+        self.bases = (0..bases).map(|_| base(self)).collect();
         for (output, recipe) in outputs.iter().zip(recipes) {
             self.write_output(output, recipe);
             match (self.random.below(100), self.privates.first().cloned()) {
@@ -172,8 +182,10 @@ impl Writer {
             let is_whole = self.random.percent(65);
             let ty = if is_whole { input.ty.clone() } else { self.descend(input.ty.clone(), &mut indices, Diet::Any) };
             let mut value = self.read_input(&input, &indices, &ty);
-            if let (Ty::Vector(scalar, _), Writing::Always, true) = (&ty, input.writing, self.random.percent(45)) {
-                if scalar.is_float() {
+            if let (Ty::Vector(scalar, _), Writing::Always, true) =
+                (&ty, input.writing, self.random.percent(if self.features.reductions { 90 } else { 30 }))
+            {
+                if scalar.is_float() && self.random.percent(60) {
                     value = self.affine(&value, &ty);
                 }
                 // Leaves it to be shown only as part of the next.
@@ -188,6 +200,10 @@ impl Writer {
                 });
                 let other = self.convert(other, &other_ty, &ty);
                 value = self.inst(&ty, format_args!("{op} {value}, {other}"));
+                if scalar.is_float() && self.random.percent(40) {
+                    let weights = self.leaf(&ty, Diet::Uniform);
+                    value = self.inst(&Ty::Vector(*scalar, 1), format_args!("dot {value}, {weights}"));
+                }
             }
             self.show(&value);
         }

@@ -1,5 +1,6 @@
 //! Passes over two or more stages. [`link_pipeline`] does all that the others do, in one call.
 
+mod builtins;
 mod declaration;
 mod explain;
 mod exports;

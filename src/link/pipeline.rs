@@ -1,5 +1,6 @@
 //! Linking a whole pipeline.
 
+use super::builtins::fold_constant_builtins;
 use super::explain::Explainer;
 use super::lanes::Lanes;
 use super::layout::{Layout, Structure};
@@ -111,6 +112,9 @@ impl<'a> Pipeline<'a> {
             let (producer, consumer, lanes) = self.boundary(index);
             let terms = propagate::decide(Pair { producer, consumer }, lanes, by_value);
             propagate::apply(consumer, lanes);
+            if by_value {
+                fold_constant_builtins(producer, consumer);
+            }
             terms
         };
         (0..count).map(step).collect()
@@ -141,9 +145,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn remove_dead(&mut self, explainer: Option<&mut Explainer>) {
-        if self.stages.iter().any(|stage| stage.live().is_none()) {
-            self.mark();
-        }
+        self.mark();
         if let Some(explainer) = explainer {
             explainer.note_unanalysed(&self.stages);
         }

@@ -34,11 +34,8 @@ pub(super) fn route(from: &Shader, id: VarId, index: u32, to: &Shader) -> Option
     match (variable.mode, &own[..]) {
         (Mode::PushConstant, []) => add_member(from, variable, index, to, None),
         (Mode::PushConstant | Mode::UniformBuffer, &[(own, _)]) => add_member(from, variable, index, to, Some(own)),
-        (_, []) => {
-            // Some OpenGL drivers mislink a default-block struct that two stages declare.
-            let is_struct = from.types.as_struct(from.types.without_arrays(variable.ty)).is_some();
-            let is_simple = variable.initializer.is_none() && (variable.mode != Mode::Uniform || !is_struct);
-            (is_simple && is_portable(&from.types, variable.ty, &mut 4096)).then_some(Route::CopyVariable)
+        (_, []) if variable.initializer.is_none() && is_portable(&from.types, variable.ty, &mut 4096) => {
+            Some(Route::CopyVariable)
         }
         _ => None,
     }

@@ -46,7 +46,10 @@ impl Reader<'_> {
             Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant => {
                 let is_opaque =
                     matches!(self.shader.types[self.shader.types.without_arrays(ty)], Type::Resource { .. });
-                if self.is_module_bound[ty.index()] && !is_opaque {
+                // Some OpenGL drivers mislink a default-block struct that two stages declare.
+                let is_loose_struct = variable.mode == Mode::Uniform
+                    && self.shader.types.as_struct(self.shader.types.without_arrays(ty)).is_some();
+                if (self.is_module_bound[ty.index()] && !is_opaque) || is_loose_struct {
                     variable.io.flags |= VarFlags::FOREIGN;
                 }
             }

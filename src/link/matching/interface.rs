@@ -209,6 +209,10 @@ impl<'a> Interface<'a> {
                 let unplaced = index.filter(|&index| varyings[index].place().is_none());
                 if let Some((io, place)) = unplaced.and_then(|index| edits[index].io.as_mut()).zip(place) {
                     (io.location, io.component) = place;
+                    // A block may have said `patch` only on its members.
+                    if matches!(io.location, Location::Patch(_)) {
+                        io.flags |= VarFlags::PATCH;
+                    }
                 }
             }
         }

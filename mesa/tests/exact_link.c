@@ -34,7 +34,8 @@ static twins make_twins(const pipeline *read)
     t.theirs = copy_pipeline(&t.ours);
     for (unsigned i = 0; i < t.ours.count; i++) {
         foreach_two_lists(a, &t.ours.shaders[i]->variables, b, &t.theirs.shaders[i]->variables)
-            _mesa_hash_table_insert(t.twin, exec_node_data(nir_variable, a, node), exec_node_data(nir_variable, b, node));
+            _mesa_hash_table_insert(t.twin, exec_node_data(nir_variable, a, node),
+                                    exec_node_data(nir_variable, b, node));
     }
     return t;
 }
@@ -85,7 +86,8 @@ static void compare_precisions(const twins *t, nir_shader *nir, nir_variable_mod
     nir_foreach_variable_with_modes(var, nir, mode) {
         unsigned theirs = twin_of(t, var)->data.precision;
         /* Mesa's fault: it lowers the precision of what transform feedback captures. */
-        if (capturing && is_captured(capturing, var) && theirs > GLSL_PRECISION_HIGH && var->data.precision == GLSL_PRECISION_HIGH)
+        bool stays_high = theirs > GLSL_PRECISION_HIGH && var->data.precision == GLSL_PRECISION_HIGH;
+        if (stays_high && capturing && is_captured(capturing, var))
             kept_precise++;
         else if (var->data.precision != theirs)
             fail(&t->ours, "%s has precision %u, not %u", var->name, var->data.precision, theirs);

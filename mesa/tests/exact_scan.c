@@ -13,13 +13,13 @@ static const struct {
     const char *name;
     size_t offset;
 } landmarks[] = {
-    FIELD(num_inputs),        FIELD(num_outputs),           FIELD(input_semantic_name),  FIELD(input_semantic_index),
-    FIELD(input_interpolate), FIELD(input_interpolate_loc), FIELD(input_usage_mask),     FIELD(output_semantic_name),
-    FIELD(output_semantic_index), FIELD(output_usagemask),  FIELD(output_streams),       FIELD(processor),
-    FIELD(file_mask),         FIELD(file_max),              FIELD(const_file_max),       FIELD(num_stream_output_components),
-    FIELD(num_instructions),  FIELD(opcode_count),          FIELD(reads_pervertex_outputs), FIELD(writes_z),
-    FIELD(uses_kill),         FIELD(writes_position),       FIELD(writes_memory),        FIELD(num_written_culldistance),
-    FIELD(indirect_files),    FIELD(properties),
+    FIELD(num_inputs), FIELD(num_outputs), FIELD(input_semantic_name), FIELD(input_semantic_index),
+    FIELD(input_interpolate), FIELD(input_interpolate_loc), FIELD(input_usage_mask), FIELD(output_semantic_name),
+    FIELD(output_semantic_index), FIELD(output_usagemask), FIELD(output_streams), FIELD(processor),
+    FIELD(file_mask), FIELD(file_max), FIELD(const_file_max), FIELD(num_stream_output_components),
+    FIELD(num_instructions), FIELD(opcode_count), FIELD(reads_pervertex_outputs), FIELD(writes_z), FIELD(uses_kill),
+    FIELD(writes_position), FIELD(writes_memory), FIELD(num_written_culldistance), FIELD(indirect_files),
+    FIELD(properties),
 };
 
 static unsigned scans, skipped;

@@ -26,8 +26,10 @@ static const glsl_type *vertex_type(const nir_shader *nir, const nir_variable *v
 static int highest_slot(nir_shader *nir, nir_variable_mode mode)
 {
     int highest = -1;
-    nir_foreach_variable_with_modes(var, nir, mode)
-        highest = MAX2(highest, (int)(var->data.driver_location + nir_variable_count_slots(var, vertex_type(nir, var))) - 1);
+    nir_foreach_variable_with_modes(var, nir, mode) {
+        int end = var->data.driver_location + nir_variable_count_slots(var, vertex_type(nir, var));
+        highest = MAX2(highest, end - 1);
+    }
     return highest;
 }
 
@@ -61,15 +63,21 @@ static nir_deref_instr *io_deref(nir_intrinsic_instr *intr)
     return deref && nir_deref_mode_is_one_of(deref, nir_var_shader_in | nir_var_shader_out) ? deref : NULL;
 }
 
+static bool is_input_load(uint32_t op)
+{
+    return op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED;
+}
+
 static void indirect_files(scan s)
 {
     s.info->indirect_files = 0;
     foreach_intrinsic(intr, s.nir) {
         nir_deref_instr *deref = io_deref(intr);
         uint32_t op = slkn_lowered_op(intr->intrinsic);
-        bool is_input = deref ? deref->modes == nir_var_shader_in : op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED;
-        if (deref ? has_computed_slot(s.nir, deref) : op != SLK_OP_FOREIGN && !nir_src_is_const(*nir_get_io_offset_src(intr)))
-            s.info->indirect_files |= 1 << (is_input ? TGSI_FILE_INPUT : TGSI_FILE_OUTPUT);
+        if (deref && has_computed_slot(s.nir, deref))
+            s.info->indirect_files |= 1 << (deref->modes == nir_var_shader_in ? TGSI_FILE_INPUT : TGSI_FILE_OUTPUT);
+        if (op != SLK_OP_FOREIGN && !nir_src_is_const(*nir_get_io_offset_src(intr)))
+            s.info->indirect_files |= 1 << (is_input_load(op) ? TGSI_FILE_INPUT : TGSI_FILE_OUTPUT);
     }
 }
 
@@ -84,7 +92,7 @@ static void control_reads(scan s)
     }
 }
 
-/* Calls for each element of a compact array with its driver slot and component. */
+/* Loops over the elements of a compact array, each with its driver slot and component. */
 #define foreach_element(slot, component, nir, var)                                                                 \
     for (unsigned i = 0, slot, component; slot = (var)->data.driver_location + ((var)->data.location_frac + i) / 4, \
                   component = ((var)->data.location_frac + i) % 4, i < glsl_get_length(vertex_type(nir, var));     \
@@ -95,7 +103,8 @@ static void compact_outputs(scan s)
     nir_foreach_shader_out_variable(var, s.nir) {
         if (!var->data.compact)
             continue;
-        s.info->num_stream_output_components[var->data.stream] -= nir_variable_count_slots(var, vertex_type(s.nir, var));
+        s.info->num_stream_output_components[var->data.stream] -=
+            nir_variable_count_slots(var, vertex_type(s.nir, var));
         foreach_element(slot, component, s.nir, var) {
             s.info->output_usagemask[slot] |= 1 << component;
             s.info->output_streams[slot] |= var->data.stream << 2 * component;
@@ -152,9 +161,10 @@ static void for_each_lowered_slot(scan s, bool inputs, void (*visit)(scan, nir_i
 {
     foreach_intrinsic(intr, s.nir) {
         uint32_t op = slkn_lowered_op(intr->intrinsic);
-        if (op == SLK_OP_FOREIGN || inputs != (op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED))
+        if (op == SLK_OP_FOREIGN || inputs != is_input_load(op))
             continue;
-        unsigned mask = op == SLK_OP_STORE_OUTPUT ? nir_intrinsic_write_mask(intr) : nir_def_components_read(&intr->def);
+        unsigned mask =
+            op == SLK_OP_STORE_OUTPUT ? nir_intrinsic_write_mask(intr) : nir_def_components_read(&intr->def);
         for (unsigned offset = 0; offset < slkn_lowered_io(s.nir, intr).slots; offset++)
             visit(s, intr, offset, mask << nir_intrinsic_component(intr));
     }
@@ -176,7 +186,8 @@ static void lowered_input(scan s, nir_intrinsic_instr *intr, unsigned offset, un
     info->input_usage_mask[slot] |= mask;
     if (intr->intrinsic == nir_intrinsic_load_interpolated_input) {
         nir_intrinsic_instr *at = nir_src_as_intrinsic(intr->src[0]);
-        info->input_interpolate[slot] = tgsi_get_interp_mode(nir_intrinsic_interp_mode(at), name == TGSI_SEMANTIC_COLOR);
+        info->input_interpolate[slot] =
+            tgsi_get_interp_mode(nir_intrinsic_interp_mode(at), name == TGSI_SEMANTIC_COLOR);
         if (at->intrinsic == nir_intrinsic_load_barycentric_centroid)
             info->input_interpolate_loc[slot] = TGSI_INTERPOLATE_LOC_CENTROID;
         if (at->intrinsic == nir_intrinsic_load_barycentric_sample)

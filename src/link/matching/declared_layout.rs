@@ -33,7 +33,11 @@ pub(super) fn resolve(outputs: &[Varying], limits: &XfbLimits) -> Result<Layout>
         let stride = buffer.stride.unwrap_or(end.next_multiple_of(alignment));
         if stride < end || stride % alignment != 0 {
             let stage = outputs[0].shader.stage;
-            bail!(Mismatch, "{stage} shader: the stride of transform-feedback buffer {index} is {stride}, but must be a multiple of {alignment} and at least {end}");
+            let rule = format!("a multiple of {alignment} and at least {end}");
+            bail!(
+                Mismatch,
+                "{stage} shader: the stride of transform-feedback buffer {index} is {stride}, but must be {rule}"
+            );
         }
         resolver.layout.strides[index] = stride;
     }

@@ -6,8 +6,7 @@ use super::loads::Loads;
 use super::movable::{classify, wanted, UNIFORM};
 use super::sight::Sight;
 use super::taps::{at_exit, exits, Exit};
-use crate::analysis::flow::{Flow, Live};
-use crate::analysis::flow::{NodeId, What};
+use crate::analysis::flow::{Flow, Live, Node, NodeId, What};
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
 use crate::ir::{Builder, Mode, Scalar, Shader, ShaderFlags, Stage, Value};
 use crate::link::exports::exported;
@@ -18,6 +17,7 @@ use crate::link::propagate::arrive_alike;
 use crate::link::reads::{load_port, read_anywhere, replace_scalars, store_ports};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
+use std::collections::BTreeSet;
 
 pub(in crate::link) fn move_backwards(
     producer: &mut Linking,
@@ -65,11 +65,13 @@ impl Plan {
         let mut wanted_terms: Vec<_> =
             movable.iter().filter(|(_, node)| wanted[*node as usize]).map(|&(term, _)| term).collect();
         // An input that is also interpolated elsewhere in the pixel must still travel.
-        let is_held = |port: u32| {
-            (0..).zip(&flow.nodes).any(|(id, node)| node.what == What::FromInput(port) && live.nodes[id as usize])
+        let held_port = |(id, node): (usize, &Node)| match node.what {
+            What::FromInput(port) if live.nodes[id] => Some(port),
+            _ => None,
         };
+        let held: BTreeSet<_> = flow.nodes.iter().enumerate().filter_map(held_port).collect();
         let inputs =
-            movable.iter().filter(|&&(term, _)| matches!(terms[term].head, Head::Input(port) if is_held(port)));
+            movable.iter().filter(|&&(term, _)| matches!(terms[term].head, Head::Input(port) if held.contains(&port)));
         wanted_terms.extend(inputs.map(|&(term, _)| term));
 
         let graph = Graph::new(wanted_terms.into_iter(), |term, found| {

@@ -18,11 +18,14 @@ pub(super) struct Sight<'a> {
     /// The variables that `to` would have to be given.
     copied: Vec<VarId>,
     verdicts: FastMap<TermId, bool>,
+    /// The searching that is left. Each search scans `to`, so without a bound the whole would be quadratic.
+    effort: usize,
 }
 
 impl<'a> Sight<'a> {
     pub(super) fn new(from: &'a Shader, to: &'a Shader, options: &'a LinkOptions) -> Self {
-        Self { from, to, options, used: None, copied: Vec::new(), verdicts: FastMap::default() }
+        let effort = (1 << 16) + 16 * (from.value_bound() + to.value_bound());
+        Self { from, to, options, used: None, copied: Vec::new(), verdicts: FastMap::default(), effort }
     }
 
     pub(super) fn allows(&mut self, terms: &Terms, term: TermId) -> bool {
@@ -48,8 +51,15 @@ impl<'a> Sight<'a> {
 
     pub(super) fn allows_scalar(&mut self, id: VarId, index: u32) -> bool {
         let (from, variable) = (self.from, &self.from[id]);
+        if self.effort == 0 {
+            return false;
+        }
+        let found = route(from, id, index, self.to);
+        let members = from.types.as_struct(variable.ty).map_or(0, |block| block.members.len());
+        let code = if matches!(found, Some(Route::Declared(..))) { 0 } else { self.to.value_bound() / 16 };
+        self.effort = self.effort.saturating_sub(self.to.variable_bound() + members + code);
         let is_listed = || self.options.shared_resources || self.is_listed(variable, index);
-        match route(from, id, index, self.to) {
+        match found {
             None => false,
             Some(Route::Declared(own, index)) => is_listed() || self.is_used(own, index),
             Some(Route::AddMember(own, _)) => {

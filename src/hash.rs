@@ -15,9 +15,10 @@ impl Hasher for FoldHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            self.write_u64(chunk.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)));
-        }
+        let whole = bytes.chunks_exact(8);
+        let rest = whole.remainder().iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
+        whole.for_each(|chunk| self.write_u64(u64::from_le_bytes(chunk.try_into().unwrap_or_default())));
+        self.write_u64(rest);
     }
 
     fn write_u8(&mut self, value: u8) {

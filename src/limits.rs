@@ -6,6 +6,10 @@ use crate::error::{bail, Result};
 pub const MODULE_BYTES: usize = 16 << 20;
 /// The id bound of a SPIR-V module.
 pub const ID_BOUND: usize = 0x3f_ffff;
+/// Entry points that one call reads from SPIR-V modules.
+pub const ENTRY_POINTS: usize = 256;
+/// Names and decorations of one SPIR-V id, unless it is a struct.
+pub const DECORATIONS: usize = 256;
 /// Instructions in a shader.
 pub const INSTRUCTIONS: usize = 1 << 20;
 /// Basic blocks in a shader.
@@ -41,7 +45,12 @@ pub const DISTANCES: usize = 16;
 #[inline]
 pub(crate) fn check(what: &str, count: usize, limit: usize) -> Result<()> {
     if count > limit {
-        bail!(Limit, "{what} is {count}, above the limit of {limit}");
+        return exceeded(what, count, limit);
     }
     Ok(())
+}
+
+#[cold]
+fn exceeded(what: &str, count: usize, limit: usize) -> Result<()> {
+    bail!(Limit, "{what} is {count}, above the limit of {limit}")
 }

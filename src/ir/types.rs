@@ -195,29 +195,64 @@ struct Entry {
     plain: bool,
     /// For a struct, the scalars ahead of each member.
     member_starts: Box<[u32]>,
+    pointer: Option<TypeId>,
+    /// The vectors or matrices of two, three and four of it.
+    repeats: [Option<TypeId>; 3],
 }
 
 /// A shader's types. Each refers only to earlier ones.
 #[derive(Clone, Debug)]
 pub struct Types {
     entries: Arena<TypeId, Entry>,
-    /// By the type's hash, or the next free number after it, so that no type is stored twice.
+    /// By kind, then by the logarithm of the width.
+    scalars: [[Option<TypeId>; 7]; 4],
+    /// The types that have no place of their own: by hash, or the next free number after it.
     interned: FastMap<u64, TypeId>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let interned = FastMap::with_capacity_and_hasher(48, Default::default());
-        let mut types = Self { entries: Arena::default(), interned };
+        let mut types = Self { entries: Arena::default(), scalars: Default::default(), interned: FastMap::default() };
         types.entries.reserve(48);
-        types.intern(Type::Void);
+        types.add(Type::Void);
         types
     }
 }
 
 impl Types {
     /// The handle of `ty`, which is added if it is new.
+    #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        let Some(place) = self.place_of(&ty) else { return self.intern_by_hash(ty) };
+        if let Some(id) = *place {
+            return id;
+        }
+        let id = self.add(ty.clone());
+        self.place_of(&ty).into_iter().for_each(|place| *place = Some(id));
+        id
+    }
+
+    /// Where the handle of a common type is kept, which spares it the hash table.
+    #[inline]
+    fn place_of(&mut self, ty: &Type) -> Option<&mut Option<TypeId>> {
+        let is_scalar = |part: TypeId| matches!(self[part], Type::Scalar(_));
+        let (part, count) = match *ty {
+            Type::Scalar(Scalar { kind, bits: bits @ (1 | 8 | 16 | 32 | 64) }) => {
+                return Some(&mut self.scalars[kind as usize][bits.ilog2() as usize]);
+            }
+            Type::Pointer(pointee) => return Some(&mut self.entries[pointee].pointer),
+            Type::Vector { element, count: count @ 2..=4 } if is_scalar(element) => (element, count),
+            Type::Matrix { column, count: count @ 2..=4 } if !is_scalar(column) => (column, count),
+            _ => return None,
+        };
+        Some(&mut self.entries[part].repeats[usize::from(count) - 2])
+    }
+
+    #[inline(never)]
+    fn intern_by_hash(&mut self, ty: Type) -> TypeId {
+        if ty == Type::Void {
+            return self.void();
+        }
         let mut key = self.interned.hasher().hash_one(&ty);
         while let Some(&id) = self.interned.get(&key) {
             if self[id] == ty {
@@ -225,6 +260,12 @@ impl Types {
             }
             key = key.wrapping_add(1);
         }
+        let id = self.add(ty);
+        self.interned.insert(key, id);
+        id
+    }
+
+    fn add(&mut self, ty: Type) -> TypeId {
         let repeated =
             |child: TypeId, count: u32| (self.scalar_count(child).saturating_mul(count), self.depth(child) + 1);
         let mut member_starts =
@@ -250,9 +291,7 @@ impl Types {
             Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => false,
         };
         let member_starts = member_starts.into();
-        let id = self.entries.push(Entry { ty, scalars, depth, plain, member_starts });
-        self.interned.insert(key, id);
-        id
+        self.entries.push(Entry { ty, scalars, depth, plain, member_starts, pointer: None, repeats: [None; 3] })
     }
 
     /// The type of instructions that give no value.

@@ -113,7 +113,7 @@ pub struct Xfb {
 }
 
 /// What a variable, block member or lowered access says of itself as an input or output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Qualifiers {
     /// The first slot.
@@ -132,6 +132,18 @@ pub struct Qualifiers {
     pub flags: VarFlags,
     /// Its place in a transform-feedback buffer, where the flags say that it has one.
     pub xfb: Xfb,
+}
+
+/// In few words, since every member of every struct is hashed.
+impl std::hash::Hash for Qualifiers {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let small = [self.component, self.index, self.stream, (self.interpolation as u8) << 4 | self.precision as u8];
+        state.write_u64(u64::from(u32::from_le_bytes(small)) << 32 | u64::from(self.flags.bits()));
+        self.location.hash(state);
+        if self.xfb != Xfb::default() {
+            self.xfb.hash(state);
+        }
+    }
 }
 
 impl Qualifiers {

@@ -112,7 +112,7 @@ pub(super) fn choose_pipeline(inputs: &[Input], modules: &[Module], choices: &[E
     if let Some(module) = (0..modules.len()).find(|&module| chosen.iter().all(|one| one.module != module)) {
         bail!(InvalidArgument, "{}: a compute shader cannot be linked", inputs[module].name);
     }
-    for &stage in Stage::ALL {
+    for stage in chosen.iter().map(|one| one.stage) {
         let of_stage = || chosen.iter().filter(|one| one.stage == stage).map(|one| (one.module, one.entry));
         if of_stage().count() > 1 {
             bail!(InvalidArgument, "more than one {stage} shader: {}", list(inputs, modules, of_stage()));

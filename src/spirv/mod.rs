@@ -21,9 +21,10 @@ mod write;
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
 use crate::link::{link_stages, LinkOptions, Packing, Report, Specialization, Target};
-use crate::Result;
+use crate::{limits, Result};
 use entry::Chosen;
 use module::Module;
+use read::Purpose;
 
 /// A SPIR-V module.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +76,7 @@ pub(crate) fn link_words(
         let own = chosen.iter().filter(|one| one.module == index);
         prepare(module, own, options).map_err(|error| error.within(inputs[index].name))?;
     }
-    let mut stages = read_chosen(inputs, &modules, &chosen)?;
+    let mut stages = read_chosen(inputs, &modules, &chosen, Purpose::Linking)?;
     let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
     let report = link_stages(&mut shaders, options).map_err(|error| {
         let files: Vec<_> = chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
@@ -93,9 +94,7 @@ pub(crate) fn link_words(
 pub fn read(inputs: &[Input], entries: &[Entry]) -> Result<Vec<Shader>> {
     let modules = parse(inputs)?;
     let chosen = entry::choose(inputs, &modules, entries)?;
-    let mut shaders: Vec<_> = read_chosen(inputs, &modules, &chosen)?.into_iter().map(|(shader, _)| shader).collect();
-    shaders.iter_mut().for_each(Shader::refresh_masks);
-    Ok(shaders)
+    Ok(read_chosen(inputs, &modules, &chosen, Purpose::Keeping)?.into_iter().map(|(shader, _)| shader).collect())
 }
 
 /// [`Target::opengl`] if a module uses something that only OpenGL has, else [`Target::vulkan`].
@@ -141,10 +140,26 @@ fn prepare<'a>(
     chosen.try_for_each(|one| edit::isolate(module, one.entry))
 }
 
-fn read_chosen(inputs: &[Input], modules: &[Module], chosen: &[Chosen]) -> Result<Vec<(Shader, read::Source)>> {
+fn read_chosen(
+    inputs: &[Input],
+    modules: &[Module],
+    chosen: &[Chosen],
+    purpose: Purpose,
+) -> Result<Vec<(Shader, read::Source)>> {
+    limits::check("the number of entry points to read", chosen.len(), limits::ENTRY_POINTS)?;
     let mut stages = Vec::with_capacity(chosen.len());
-    for one in chosen {
-        let stage = read::read(&modules[one.module], one.entry, one.stage);
+    // Entry points may share their code, so a module's size does not bound their sum.
+    let mut instructions = 0;
+    for (index, one) in chosen.iter().enumerate() {
+        if index > 0 && chosen[index - 1].module != one.module {
+            instructions = 0;
+        }
+        let stage = read::read(&modules[one.module], one.entry, one.stage, purpose);
+        let stage = stage.and_then(|stage| {
+            instructions += stage.0.value_bound();
+            limits::check("the number of instructions in its entry points", instructions, limits::INSTRUCTIONS)?;
+            Ok(stage)
+        });
         stages.push(stage.map_err(|error| error.within(inputs[one.module].name))?);
     }
     Ok(stages)

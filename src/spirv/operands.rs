@@ -22,7 +22,11 @@ impl Module {
         if raw.word(3) == self.glsl {
             return Set::Glsl;
         }
-        let import = self.definition(raw.word(3));
+        self.set_by_name(self.definition(raw.word(3)))
+    }
+
+    #[inline(never)]
+    fn set_by_name(&self, import: Raw) -> Set {
         let starts_with = |prefix: &str| import.bytes(2).take(prefix.len()).eq(prefix.bytes());
         if ["NonSemantic.Shader.DebugInfo.", "OpenCL.DebugInfo.100", "DebugInfo"].into_iter().any(starts_with) {
             Set::DebugInfo
@@ -36,6 +40,7 @@ impl Module {
     }
 
     /// Whether an instruction only describes the source code.
+    #[inline]
     pub(super) fn is_debug_info(&self, raw: Raw) -> bool {
         match raw.opcode() {
             op::ExtInst | op::ExtInstWithForwardRefsKHR => self.set_of(raw) == Set::DebugInfo,
@@ -47,6 +52,11 @@ impl Module {
     #[inline]
     pub(super) fn result_word(&self, raw: Raw) -> usize {
         raw.shape().map_or_else(|| self.guessed_result_word(raw), |shape| shape.results.into())
+    }
+
+    /// An instruction's result id, or 0.
+    pub(super) fn result(&self, raw: Raw) -> u32 {
+        Some(self.result_word(raw)).filter(|&index| index != 0).map_or(0, |index| raw.word(index))
     }
 
     #[cold]
@@ -103,6 +113,9 @@ impl Module {
 
     /// Visits the index of each word that is an operand of the foreign instruction made from `raw`.
     pub(super) fn for_each_foreign_operand(&self, raw: Raw, mut visit: impl FnMut(usize)) {
+        if raw.opcode() == op::ExtInst && raw.word(3) == self.glsl {
+            return (5..raw.words.len()).for_each(visit);
+        }
         let functions_start = self.functions.first().map_or(0, |function| function.start);
         let (is_debug_info, is_certain) = (self.is_debug_info(raw), self.knows_layout(raw));
         self.for_each_id(raw, |index| {

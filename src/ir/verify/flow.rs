@@ -34,7 +34,7 @@ fn check_nothing_is_lost(shader: &Shader, blocks: usize, insts: usize) -> Result
     Ok(())
 }
 
-fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
+pub(super) fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
     let function = &shader[id];
     check_type_handle(shader, function.result)?;
     ensure!(id != shader.entry || function.result == shader.types.void(), "the entry point cannot return a value");

@@ -10,7 +10,6 @@ impl Signature<'_> {
     pub(super) fn check_memory(&self) -> Result<()> {
         match self.op {
             Op::Access => self.check_access(),
-            Op::Load => self.expect_result(self.pointee(0)?),
             Op::Store => {
                 self.expect(1, self.pointee(0)?)?;
                 self.literals.iter().try_for_each(|&mask| check_mask(mask, self.lanes(1)?))
@@ -32,7 +31,7 @@ impl Signature<'_> {
     }
 
     #[inline]
-    fn pointee(&self, index: usize) -> Result<TypeId> {
+    pub(super) fn pointee(&self, index: usize) -> Result<TypeId> {
         match self.types.pointee(self.arg_type(index)) {
             Some(ty) if ty != self.types.void() => Ok(ty),
             _ => bail!(InvalidShader, "operand {index} must point to a value"),

@@ -77,6 +77,20 @@ impl Shader {
     pub fn verify(&self) -> Result<()> {
         check(self).map_err(|fault| fault.describe(self))
     }
+
+    /// As [`Self::verify`], for a reader that vouches for what follows from building in order: every
+    /// handle exists, only pure operations on floating values float, each block ends in its only
+    /// terminator, and each operand of anything but a phi was made before its user.
+    #[cfg(feature = "spirv")]
+    pub(crate) fn verify_built_in_order(&self) -> Result<()> {
+        let opens_block = |(_, inst): (_, &super::Inst)| matches!(inst.op, super::Op::Phi | super::Op::Param);
+        if self.blocks.len() > 1 || self.insts.iter().any(opens_block) {
+            return self.verify();
+        }
+        check_straight_line(self).map_err(|fault| fault.describe(self))?;
+        debug_assert_eq!(self.verify(), Ok(()));
+        Ok(())
+    }
 }
 
 pub(super) fn check(shader: &Shader) -> Verdict {
@@ -85,13 +99,28 @@ pub(super) fn check(shader: &Shader) -> Verdict {
         Culprit::Value(value).blame(check_handles(shader, value))?;
     }
     let positions = flow::check_layout(shader)?;
+    check_items(shader)?;
+    uses::check(shader, &positions, &flow::Flow::new(shader)?)?;
+    uses::check_addresses(shader)?;
+    calls::check(shader)
+}
+
+#[cfg(feature = "spirv")]
+fn check_straight_line(shader: &Shader) -> Verdict {
+    Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
+    Culprit::Function(shader.entry).blame(flow::check_function(shader, shader.entry))?;
+    check_items(shader)?;
+    uses::check_addresses(shader)
+}
+
+/// Checks each variable and instruction on its own.
+fn check_items(shader: &Shader) -> Verdict {
     let shapes = types::Shapes::new(&shader.types);
     variables::check(shader, &shapes)?;
     for value in shader.values() {
         Culprit::Value(value).blame(signature::Signature::new(shader, &shapes, value).check())?;
     }
-    uses::check(shader, &positions, &flow::Flow::new(shader)?)?;
-    calls::check(shader)
+    Ok(())
 }
 
 fn check_sizes(shader: &Shader) -> Result<()> {

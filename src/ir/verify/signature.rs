@@ -24,7 +24,7 @@ pub(super) struct Signature<'a> {
 pub(super) type Lanes = (u8, u32);
 
 /// How many operands and literals an operation takes.
-fn counts(op: Op) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
+const fn counts(op: Op) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
     use Op::*;
     match op {
         Removed | Undef | Param | Kill | Unreachable => (0..=0, 0..=0),
@@ -58,6 +58,21 @@ fn counts(op: Op) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
     }
 }
 
+/// [`counts`] by operation, with a bit for each count that is allowed. The top one stands for all higher.
+static COUNTS: [[u32; 2]; 256] = {
+    const fn bits(range: RangeInclusive<usize>) -> u32 {
+        u32::MAX << *range.start() & u32::MAX >> 31usize.saturating_sub(*range.end())
+    }
+    let mut table = [[0; 2]; 256];
+    let mut index = 0;
+    while index < Op::ALL.len() {
+        let (args, literals) = counts(Op::ALL[index]);
+        table[Op::ALL[index] as usize] = [bits(args), bits(literals)];
+        index += 1;
+    }
+    table
+};
+
 impl<'a> Signature<'a> {
     #[inline]
     pub(super) fn new(shader: &'a Shader, shapes: &'a Shapes<'a>, value: Value) -> Self {
@@ -67,9 +82,10 @@ impl<'a> Signature<'a> {
 
     #[inline]
     pub(super) fn check(&self) -> Result<()> {
-        let (args, literals) = counts(self.op);
-        ensure!(args.contains(&self.args.len()), "it cannot have {} operands", self.args.len());
-        ensure!(literals.contains(&self.literals.len()), "it cannot have {} literals", self.literals.len());
+        let [args, literals] = COUNTS[self.op as usize];
+        let allows = |allowed: u32, count: usize| allowed >> count.min(31) & 1 != 0;
+        ensure!(allows(args, self.args.len()), "it cannot have {} operands", self.args.len());
+        ensure!(allows(literals, self.literals.len()), "it cannot have {} literals", self.literals.len());
         if !matches!(self.op, Op::Removed | Op::Foreign | Op::Call) {
             let gives_value = self.op == Op::Param || !self.op.has_effect();
             ensure!(gives_value || self.ty == self.types.void(), "it gives no value, so its type must be void");
@@ -82,6 +98,7 @@ impl<'a> Signature<'a> {
             Op::SpecConst => self.check_u32(0).and_then(|()| self.check_bits(&self.literals[1..])),
             Op::Var => self.check_address(),
             Op::Copy => self.expect(0, self.ty),
+            Op::Load => self.expect_result(self.pointee(0)?),
             Op::Construct => self.check_construct(),
             Op::Extract => self.expect_result(self.part(self.arg_type(0))?),
             Op::Insert => self.expect(1, self.ty).and_then(|()| self.expect(0, self.part(self.ty)?)),

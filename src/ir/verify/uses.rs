@@ -53,15 +53,17 @@ pub(super) fn check(shader: &Shader, positions: &Positions, flow: &Flow) -> Verd
             Culprit::Value(value).blame(uses.check_placed(value, block))?;
         }
     }
-    for address in shader.values().filter(|&value| is_step(shader, value)) {
-        Culprit::Value(address).blame(check_steps(shader, address))?;
-    }
     for (id, variable) in shader.variables() {
         if let Some(value) = variable.initializer {
             Culprit::Variable(id).blame(uses.scopes[value].check(variable.function))?;
         }
     }
     Ok(())
+}
+
+pub(super) fn check_addresses(shader: &Shader) -> Verdict {
+    let mut addresses = shader.values().filter(|&value| is_step(shader, value));
+    addresses.try_for_each(|address| Culprit::Value(address).blame(check_steps(shader, address)))
 }
 
 /// Passes walk back from every use of an address, which stays linear only if the way is short.

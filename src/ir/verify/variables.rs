@@ -69,6 +69,9 @@ fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> R
     let views = if variable.io.flags.contains(VarFlags::PER_VIEW) { limits::VIEWS } else { 1 };
     limits::check("the number of vertices", vertices, limits::VERTICES * views)?;
     limits::check("the number of scalars", types.scalar_count(inner) as usize, 4 * limits::LOCATIONS)?;
+    if let (Some((scalar, count)), true) = (types.as_vector(inner), variable.driver_location.is_none()) {
+        return count_parts(types, inner, parts).and_then(|()| check_leaf(&Leaf { io: variable.io, scalar, count }));
+    }
     count_parts(types, inner, parts)?;
     limits::check("the number of slots", slot_count(types, inner) as usize, limits::LOCATIONS)?;
     limits::check("the driver location", variable.driver_location.unwrap_or(0) as usize, limits::SCALARS)?;

@@ -25,7 +25,7 @@ pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()>
     }
     for function in module.functions.iter().filter(|function| is_shared(module.words[function.start + 2])) {
         for raw in module.instructions(function.clone()).filter(|&raw| module.result_word(raw) != 0) {
-            copier.rename(raw.word(module.result_word(raw)));
+            copier.rename(module.result(raw));
         }
     }
     if copier.next_id == module.bound() {
@@ -69,6 +69,8 @@ impl<'a> Copier<'a> {
     fn rewrite(mut self, entry: usize, own: &Reach) -> Result<Vec<u32>> {
         let module = self.module;
         let entry = module.entry_point(entry).raw;
+        let keeps_function = |&at: &usize| at != entry.at && module.at(at).word(2) == entry.word(2);
+        let shares_function = module.entry_points.iter().any(keeps_function);
         let mut at = HEADER_WORDS;
         while at < module.words.len() {
             let raw = module.at(at);
@@ -77,7 +79,11 @@ impl<'a> Copier<'a> {
                 op::EntryPoint if raw.at == entry.at => {
                     self.push_renamed(raw, [2].into_iter().chain(raw.after_string(3)..raw.words.len()));
                 }
-                op::ExecutionMode | op::ExecutionModeId => self.push_mode(raw, entry),
+                // A mode may only name a function that is still an entry point.
+                op::ExecutionMode | op::ExecutionModeId if raw.word(1) == entry.word(2) => match shares_function {
+                    true => self.push_with_copy(raw, 1),
+                    false => self.push_renamed(raw, [1]),
+                },
                 op::Variable => self.push_with_copy(raw, 2),
                 op::Function => at = self.push_function(raw, own.contains(raw.word(2)))?,
                 opcode if is_note(opcode) => self.push_with_copy(raw, 1),
@@ -100,17 +106,6 @@ impl<'a> Copier<'a> {
         self.out.extend(raw.words);
         if self.copy_of(raw.word(id_word)).is_some() {
             self.push_renamed(raw, [id_word]);
-        }
-    }
-
-    /// A mode may only name a function that is still an entry point.
-    fn push_mode(&mut self, raw: Raw, entry: Raw) {
-        let module = self.module;
-        let stays = |&at: &usize| at != entry.at && module.at(at).word(2) == raw.word(1);
-        match raw.word(1) == entry.word(2) {
-            true if module.entry_points.iter().any(stays) => self.push_with_copy(raw, 1),
-            true => self.push_renamed(raw, [1]),
-            false => self.out.extend(raw.words),
         }
     }
 

@@ -37,16 +37,17 @@ impl Reader<'_> {
         if let Some(value) = self.read_plain_constant(raw, ty)? {
             return Ok(Some(value));
         }
-        let before = waiting.len();
+        let (before, mut later) = (waiting.len(), None);
         if matches!(raw.opcode(), op::ConstantComposite | op::SpecConstantComposite | op::SpecConstantOp | op::Variable)
         {
             module.for_each_id(raw, |index| {
+                later = later.or(Some(raw.word(index)).filter(|&part| module.definition(part).at >= raw.at));
                 if !matches!(self.item(raw.word(index)), Item::Value(_)) {
                     waiting.push(raw.word(index));
                 }
             });
         }
-        if let Some(later) = waiting[before..].iter().find(|&&part| module.definition(part).at >= raw.at) {
+        if let Some(later) = later {
             bail!(InvalidShader, "%{id} uses %{later} before that is defined");
         } else if waiting.len() > before {
             waiting[before..].reverse();

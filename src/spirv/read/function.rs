@@ -2,7 +2,7 @@
 
 use super::{Item, Reader};
 use crate::error::{bail, Result};
-use crate::ir::{BlockId, FunctionId, Handle, Op, Origin, Value};
+use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Op, Origin, Value};
 use crate::limits;
 use crate::spirv::binary::Raw;
 use crate::spirv::generated::{decoration, op};
@@ -88,7 +88,10 @@ impl<'a> Reader<'a> {
                 (cursor.block, cursor.is_open) = (BlockId::from_index(self.block(raw.word(1))? as usize), true)
             }
             op::FunctionEnd => {}
-            _ if self.module.is_debug_info(raw) => cursor.annotations.push(raw),
+            _ if self.module.is_debug_info(raw) => {
+                limits::check("the number of instructions", cursor.annotations.len() + 1, limits::INSTRUCTIONS)?;
+                cursor.annotations.push(raw);
+            }
             opcode if !cursor.is_open => bail!(InvalidShader, "opcode {opcode} at word {} is in no block", raw.at),
             op::SelectionMerge | op::LoopMerge => self.source.merges[cursor.block.index()] = raw.at as u32,
             op::Variable => _ = self.read_variable(raw, Some(function))?,
@@ -130,7 +133,9 @@ impl<'a> Reader<'a> {
                 is_early |= is_unread && module.definition(raw.word(index)).at > raw.at;
             });
             if !is_early {
-                let annotation = self.read_instruction(raw)?;
+                let ty = if module.result_word(raw) == 2 { self.ty(raw.word(1))? } else { self.shader.types.void() };
+                self.read_foreign(raw, ty, InstFlags::EMPTY)?;
+                let annotation = self.create(raw, module.result(raw), Op::Foreign, ty)?;
                 self.shader.place(annotation, cursor.block, None);
             }
         }

@@ -4,14 +4,14 @@ use super::Reader;
 use crate::error::{bail, Result};
 use crate::ir::{Handle, InstFlags, Op, Type, TypeId, Value};
 use crate::spirv::binary::Raw;
-use crate::spirv::generated::{decoration, glsl, op};
+use crate::spirv::generated::{class, decoration, glsl, op};
 use crate::spirv::grammar::memory_access;
 use crate::spirv::mapping::componentwise_op;
 use crate::spirv::operands::Set;
 
 impl Reader<'_> {
     /// Makes a floating instruction. A known operation's operands are the leading ids, in order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_instruction(&mut self, raw: Raw) -> Result<Value> {
         let (id, ty) = match self.module.result_word(raw) {
             2 => (raw.word(2), self.ty(raw.word(1))?),
@@ -23,7 +23,11 @@ impl Reader<'_> {
             op::CopyObject if is_non_uniform && self.shader.types.pointee(ty).is_none() => None,
             op::Load | op::Store | op::CopyMemory => {
                 flags.set(InstFlags::VOLATILE, self.is_volatile(raw));
-                self.read_memory_access(raw)?
+                if let Some(value) = self.read_memory_access(raw, ty)? {
+                    self.shader[value].flags = flags;
+                    return self.adopt(raw, id, value);
+                }
+                None
             }
             op::ExtInst if self.module.set_of(raw) == Set::Glsl => self.read_glsl(raw, ty)?,
             op::FunctionCall => {
@@ -136,26 +140,29 @@ impl Reader<'_> {
         false
     }
 
-    #[inline]
-    fn read_memory_access(&mut self, raw: Raw) -> Result<Option<Op>> {
-        let (op, operands, pointers) = match raw.opcode() {
-            op::Load => (Op::Load, &raw.words[3..4], 1),
-            op::Store => (Op::Store, &raw.words[1..3], 1),
-            _ => (Op::CopyMemory, &raw.words[1..3], 2),
-        };
-        self.known(op, operands)?;
-        let is_pointer = |&arg: &Value| self.shader.types.pointee(self.shader[arg].ty).is_some();
-        Ok(self.args[..pointers].iter().all(is_pointer).then_some(op))
+    /// Reads a load, store or copy, unless a pointer of it is foreign.
+    #[inline(always)]
+    fn read_memory_access(&mut self, raw: Raw, ty: TypeId) -> Result<Option<Value>> {
+        let is_pointer = |reader: &Self, arg: Value| reader.shader.types.pointee(reader.shader[arg].ty).is_some();
+        if raw.opcode() == op::Load {
+            let pointer = self.value(raw.word(3))?;
+            return Ok(is_pointer(self, pointer).then(|| self.shader.create(Op::Load, ty, &[pointer], &[])));
+        }
+        let operands = [self.value(raw.word(1))?, self.value(raw.word(2))?];
+        let op = if raw.opcode() == op::Store { Op::Store } else { Op::CopyMemory };
+        let is_known = is_pointer(self, operands[0]) && (op == Op::Store || is_pointer(self, operands[1]));
+        Ok(is_known.then(|| self.shader.create(op, ty, &operands, &[])))
     }
 
     #[inline]
     fn is_volatile(&self, raw: Raw) -> bool {
         let (pointer, mask) = if raw.opcode() == op::Load { (3, 4) } else { (1, 3) };
         raw.word(mask) & memory_access::VOLATILE != 0
-            || self.module.has_volatile && self.may_be_volatile(raw.word(pointer))
+            || !self.module.volatile.is_empty() && self.may_be_volatile(raw.word(pointer))
     }
 
     /// Whether the pointer leads into a variable that is volatile in any part, or cannot be traced.
+    #[cold]
     fn may_be_volatile(&self, pointer: u32) -> bool {
         let module = self.module;
         let base = |raw: &Raw| {
@@ -164,13 +171,9 @@ impl Reader<'_> {
         };
         let chain = std::iter::successors(Some(module.definition(pointer)), base);
         let root = chain.take(crate::limits::TYPE_DEPTH).last().unwrap_or(Raw::MISSING);
-        if module.definition(root.word(1)).word(2) == crate::spirv::generated::class::Function {
-            return module.decoration(root.word(2), decoration::Volatile).is_some();
-        }
-        let mut members = module.notes(module.without_arrays(module.pointee(root)).word(1));
-        root.opcode() != op::Variable
-            || module.decoration(root.word(2), decoration::Volatile).is_some()
-            || members.any(|note| note.opcode() == op::MemberDecorate && note.word(3) == decoration::Volatile)
+        let is_marked = |id| module.volatile.binary_search(&id).is_ok();
+        let is_traced = root.opcode() == op::Variable || module.definition(root.word(1)).word(2) == class::Function;
+        !is_traced || is_marked(root.word(2)) || is_marked(module.without_arrays(module.pointee(root)).word(1))
     }
 
     fn read_glsl(&mut self, raw: Raw, ty: TypeId) -> Result<Option<Op>> {

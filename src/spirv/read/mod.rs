@@ -78,8 +78,9 @@ struct Reader<'a> {
     shader: Shader,
     source: Source,
     evaluator: Evaluator,
-    /// By type: whether it means nothing in another module.
-    is_module_bound: Vec<bool>,
+    /// Some struct has a member with an unknown decoration.
+    has_foreign_members: bool,
+    purpose: Purpose,
     /// The ids of the blocks whose members' offsets are for transform feedback, if the shader has any.
     xfb_blocks: Option<Vec<u32>>,
     /// The operands and literals of the instruction being read.
@@ -87,9 +88,18 @@ struct Reader<'a> {
     literals: Vec<u64>,
 }
 
-/// Reads and verifies the entry point with this index. Its masks are left empty, as linking needs none.
-pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shader, Source)> {
-    let mut reader = Reader::new(module, entry, stage);
+/// What a shader is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// The caller gets it.
+    Keeping,
+    /// It is linked and written back, which needs neither its masks nor the names of its locals.
+    Linking,
+}
+
+/// Reads and verifies the entry point with this index.
+pub(super) fn read(module: &Module, entry: usize, stage: Stage, purpose: Purpose) -> Result<(Shader, Source)> {
+    let mut reader = Reader::new(module, entry, stage, purpose);
     let entry = module.entry_point(entry);
     reader.read_modes(entry);
     reader.read_interface(entry)?;
@@ -100,17 +110,20 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage) -> Result<(Shade
     let Reader { mut shader, mut source, .. } = reader;
     let main = shader.entry;
     shader[main].name = entry.name();
-    shader.verify()?;
+    shader.verify_built_in_order()?;
     source.shades_per_sample = super::sample_shading::is_requested(&shader);
+    if purpose == Purpose::Keeping {
+        shader.refresh_masks();
+    }
     Ok((shader, source))
 }
 
 impl<'a> Reader<'a> {
-    fn new(module: &'a Module, entry: usize, stage: Stage) -> Self {
+    fn new(module: &'a Module, entry: usize, stage: Stage, purpose: Purpose) -> Self {
         let instructions = module.words.len() / module.entry_points.len() / 5;
         let mut shader = Shader::new(stage);
         shader.reserve(instructions, 24);
-        let source = Source {
+        let mut source = Source {
             entry,
             value_ids: Vec::with_capacity(instructions),
             type_ids: Vec::with_capacity(48),
@@ -118,12 +131,15 @@ impl<'a> Reader<'a> {
             items: vec![Item::Unread; module.id_count()],
             ..Source::default()
         };
+        // Void is a type of every shader, whether or not the module declares it.
+        source.type_ids.push(0);
         Self {
             module,
             shader,
             source,
             evaluator: Evaluator::default(),
-            is_module_bound: Vec::with_capacity(48),
+            has_foreign_members: false,
+            purpose,
             xfb_blocks: None,
             args: Vec::with_capacity(16),
             literals: Vec::with_capacity(16),
@@ -136,7 +152,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The value of an id that is global, or that an earlier instruction defines.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, id: u32) -> Result<Value> {
         match self.item(id) {
             Item::Value(value) => Ok(value),
@@ -152,7 +168,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes the floating instruction for `raw` from the pending operands and literals.
-    #[inline]
+    #[inline(always)]
     fn create(&mut self, raw: Raw, id: u32, op: Op, ty: TypeId) -> Result<Value> {
         let value = self.shader.create(op, ty, &self.args, &self.literals);
         self.args.clear();

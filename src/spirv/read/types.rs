@@ -10,45 +10,37 @@ use crate::spirv::generated::{class, decoration, op};
 /// The `Sampled` operand of an image type that is used without a sampler.
 const STORAGE_IMAGE: u32 = 2;
 
+/// Set in the origin of a struct that makes a `Uniform` variable a storage buffer.
+pub(super) const BUFFER_BLOCK: u64 = 1 << 32;
+
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, id: u32) -> Result<TypeId> {
+        self.nested_type(id, 0)
+    }
+
+    #[inline(always)]
+    fn nested_type(&mut self, id: u32, depth: usize) -> Result<TypeId> {
         match self.item(id) {
             Item::Type(ty) => Ok(ty),
-            _ => self.read_type(id, 0),
+            _ => self.read_type(id, depth),
         }
     }
 
     fn read_type(&mut self, id: u32, depth: usize) -> Result<TypeId> {
-        if let Item::Type(ty) = self.item(id) {
-            return Ok(ty);
-        }
         limits::check("the nesting of types", depth, limits::TYPE_DEPTH)?;
         let raw = self.module.definition(id);
         if self.module.result_word(raw) != 1 || matches!(raw.opcode(), op::Label | op::String | op::ExtInstImport) {
             bail!(InvalidShader, "%{id} is used as a type, but is not one");
         }
         let described = self.describe_type(raw, depth + 1)?;
-        let is_bound = self.is_bound(&described);
         let ty = self.shader.types.intern(described);
         limits::check("the nesting of types", self.shader.types.depth(ty) as usize, limits::TYPE_DEPTH)?;
         self.source.items[id as usize] = Item::Type(ty);
-        self.source.type_ids.resize(self.shader.types.count(), 0);
-        self.is_module_bound.resize(self.shader.types.count(), false);
-        (self.source.type_ids[ty.index()], self.is_module_bound[ty.index()]) = (id, is_bound);
-        Ok(ty)
-    }
-
-    fn is_bound(&self, ty: &Type) -> bool {
-        let is_bound = |part: TypeId| self.is_module_bound[part.index()];
-        match ty {
-            Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => false,
-            Type::Array { element, length: Length::Fixed(_), .. } => is_bound(*element),
-            Type::Struct(fields) => {
-                fields.members.iter().any(|member| is_bound(member.ty) || member.io.flags.contains(VarFlags::FOREIGN))
-            }
-            _ => true,
+        if ty.index() == self.source.type_ids.len() {
+            self.source.type_ids.push(id);
         }
+        Ok(ty)
     }
 
     fn describe_type(&mut self, raw: Raw, depth: usize) -> Result<Type> {
@@ -63,7 +55,7 @@ impl Reader<'_> {
             (op::TypeInt, &[bits @ (8 | 16 | 32 | 64), 1]) => scalar(ScalarKind::Int, bits),
             (op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(ScalarKind::Float, bits),
             (op::TypeVector | op::TypeMatrix, &[part, count @ 2..=16]) => {
-                let (part, count) = (self.read_type(part, depth)?, count as u8);
+                let (part, count) = (self.nested_type(part, depth)?, count as u8);
                 match (raw.opcode(), &self.shader.types[part]) {
                     (op::TypeVector, Type::Scalar(_)) => Type::Vector { element: part, count },
                     (op::TypeMatrix, Type::Vector { .. }) => Type::Matrix { column: part, count },
@@ -71,7 +63,7 @@ impl Reader<'_> {
                 }
             }
             (op::TypeArray | op::TypeRuntimeArray, _) => Type::Array {
-                element: self.read_type(raw.word(2), depth)?,
+                element: self.nested_type(raw.word(2), depth)?,
                 length: self.array_length(raw)?,
                 stride: self.module.decoration(raw.word(1), decoration::ArrayStride).unwrap_or(0),
                 origin: Origin(tag),
@@ -81,7 +73,7 @@ impl Reader<'_> {
                 Type::Foreign { tag, bits: 64 }
             }
             (op::TypePointer, [class::Image, _]) => foreign,
-            (op::TypePointer, _) => Type::Pointer(self.read_type(raw.word(3), depth)?),
+            (op::TypePointer, _) => Type::Pointer(self.nested_type(raw.word(3), depth)?),
             (op::TypeSampler, _) => resource(ResourceKind::Sampler),
             (op::TypeSampledImage, _) => resource(ResourceKind::SampledTexture),
             (op::TypeImage, _) if raw.word(7) == STORAGE_IMAGE => resource(ResourceKind::Image),
@@ -114,7 +106,7 @@ impl Reader<'_> {
         let mut fields = Struct { origin: Origin(id.into()), ..Struct::default() };
         fields.members.reserve_exact(raw.tail(2).len());
         for &member in raw.tail(2) {
-            fields.members.push(Member::new(String::new(), self.read_type(member, depth)?));
+            fields.members.push(Member::new(String::new(), self.nested_type(member, depth)?));
         }
         let is_captured = self.xfb_blocks.as_ref().is_some_and(|blocks| blocks.binary_search(&id).is_ok());
         for note in self.module.notes(id) {
@@ -125,8 +117,7 @@ impl Reader<'_> {
                 }
                 op::Decorate | op::DecorateId | op::DecorateString => {
                     fields.is_block |= matches!(note.word(2), decoration::Block | decoration::BufferBlock);
-                    // A uniform block from another module must not be taken for this, whatever its id.
-                    fields.origin.0 |= u64::from(note.word(2) == decoration::BufferBlock) << 32;
+                    fields.origin.0 |= if note.word(2) == decoration::BufferBlock { BUFFER_BLOCK } else { 0 };
                     continue;
                 }
                 _ => fields.members.get_mut(note.word(2) as usize),
@@ -140,7 +131,10 @@ impl Reader<'_> {
                 (Some(member), _, kind) => super::qualifiers::decorate(&mut member.io, kind, note.word(4), is_captured),
             }
         }
-        fields.members.iter_mut().for_each(|member| super::qualifiers::settle_patch(&mut member.io));
+        for member in &mut fields.members {
+            super::qualifiers::settle_patch(&mut member.io);
+            self.has_foreign_members |= member.io.flags.contains(VarFlags::FOREIGN);
+        }
         Ok(fields)
     }
 }

@@ -1,9 +1,10 @@
 //! Reading variables.
 
-use super::{qualifiers, Declaration, Reader};
+use super::types::BUFFER_BLOCK;
+use super::{qualifiers, Declaration, Item, Purpose, Reader};
 use crate::error::{bail, Result};
 use crate::ir::{
-    FunctionId, Handle, Location, Mode, Op, Origin, Qualifiers, Stage, SystemValue, Type, Value, VarFlags, Variable,
+    FunctionId, Handle, Location, Mode, Op, Origin, Qualifiers, Stage, SystemValue, TypeId, Value, VarFlags, Variable,
 };
 use crate::spirv::binary::Raw;
 use crate::spirv::entry::EntryPoint;
@@ -20,9 +21,13 @@ impl Reader<'_> {
             bail!(InvalidShader, "entry point {entry} lists %{id}, which is not defined");
         }
         for &id in &module.variables {
-            let is_resource = !matches!(module.definition(id).word(3), class::Input | class::Output | class::Private);
+            let raw = module.definition(id);
+            let is_resource = !matches!(raw.word(3), class::Input | class::Output | class::Private);
             if is_resource && module.entry_points.len() == 1 || listed.binary_search(&id).is_ok() {
-                self.value(id)?;
+                match (self.item(id), raw.tail(4)) {
+                    (Item::Unread, []) => self.read_variable(raw, None)?,
+                    _ => self.value(id)?,
+                };
             }
         }
         Ok(())
@@ -38,20 +43,18 @@ impl Reader<'_> {
         if (raw.word(3) == class::Function) != function.is_some() {
             bail!(InvalidShader, "variable %{id} has the wrong storage class for where it is declared");
         }
-        let mut variable = Variable::new(String::new(), ty, self.mode_of(raw));
+        let mut variable = Variable::new(String::new(), ty, self.mode_of(raw, ty));
         (variable.function, variable.origin) = (function, Origin(id.into()));
         self.read_notes(id, &mut variable);
         match variable.mode {
             Mode::Input | Mode::Output => self.finish_varying(id, &mut variable),
-            Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant => {
-                let is_opaque =
-                    matches!(self.shader.types[self.shader.types.without_arrays(ty)], Type::Resource { .. });
-                // Some OpenGL drivers mislink a default-block struct that two stages declare.
-                let is_loose_struct = variable.mode == Mode::Uniform
-                    && self.shader.types.as_struct(self.shader.types.without_arrays(ty)).is_some();
-                if (self.is_module_bound[ty.index()] && !is_opaque) || is_loose_struct {
-                    variable.io.flags |= VarFlags::FOREIGN;
-                }
+            // Some OpenGL drivers mislink a default-block struct that two stages declare.
+            Mode::Uniform if self.shader.types.as_struct(self.shader.types.without_arrays(ty)).is_some() => {
+                variable.io.flags |= VarFlags::FOREIGN;
+            }
+            // A copy in another stage would lack the decorations.
+            Mode::UniformBuffer | Mode::PushConstant if self.has_foreign_members => {
+                variable.io.flags |= VarFlags::FOREIGN;
             }
             Mode::Private | Mode::Local => {
                 variable.io = Qualifiers { precision: variable.io.precision, ..Qualifiers::default() };
@@ -68,15 +71,14 @@ impl Reader<'_> {
         self.adopt(raw, id, address)
     }
 
-    fn mode_of(&self, variable: Raw) -> Mode {
-        let module = self.module;
-        let block = || module.without_arrays(module.pointee(variable)).word(1);
+    fn mode_of(&self, variable: Raw, ty: TypeId) -> Mode {
+        let block = || self.shader.types.as_struct(self.shader.types.without_arrays(ty));
         match variable.word(3) {
             class::Input | class::Output if self.is_task_payload(variable) => Mode::Foreign,
             class::Input => Mode::Input,
             class::Output => Mode::Output,
             class::UniformConstant => Mode::Uniform,
-            class::Uniform if module.decoration(block(), decoration::BufferBlock).is_some() => Mode::StorageBuffer,
+            class::Uniform if block().is_some_and(|block| block.origin.0 & BUFFER_BLOCK != 0) => Mode::StorageBuffer,
             class::Uniform => Mode::UniformBuffer,
             class::PushConstant => Mode::PushConstant,
             class::StorageBuffer => Mode::StorageBuffer,
@@ -97,6 +99,7 @@ impl Reader<'_> {
         let can_capture = self.xfb_blocks.is_some() && variable.mode == Mode::Output;
         for note in self.module.notes(id) {
             match (note.opcode(), note.word(2)) {
+                (op::Name, _) if variable.mode == Mode::Local && self.purpose == Purpose::Linking => {}
                 (op::Name, _) => variable.name = note.string(2),
                 (_, decoration::DescriptorSet) => variable.set = note.word(3),
                 (_, decoration::Binding) => variable.binding = Some(note.word(3)),
@@ -119,7 +122,9 @@ impl Reader<'_> {
             }
         }
         let types = &self.shader.types;
-        for member in types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members) {
+        let members = types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members);
+        // The verifier refuses a block with more.
+        for member in members.iter().take(4 * crate::limits::LOCATIONS) {
             variable.io.flags |= member.io.flags & VarFlags::PATCH;
         }
         qualifiers::settle_patch(&mut variable.io);

@@ -1,6 +1,6 @@
 //! Choosing the opcode for a new instruction.
 
-use super::{Typed, Writer};
+use super::{Few, Typed, Writer};
 use crate::ir::{Effects, InstFlags, Op, ScalarKind, Type, TypeId, Value};
 use crate::spirv::generated::{decoration, glsl, op};
 use crate::spirv::mapping::{signature, Tag};
@@ -9,7 +9,7 @@ impl Writer<'_, '_> {
     /// Writes an instruction from the IR alone, and returns its result or 0.
     pub(super) fn write_new(&mut self, value: Value) -> u32 {
         let (op, ty) = (self.shader[value].op, self.shader[value].ty);
-        let args = self.shader.args(value).to_vec();
+        let args: Few<_> = self.shader.args(value).iter().copied().collect();
         let result = match op {
             Op::Var => return self.write_floating(value),
             Op::Const | Op::Undef => match self.global_value(value, ty) {
@@ -28,7 +28,7 @@ impl Writer<'_, '_> {
             Op::Foreign => self.write_portable(value, &args),
             Op::Dot | Op::MatMul | Op::Transpose => self.write_linear_algebra(op, ty, &args),
             _ if op.is_componentwise() => {
-                let operands: Vec<_> = args.iter().map(|&arg| self.typed(arg)).collect();
+                let operands: Few<_> = args.iter().map(|&arg| self.typed(arg)).collect();
                 self.componentwise(op, self.shader[value].flags, ty, &operands)
             }
             _ => return self.refuse(format_args!("a new {op} instruction")),
@@ -54,7 +54,7 @@ impl Writer<'_, '_> {
 
     /// An instruction that computes with its operands.
     fn compute(&mut self, opcode: u32, extended: u32, ty: TypeId, operands: &[Typed]) -> Typed {
-        let mut words = Vec::with_capacity(2 + operands.len());
+        let mut words = Few::Empty;
         if opcode == op::ExtInst {
             words.extend([self.edits.glsl_import(), extended]);
         }
@@ -84,7 +84,7 @@ impl Writer<'_, '_> {
         }
         if is_matrix {
             return self.by_parts(ty, |writer, index, column| {
-                let columns: Vec<_> = operands.iter().map(|&operand| writer.extract(operand, index)).collect();
+                let columns: Few<_> = operands.iter().map(|&operand| writer.extract(operand, index)).collect();
                 let result = writer.componentwise(op, flags, column, &columns);
                 if flags.contains(InstFlags::EXACT) {
                     writer.edits.decorate(&[result.id], &[decoration::NoContraction]);
@@ -100,7 +100,7 @@ impl Writer<'_, '_> {
                 (op::ExtInst, extended, ScalarKind::Float, ScalarKind::Float)
             }
         };
-        let operands: Vec<_> = operands.iter().map(|&operand| self.as_kind(operand, operand_kind, count)).collect();
+        let operands: Few<_> = operands.iter().map(|&operand| self.as_kind(operand, operand_kind, count)).collect();
         let width = |ty| self.shader.types.scalar_of(ty).map(|scalar| scalar.bits);
         if matches!(op, Op::FToF | Op::SToS | Op::UToU) && width(ty) == width(operands[0].ty) {
             return operands[0];
@@ -114,7 +114,7 @@ impl Writer<'_, '_> {
     }
 
     fn write_linear_algebra(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Typed {
-        let mut operands = Vec::with_capacity(args.len());
+        let mut operands = Few::Empty;
         for &arg in args {
             let operand = self.typed(arg);
             operands.push(self.as_floats(operand));
@@ -140,7 +140,7 @@ impl Writer<'_, '_> {
             return Typed { id: self.refuse(format_args!("a copy of opcode {}", tag.opcode)), ty };
         }
         let repeats_scalars = self.shader.effects(value).contains(Effects::COMPONENTWISE);
-        let mut operands = Vec::with_capacity(args.len());
+        let mut operands = Few::Empty;
         for &arg in args {
             let wanted = match self.shader.types.as_vector(self.shader[arg].ty) {
                 Some((scalar, 1)) if repeats_scalars => {

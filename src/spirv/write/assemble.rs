@@ -37,9 +37,16 @@ impl Edits<'_> {
     fn push_requirements(&self, out: &mut Vec<u32>) {
         let section = |section| &self.module.words[self.module.section(section)];
         out.extend_from_slice(section(Section::Capabilities));
-        self.capabilities.iter().for_each(|&capability| push(out, op::Capability, &[capability], &[]));
+        for &capability in self.capabilities.iter().filter(|&&capability| !self.module.has_capability(capability)) {
+            push(out, op::Capability, &[capability], &[]);
+        }
         out.extend_from_slice(section(Section::Extensions));
-        self.extensions.iter().for_each(|name| push_string(out, op::Extension, &[], name));
+        for name in &self.extensions {
+            let mut declared = self.module.instructions(self.module.section(Section::Extensions));
+            if !declared.any(|raw| raw.bytes(1).eq(name.bytes())) {
+                push_string(out, op::Extension, &[], name);
+            }
+        }
         out.extend_from_slice(section(Section::Imports));
         if self.glsl != self.module.glsl {
             push_string(out, op::ExtInstImport, &[self.glsl], "GLSL.std.450");

@@ -1,6 +1,6 @@
 //! Taking values apart, putting them together, and giving them the exact type that SPIR-V wants.
 
-use super::{Typed, Writer};
+use super::{Few, Typed, Writer};
 use crate::ir::{Op, Scalar, ScalarKind, Type, TypeId, Value};
 use crate::limits;
 use crate::spirv::generated::op;
@@ -41,10 +41,17 @@ impl Writer<'_, '_> {
 
     /// The same value as a type that differs in kinds of scalar, decorations or widening, or that
     /// repeats a scalar.
+    #[inline]
     pub(super) fn convert(&mut self, from: Typed, ty: TypeId) -> Typed {
+        if from.ty == ty {
+            return from;
+        }
+        self.convert_other(from, ty)
+    }
+
+    fn convert_other(&mut self, from: Typed, ty: TypeId) -> Typed {
         let types = &self.shader.types;
         match (types.as_vector(from.ty), types.as_vector(ty)) {
-            _ if from.ty == ty => from,
             (Some((_, 1)), Some((scalar, count @ 2..))) => {
                 let element = self.shader.types.scalar(scalar);
                 let part = self.convert(from, element);
@@ -86,7 +93,7 @@ impl Writer<'_, '_> {
         if !is_sized || count >= 0xfff0 || 4 * self.edits.code.len() > limits::MODULE_BYTES {
             return Typed { id: self.refuse("a copy of so large an array, or of one with no fixed length,"), ty };
         }
-        let mut parts = Vec::with_capacity(count as usize);
+        let mut parts = Few::Empty;
         for index in 0..count {
             let part_type = self.shader.types.child(ty, index).unwrap_or(ty);
             parts.push(make(self, index, part_type));
@@ -96,12 +103,12 @@ impl Writer<'_, '_> {
 
     /// An instruction that only moves scalars about, at 32 bits if they cannot be moved as they are.
     pub(super) fn rearrange(&mut self, opcode: u32, ty: TypeId, operands: &[Typed], literals: &[u32]) -> Typed {
-        let mut words = Vec::with_capacity(operands.len() + literals.len());
+        let mut words = Few::Empty;
         for &operand in operands {
             let wide = self.widened(operand.ty);
             words.push(self.convert(operand, wide).id);
         }
-        words.extend(literals);
+        words.extend(literals.iter().copied());
         let wide = self.widened(ty);
         let result = self.emit(opcode, wide, &words);
         self.convert(result, ty)
@@ -119,7 +126,7 @@ impl Writer<'_, '_> {
     pub(super) fn write_composite_op(&mut self, value: Value, args: &[Value]) -> Typed {
         let (op, ty) = (self.shader[value].op, self.shader[value].ty);
         let indices = self.shader.literals(value).iter().map(|&index| u32::try_from(index).unwrap_or(u32::MAX));
-        let indices: Vec<_> = indices.collect();
+        let indices: Few<_> = indices.collect();
         let types = &self.shader.types;
         let part_of = |whole| indices.iter().fold(whole, |ty, &index| types.child(ty, index).unwrap_or(ty));
         match op {
@@ -143,7 +150,7 @@ impl Writer<'_, '_> {
                     let part_type = self.shader.types.vector(scalar, count);
                     self.operand(arg, part_type)
                 };
-                let parts: Vec<_> = args.iter().map(as_parts).collect();
+                let parts: Few<_> = args.iter().map(as_parts).collect();
                 match (op, &parts[..]) {
                     (Op::Shuffle, _) => self.shuffle(ty, &parts, &indices),
                     (_, [whole]) => *whole,
@@ -159,7 +166,7 @@ impl Writer<'_, '_> {
         let (first_length, total) = (length(&first), sources.iter().map(length).sum());
         if components.len() > 1 && sources.iter().all(|source| length(source) > 1) {
             let picks = components.iter().map(|&pick| if pick < total { pick } else { UNDEFINED_COMPONENT });
-            return self.rearrange(op::VectorShuffle, ty, &[first, second], &picks.collect::<Vec<_>>());
+            return self.rearrange(op::VectorShuffle, ty, &[first, second], &picks.collect::<Few<_>>());
         }
         let pick = |writer: &mut Self, index: u32| match components[index as usize].min(total - 1) {
             component if component < first_length => writer.extract(first, component),

@@ -39,9 +39,6 @@ pub(super) enum Body {
     Written(Range<usize>),
 }
 
-/// A type or constant's opcode and up to five other words, without its result.
-type Key = (u64, u64, u64);
-
 pub(super) struct Edits<'m> {
     pub module: &'m Module,
     pub next_id: u32,
@@ -50,6 +47,7 @@ pub(super) struct Edits<'m> {
     pub code: Vec<u32>,
     /// The offset of an `OpEntryPoint`, and the variables that it now lists.
     pub interfaces: Vec<(usize, Vec<u32>)>,
+    /// What the new code needs, which the module may already declare.
     pub capabilities: Vec<u32>,
     pub extensions: Vec<&'static str>,
     /// The id of the GLSL.std.450 import, or 0.
@@ -59,7 +57,7 @@ pub(super) struct Edits<'m> {
     /// Types, constants and variables, to follow the module's own.
     pub declarations: Vec<u32>,
     pub failure: Option<Error>,
-    declared: FastMap<Key, u32>,
+    declared: FastMap<u64, u32>,
 }
 
 impl<'m> Edits<'m> {
@@ -74,9 +72,9 @@ impl<'m> Edits<'m> {
             capabilities: Vec::new(),
             extensions: Vec::new(),
             glsl: module.glsl,
-            names: Vec::new(),
-            decorations: Vec::new(),
-            declarations: Vec::new(),
+            names: Vec::with_capacity(32),
+            decorations: Vec::with_capacity(32),
+            declarations: Vec::with_capacity(64),
             failure: None,
             declared: FastMap::default(),
         }
@@ -92,16 +90,14 @@ impl<'m> Edits<'m> {
     }
 
     pub(super) fn require(&mut self, capability: u32) {
-        if !self.capabilities.contains(&capability) && !self.module.has_capability(capability) {
+        if !self.capabilities.contains(&capability) {
             self.capabilities.push(capability);
         }
     }
 
     /// Declares an extension, unless the module's version has it in core, as 1.`core_minor` does.
     pub(super) fn require_extension(&mut self, name: &'static str, core_minor: u32) {
-        let mut own = self.module.instructions(self.module.section(Section::Extensions));
-        let is_there = self.extensions.contains(&name) || own.any(|raw| raw.bytes(1).eq(name.bytes()));
-        if !is_there && !self.module.is_at_least(core_minor) {
+        if !self.extensions.contains(&name) && !self.module.is_at_least(core_minor) {
             self.extensions.push(name);
         }
     }
@@ -136,7 +132,9 @@ impl<'m> Edits<'m> {
             return id;
         }
         let id = self.declare(opcode, ty, operands);
-        self.declared.extend(key.map(|key| (key, id)));
+        if let Some(key) = key {
+            self.declared.insert(key, id);
+        }
         id
     }
 
@@ -160,13 +158,21 @@ impl<'m> Edits<'m> {
                 op::Undef | op::ConstantTrue..=op::Constant | op::ConstantNull => (Some(raw.word(1)), 2),
                 _ => continue,
             };
-            self.declared.extend(key(raw.opcode(), ty, raw.tail(result + 1)).map(|key| (key, raw.word(result))));
+            if let Some(key) = key(raw.opcode(), ty, raw.tail(result + 1)) {
+                self.declared.insert(key, raw.word(result));
+            }
         }
     }
 }
 
-fn key(opcode: u32, ty: Option<u32>, operands: &[u32]) -> Option<Key> {
-    let word = |index: usize| u64::from(operands.get(index).copied().unwrap_or(0));
-    let head = u64::from(ty.unwrap_or(0)) << 32 | (operands.len() as u64) << 16 | u64::from(opcode);
-    (operands.len() <= 4).then(|| (head, word(0) << 32 | word(1), word(2) << 32 | word(3)))
+/// What identifies a declaration of at most two words. Longer ones may be declared twice.
+#[inline]
+fn key(opcode: u32, ty: Option<u32>, operands: &[u32]) -> Option<u64> {
+    let (first, second) = match (ty, operands) {
+        (None, []) => (0, 0),
+        (Some(first), []) | (None, &[first]) => (first, u32::MAX),
+        (Some(first), &[second]) | (None, &[first, second]) => (first, second),
+        _ => return None,
+    };
+    (first < 1 << 24).then(|| u64::from(opcode << 24 | first) << 32 | u64::from(second))
 }

@@ -45,7 +45,7 @@ impl<'m> Writer<'_, 'm> {
         let module = self.module;
         let first_label = self.label(self.shader[function].blocks[0]);
         for raw in module.instructions(self.shader[function].origin.0 as usize..first_label.end()) {
-            self.copy(raw, if module.result_word(raw) == 0 { 0 } else { raw.word(module.result_word(raw)) });
+            self.copy(raw, module.result(raw));
         }
         for &(_, local) in locals {
             let written = self.variables[local.index()];
@@ -102,13 +102,14 @@ impl<'m> Writer<'_, 'm> {
     #[inline]
     fn unchanged(&self, value: Value) -> Option<Raw<'m>> {
         let op = self.shader[value].op;
-        let is_special = matches!(op, Op::Param | Op::Phi | Op::Foreign) || op.is_terminator();
+        let is_special = matches!(op, Op::Param | Op::Phi) || op.is_terminator();
         if is_special || !self.is_original(value) || self.keeps_ids_of_retyped && !op.is_componentwise() {
             return None;
         }
         let raw = self.module.at(self.shader[value].origin.0 as usize);
-        let mut operands = self.shader.args(value).iter().zip(raw.tail(self.first_operand(value, raw)));
-        operands.all(|(arg, &id)| self.value_ids[arg.index()] == id).then_some(raw)
+        let (args, words) = (self.shader.args(value), raw.tail(self.first_operand(value, raw)));
+        let is_aligned = op != Op::Foreign || args.len() == words.len();
+        (is_aligned && args.iter().zip(words).all(|(arg, &id)| self.value_ids[arg.index()] == id)).then_some(raw)
     }
 
     /// The word at which the operands of a known operation start.

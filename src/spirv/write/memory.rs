@@ -1,6 +1,6 @@
 //! New accesses to memory, and old ones whose variable has changed.
 
-use super::{Pointer, Typed, Writer};
+use super::{Few, Pointer, Typed, Writer};
 use crate::ir::{Handle, InstFlags, Op, Scalar, Value, VarId};
 use crate::spirv::binary::push;
 use crate::spirv::generated::{capability, class, glsl, op};
@@ -106,7 +106,7 @@ impl Writer<'_, '_> {
     }
 
     fn write_access(&mut self, value: Value, mut pointer: Pointer, address: u32, indices: &[Value]) -> u32 {
-        let mut operands = vec![address];
+        let mut operands = Few::from_iter([address]);
         for &index in indices {
             let constant = self.shader.constant_bits(index).unwrap_or(0) as u32;
             let is_member = self.shader.types.as_struct(pointer.pointee).is_some();

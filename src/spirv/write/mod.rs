@@ -8,6 +8,7 @@ mod assemble;
 mod composites;
 mod constants;
 mod edits;
+mod few;
 mod function;
 mod memory;
 mod narrow;
@@ -26,6 +27,7 @@ use crate::hash::FastMap;
 use crate::ir::{Handle, InstFlags, Op, Origin, Shader, ShaderFlags, TypeId, Value};
 use crate::Result;
 use edits::Edits;
+use few::Few;
 
 /// A SPIR-V value.
 #[derive(Clone, Copy)]
@@ -77,7 +79,8 @@ pub(super) fn write<'a>(
         if source.shades_per_sample || shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING) {
             super::sample_shading::request(shader);
         }
-        let mut writer = Writer::new(&mut edits, shader, source, features);
+        let type_ids = std::mem::take(&mut source.type_ids);
+        let mut writer = Writer { type_ids, ..Writer::new(&mut edits, shader, source, features) };
         writer.write_variables();
         writer.write_functions();
         writer.write_interface();
@@ -94,7 +97,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             shader,
             source,
             value_ids: Vec::new(),
-            type_ids: source.type_ids.clone(),
+            type_ids: Vec::new(),
             pointers: FastMap::default(),
             variables: Vec::new(),
             private_types: FastMap::default(),

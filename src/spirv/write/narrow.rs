@@ -31,8 +31,11 @@ impl Features {
         }
     }
 
-    /// Those within each type.
+    /// Those within each type, or nothing if no type has any.
     pub(super) fn by_type(types: &Types) -> Vec<Self> {
+        if !types.iter().any(|(_, ty)| matches!(ty, Type::Scalar(Scalar { bits: 8 | 16, .. }))) {
+            return Vec::new();
+        }
         let mut table: Vec<Self> = Vec::with_capacity(types.count());
         for (id, ty) in types.iter() {
             table.push(match ty {
@@ -52,7 +55,11 @@ impl Features {
 }
 
 impl Writer<'_, '_> {
+    #[inline]
     fn narrow_within(&self, ty: TypeId) -> Features {
+        if self.narrow.is_empty() {
+            return Features(0);
+        }
         let made_since = || self.shader.types.scalar_of(ty).map_or(Features(0), Features::of_scalar);
         self.narrow.get(ty.index()).copied().unwrap_or_else(made_since)
     }
@@ -63,7 +70,11 @@ impl Writer<'_, '_> {
     }
 
     /// The type in which to hold or rearrange a scalar or vector.
+    #[inline]
     pub(super) fn widened(&mut self, ty: TypeId) -> TypeId {
+        if self.narrow.is_empty() {
+            return ty;
+        }
         match self.shader.types.as_vector(ty).filter(|_| self.is_storage_only(ty)) {
             Some((scalar, count)) => self.shader.types.vector(Scalar { bits: 32, ..scalar }, count),
             None => {

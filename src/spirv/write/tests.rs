@@ -3,7 +3,7 @@
 use super::{write, Features};
 use crate::ir::{Builder, Length, Mode, Op, Origin, Scalar, Shader, Stage, Type, Value};
 use crate::spirv::module::Module;
-use crate::spirv::read::read;
+use crate::spirv::read::{read, Purpose};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -21,7 +21,7 @@ fn examples() -> Vec<PathBuf> {
 fn edited(path: &Path, edit: impl FnOnce(&mut Shader)) -> (Shader, Shader) {
     let modules = [Module::parse(&std::fs::read(path).unwrap()).unwrap()];
     let stage = modules[0].entry_point(0).stage().unwrap();
-    let mut stages = [read(&modules[0], 0, stage).unwrap()];
+    let mut stages = [read(&modules[0], 0, stage, Purpose::Linking).unwrap()];
     edit(&mut stages[0].0);
     stages[0].0.verify().unwrap();
     let words = write(&modules[0], stages.iter_mut(), Features::of(&modules)).unwrap();
@@ -32,7 +32,7 @@ fn edited(path: &Path, edit: impl FnOnce(&mut Shader)) -> (Shader, Shader) {
     validator.stdin.take().unwrap().write_all(&bytes).unwrap();
     assert!(validator.wait().unwrap().success(), "{} became invalid", path.display());
     let [(shader, _)] = stages;
-    (shader, read(&Module::parse(&bytes).unwrap(), 0, stage).unwrap().0)
+    (shader, read(&Module::parse(&bytes).unwrap(), 0, stage, Purpose::Linking).unwrap().0)
 }
 
 fn operations(shader: &Shader) -> Vec<Op> {

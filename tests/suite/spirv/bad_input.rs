@@ -65,12 +65,22 @@ fn limits_are_named() {
         (edited(|words| words.resize(limits::MODULE_BYTES / 4 + 1, 1 << 16)), "the module's size"),
         (declaring(&nested), "the nesting of types"),
         (declaring(huge), "the length of an array"),
+        (assemble(&vertex_assembly("", &"OpDecorate %20 Flat\n".repeat(300), "", "")), "names and decorations"),
     ];
     for (module, what) in cases {
         let error = spirv::read(&inputs(&[&module]), &[]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
         assert_has(&error.to_string(), &["a.spv: ", what, "above the limit"]);
     }
+}
+
+#[test]
+fn one_of_very_many_entry_points_can_be_chosen() {
+    let entries: String = (0..300).map(|index| format!("OpEntryPoint Vertex %1 \"e{index}\" %20 %21 %22\n")).collect();
+    let module = assemble(&vertex_assembly("", "", "", "").replace("OpEntryPoint", &format!("{entries}OpEntryPoint")));
+    let error = spirv::read(&inputs(&[&module]), &[]).unwrap_err();
+    assert_eq!(error.to_string(), "the number of entry points to read is 301, above the limit of 256");
+    assert_eq!(spirv::read(&inputs(&[&module]), &[spirv::Entry { stage: None, name: "e7" }]).unwrap().len(), 1);
 }
 
 #[test]

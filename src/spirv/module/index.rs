@@ -1,24 +1,12 @@
-//! A module's words, with an index of its sections, definitions, names and decorations.
+//! The one pass over a module that checks its framing and indexes it.
 
-use super::binary::{self, Raw, BOUND_WORD, HEADER_WORDS};
-use super::edit;
-use super::generated::{decoration, op};
+use super::{is_note, Id, Module, Note, Section};
 use crate::error::{bail, Result};
 use crate::limits;
-use std::ops::Range;
-
-/// The parts of a module ahead of its functions, in order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Section {
-    Capabilities,
-    Extensions,
-    Imports,
-    EntryPoints,
-    Names,
-    Processes,
-    Decorations,
-    Globals,
-}
+use crate::spirv::binary::{self, Raw, BOUND_WORD, HEADER_WORDS};
+use crate::spirv::edit;
+use crate::spirv::generated::{decoration, op};
+use crate::spirv::grammar::Shape;
 
 impl Section {
     fn of(opcode: u32) -> Self {
@@ -37,54 +25,8 @@ impl Section {
     }
 }
 
-/// Whether the instruction names or decorates the id in its first operand.
-#[inline]
-pub(super) fn is_note(opcode: u32) -> bool {
-    matches!(opcode, op::Name | op::MemberName | op::Decorate | op::MemberDecorate | op::DecorateId)
-        || matches!(opcode, op::DecorateString | op::MemberDecorateString | op::MemberDecorateIdEXT)
-}
-
-#[derive(Clone, Copy, Default)]
-struct Id {
-    /// The offset of its definition, or 0.
-    definition: u32,
-    /// One more than the index of its last note, or 0.
-    last_note: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Note {
-    at: u32,
-    previous: u32,
-}
-
-/// A module whose instructions are whole and whose ids are each defined at most once.
-#[derive(Default)]
-pub(super) struct Module {
-    pub words: Vec<u32>,
-    /// It came in the other byte order.
-    pub swapped: bool,
-    ids: Vec<Id>,
-    notes: Vec<Note>,
-    ends: [usize; Section::Globals as usize + 1],
-    /// The offsets of the `OpEntryPoint` instructions.
-    pub entry_points: Vec<usize>,
-    /// The ids of the global variables.
-    pub variables: Vec<u32>,
-    /// The words of each function.
-    pub functions: Vec<Range<usize>>,
-    /// The function that each call names.
-    pub callees: Vec<u32>,
-    /// Words that may be ids, from instructions outside functions that we don't understand.
-    pub pinned: Vec<u32>,
-    /// The id of the GLSL.std.450 import, or 0.
-    pub glsl: u32,
-    pub has_volatile: bool,
-    has_groups: bool,
-}
-
 impl Module {
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+    pub(in crate::spirv) fn parse(bytes: &[u8]) -> Result<Self> {
         let (words, swapped) = binary::decode(bytes)?;
         let mut module = Self::index(words, swapped)?;
         if module.has_groups {
@@ -94,7 +36,7 @@ impl Module {
     }
 
     /// Takes edited words in place of its own.
-    pub(super) fn replace(&mut self, words: Vec<u32>) -> Result<()> {
+    pub(in crate::spirv) fn replace(&mut self, words: Vec<u32>) -> Result<()> {
         *self = Self::index(words, self.swapped)?;
         Ok(())
     }
@@ -115,7 +57,17 @@ impl Module {
         }
         module.ends[Section::Globals as usize] = module.functions.first().map_or(at, |first| first.start);
         module.pinned.sort_unstable();
+        module.volatile.sort_unstable();
+        module.check_note_counts()?;
         Ok(module)
+    }
+
+    /// Each use of an id may search its notes. Those of a struct are read only once.
+    fn check_note_counts(&self) -> Result<()> {
+        let searched = if self.notes.len() > limits::DECORATIONS { 0..self.ids.len() as u32 } else { 0..0 };
+        searched.filter(|&id| self.definition(id).opcode() != op::TypeStruct).try_for_each(|id| {
+            limits::check("the number of names and decorations of an id", self.notes(id).count(), limits::DECORATIONS)
+        })
     }
 
     /// Indexes all that precedes the types, and returns the offset after it.
@@ -126,7 +78,7 @@ impl Module {
         while at < self.words.len() {
             let opcode = self.words[at] & 0xffff;
             let section = Section::of(opcode);
-            if section == Section::Globals && opcode != op::Nop && super::grammar::Shape::of(opcode).is_some() {
+            if section == Section::Globals && opcode != op::Nop && Shape::of(opcode).is_some() {
                 break;
             }
             let end = self.index_instruction(at)?;
@@ -134,7 +86,7 @@ impl Module {
                 op::EntryPoint => self.entry_points.push(at),
                 op::ExtInstImport if self.at(at).bytes(2).eq(*b"GLSL.std.450") => self.glsl = self.words[at + 1],
                 op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate => self.has_groups = true,
-                _ if is_note(opcode) => self.index_note(at)?,
+                _ if is_note(opcode) => self.index_note(at, end)?,
                 _ if section == Section::Globals => self.pinned.extend(&self.words[at + 1..end]),
                 _ => {}
             }
@@ -150,21 +102,25 @@ impl Module {
         Ok(at)
     }
 
-    fn index_note(&mut self, at: usize) -> Result<()> {
-        let note = self.at(at);
+    #[inline(always)]
+    fn index_note(&mut self, at: usize, end: usize) -> Result<()> {
+        let note = Raw { at, words: &self.words[at..end] };
         let kind = note.word(if note.opcode() == op::MemberDecorate { 3 } else { 2 });
-        let is_volatile = kind == decoration::Volatile && matches!(note.opcode(), op::Decorate | op::MemberDecorate);
+        if kind == decoration::Volatile && matches!(note.opcode(), op::Decorate | op::MemberDecorate) {
+            self.volatile.push(note.word(1));
+        }
         let (target, number) = (note.word(1), self.notes.len() as u32 + 1);
         let previous = std::mem::replace(&mut self.slot(target, at)?.last_note, number);
         self.notes.push(Note { at: at as u32, previous });
-        self.has_volatile |= is_volatile;
         Ok(())
     }
 
+    #[inline]
     fn index_global(&mut self, at: usize) -> Result<usize> {
         let end = self.index_instruction(at)?;
-        let raw = self.at(at);
+        let raw = Raw { at, words: &self.words[at..end] };
         let is_foreign = match raw.opcode() {
+            op::TypeVoid..=op::TypeFunction | op::Constant | op::Variable if self.functions.is_empty() => false,
             op::ExtInst | op::ExtInstWithForwardRefsKHR => !self.is_debug_info(raw),
             op::Line | op::NoLine | op::Nop => false,
             opcode
@@ -252,97 +208,5 @@ impl Module {
         self.ids.reserve_exact(length - self.ids.len());
         self.ids.resize(length, Id::default());
         Ok(())
-    }
-
-    /// Whether its version is 1.`minor` or later.
-    pub(super) fn is_at_least(&self, minor: u32) -> bool {
-        self.words[1] >> 8 & 0xff >= minor
-    }
-
-    pub(super) fn bound(&self) -> u32 {
-        self.words[BOUND_WORD]
-    }
-
-    /// The length of a table with a place for every id that is defined or decorated.
-    pub(super) fn id_count(&self) -> usize {
-        self.ids.len()
-    }
-
-    /// The instruction that starts at an offset.
-    #[inline]
-    pub(super) fn at(&self, at: usize) -> Raw<'_> {
-        Raw { at, words: &self.words[at..at + (self.words[at] >> 16) as usize] }
-    }
-
-    pub(super) fn instructions(&self, mut range: Range<usize>) -> impl Iterator<Item = Raw<'_>> {
-        std::iter::from_fn(move || {
-            let raw = (range.start < range.end).then(|| self.at(range.start))?;
-            range.start = raw.end();
-            Some(raw)
-        })
-    }
-
-    pub(super) fn all_instructions(&self) -> impl Iterator<Item = Raw<'_>> {
-        self.instructions(HEADER_WORDS..self.words.len())
-    }
-
-    pub(super) fn section(&self, section: Section) -> Range<usize> {
-        let index = section as usize;
-        index.checked_sub(1).map_or(HEADER_WORDS, |before| self.ends[before])..self.ends[index]
-    }
-
-    /// The instruction that defines an id, or [`Raw::MISSING`].
-    #[inline]
-    pub(super) fn definition(&self, id: u32) -> Raw<'_> {
-        match self.ids.get(id as usize) {
-            Some(id) if id.definition != 0 => self.at(id.definition as usize),
-            _ => Raw::MISSING,
-        }
-    }
-
-    /// The names and decorations of an id and of its members, last first.
-    #[inline]
-    pub(super) fn notes(&self, id: u32) -> impl Iterator<Item = Raw<'_>> {
-        let mut number = self.ids.get(id as usize).map_or(0, |id| id.last_note);
-        std::iter::from_fn(move || {
-            let note = self.notes[number.checked_sub(1)? as usize];
-            number = note.previous;
-            Some(self.at(note.at as usize))
-        })
-    }
-
-    /// The first operand of a decoration that an id has, or 0 if it takes none.
-    pub(super) fn decoration(&self, id: u32, kind: u32) -> Option<u32> {
-        self.notes(id).find(|note| note.opcode() == op::Decorate && note.word(2) == kind).map(|note| note.word(3))
-    }
-
-    pub(super) fn name(&self, id: u32) -> String {
-        self.notes(id).find(|note| note.opcode() == op::Name).map(|note| note.string(2)).unwrap_or_default()
-    }
-
-    pub(super) fn has_capability(&self, capability: u32) -> bool {
-        let mut declared = self.instructions(self.section(Section::Capabilities));
-        declared.any(|raw| raw.opcode() == op::Capability && raw.word(1) == capability)
-    }
-
-    /// The index of the function that holds an offset.
-    pub(super) fn function_holding(&self, at: usize) -> Option<usize> {
-        let index = self.functions.partition_point(|function| function.end <= at);
-        self.functions.get(index)?.contains(&at).then_some(index)
-    }
-
-    /// The definition of the type under all of a type's array levels.
-    pub(super) fn without_arrays(&self, ty: u32) -> Raw<'_> {
-        let element =
-            |ty: &Raw| matches!(ty.opcode(), op::TypeArray | op::TypeRuntimeArray).then(|| self.definition(ty.word(2)));
-        std::iter::successors(Some(self.definition(ty)), element)
-            .take(limits::TYPE_DEPTH)
-            .last()
-            .unwrap_or(Raw::MISSING)
-    }
-
-    /// The id of the type that a variable holds.
-    pub(super) fn pointee(&self, variable: Raw) -> u32 {
-        self.definition(variable.word(1)).word(3)
     }
 }

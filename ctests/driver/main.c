@@ -111,6 +111,7 @@ int main(void)
     lighting(0, 3, 3, 5);
     /* The wave of the uniform is copied to the fragment shader. */
     lighting(SLK_LINK_SHARED_RESOURCES | SLK_LINK_NO_PACK, 3, 2, 6);
+    lighting(SLK_LINK_SHARED_RESOURCES, 2, 2, 6);
     lighting(MOVE_ALL, 1, 3, 6);
     return 0;
 }

@@ -61,6 +61,11 @@ impl Class {
         matches!(self.interpolation, Some(Interpolation::None | Interpolation::Smooth | Interpolation::NoPerspective))
     }
 
+    /// Whether arithmetic may cross the interpolation of a lane of this class.
+    pub(in crate::link) fn may_round_differently(self, lane: &Lane) -> bool {
+        !(self.is_medium || (lane.feeds_hash && self.is_interpolated()))
+    }
+
     /// The class without the differences that the target lets a slot mix.
     pub(super) fn key(mut self, packing: Packing) -> Self {
         let allows = |flag| packing.contains(flag);

@@ -131,11 +131,7 @@ fn candidates(
             {
                 uniforms.push(Move { recipes: vec![(index, value.value)], reused: Vec::new() });
             }
-        } else if options.move_code
-            && terms[value.value].scalar == Scalar::F32
-            && !class.is_medium
-            && !(lane.feeds_hash && class.is_interpolated())
-        {
+        } else if options.move_code && terms[value.value].scalar == Scalar::F32 && class.may_round_differently(lane) {
             let is_kin = |(places, members): &&mut (u32, Vec<(u32, u32, u32)>)| {
                 *places == value.places && arrive_alike(pair, &lanes[members[0].0], lane)
             };

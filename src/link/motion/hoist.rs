@@ -3,12 +3,12 @@
 use super::cut::Graph;
 use super::emit::{emit, for_each_term, Emitted};
 use super::loads::Loads;
-use super::movable::{classify, wanted, UNIFORM};
+use super::movable::{scalar_type, Movable};
 use super::sight::Sight;
 use super::taps::{at_exit, exits, Exit};
 use crate::analysis::flow::{Flow, Live, Node, NodeId, What};
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
-use crate::ir::{Builder, Mode, Scalar, Shader, ShaderFlags, Stage, Value};
+use crate::ir::{Builder, Mode, Shader, ShaderFlags, Stage, Value};
 use crate::link::exports::exported;
 use crate::link::lanes::{Lanes, Outcome};
 use crate::link::needs::mark_last;
@@ -50,18 +50,19 @@ impl Plan {
     fn new(pair: Pair, lanes: &Lanes, options: &LinkOptions) -> Option<Self> {
         let (shader, flow, live) = (pair.consumer.shader(), pair.consumer.flow()?, pair.consumer.live()?);
         let mut sight = Sight::new(shader, pair.producer.shader(), options);
-        let families = classify(pair, lanes, flow, live, &mut sight)?;
-        let mut terms = Terms::new(flow, Blends::None);
-        let mut term_of = |node: NodeId| {
+        let mut terms = None;
+        let families = Movable::find(pair, lanes, &mut sight, &mut terms)?;
+        let mut terms = terms.unwrap_or_else(|| Terms::new(flow, Blends::None));
+        let with_term = |node: NodeId| {
             let scalar = match flow[node].what {
-                What::Input(port) => Some(pair.consumer.inputs[port].scalar),
-                _ => flow.inst(flow[node].parent).and_then(|inst| shader.types.scalar_of(shader[inst].ty)),
+                What::Input(port) => pair.consumer.inputs[port].scalar,
+                _ => scalar_type(shader, flow, node),
             };
-            terms.of(shader, flow, node, scalar.unwrap_or(Scalar::F32))
+            (terms.of(shader, flow, node, scalar), node)
         };
-        let movable = (0..).zip(&families).filter(|&(node, &family)| family < UNIFORM && flow[node].same == node);
-        let movable: Vec<_> = movable.map(|(node, _)| (term_of(node), node)).collect();
-        let wanted = wanted(flow, live, &families);
+        let movable: Vec<_> =
+            (0..flow.nodes.len() as NodeId).filter(|&node| families.family(node).is_some()).map(with_term).collect();
+        let wanted = families.wanted(flow, live);
         let mut wanted_terms: Vec<_> =
             movable.iter().filter(|(_, node)| wanted[*node as usize]).map(|&(term, _)| term).collect();
         // An input that is also interpolated elsewhere in the pixel must still travel.
@@ -84,8 +85,10 @@ impl Plan {
         (graph.is_complete() && graph.terms.iter().all(is_understood)).then_some(())?;
         let node_of = |term: TermId| movable.iter().find(|(own, _)| *own == term).map(|&(_, node)| node);
         let can_travel = |term: TermId| {
-            let fits =
-                |node: NodeId| terms[term].scalar.is_float() || !lanes[families[node as usize]].scalar.is_float();
+            let fits = |node: NodeId| {
+                terms[term].scalar.is_float()
+                    || families.family(node).is_some_and(|lane| !lanes[lane].scalar.is_float())
+            };
             terms[term].scalar.bits == 32 && node_of(term).is_some_and(fits)
         };
         let cut = graph.min_cut(|term| is_input(term) || can_travel(term));
@@ -100,7 +103,7 @@ impl Plan {
         let mut spare = freed.clone();
         let mut plan = Self { sent: Vec::new(), replaced: Vec::new(), freed, terms };
         for term in cut.into_iter().filter(|&term| !matches!(plan.terms[term].head, Head::Input(_))) {
-            let family = &lanes[families[node_of(term)? as usize]];
+            let family = &lanes[families.family(node_of(term)?)?];
             // Bits that pass through a float could be flushed or quieted.
             let fits = |&lane: &u32| {
                 arrive_alike(pair, &lanes[lane], family)

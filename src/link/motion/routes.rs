@@ -1,6 +1,6 @@
 //! Finding one stage's uniform among another's declarations.
 
-use crate::ir::{Location, Member, Mode, Op, Shader, Type, TypeId, Types, Value, VarFlags, VarId, Variable};
+use crate::ir::{Location, Member, Mode, Shader, Type, TypeId, Types, VarFlags, VarId, Variable};
 
 /// How a stage comes by a scalar of another's uniform.
 pub(super) enum Route {
@@ -82,11 +82,7 @@ fn add_member(from: &Shader, variable: &Variable, index: u32, to: &Shader, own: 
                 padded(&to.types, other.ty, other_end) <= start || padded(&from.types, member.ty, end) <= other_start
             })
         };
-        let names_block = |&arg: &Value| to[arg].op == Op::Var && to.named::<VarId>(arg, 0) == own;
-        let takes_member =
-            |inst: Value| to.is_annotation(inst) || (to[inst].op == Op::Access && to.args(inst).len() > 1);
-        let is_only_indexed = to.values().all(|inst| !to.args(inst).iter().any(names_block) || takes_member(inst));
-        (to.types.as_struct(to[own].ty)?.members.iter().all(is_clear) && is_only_indexed).then_some(())?;
+        to.types.as_struct(to[own].ty)?.members.iter().all(is_clear).then_some(())?;
     }
     Some(Route::AddMember(own, at))
 }

@@ -5,7 +5,7 @@ use crate::analysis::path::trace;
 use crate::analysis::slots::slot_count;
 use crate::analysis::terms::{Head, TermId, Terms};
 use crate::hash::FastMap;
-use crate::ir::{Effects, Mode, Op, Shader, VarId, Variable};
+use crate::ir::{Effects, Mode, Op, Shader, Value, VarId, Variable};
 use crate::link::{LinkOptions, ResourceId};
 
 /// Decides which uniform terms of one stage another may compute.
@@ -15,6 +15,8 @@ pub(super) struct Sight<'a> {
     options: &'a LinkOptions,
     /// The uniform variables that `to` reads, each with a member that it reads if that is known.
     used: Option<Vec<(VarId, Option<u32>)>>,
+    /// The variables of `to` that are used other than by member, and so cannot get another.
+    taken_whole: Option<Vec<VarId>>,
     /// The variables that `to` would have to be given.
     copied: Vec<VarId>,
     verdicts: FastMap<TermId, bool>,
@@ -25,7 +27,8 @@ pub(super) struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub(super) fn new(from: &'a Shader, to: &'a Shader, options: &'a LinkOptions) -> Self {
         let effort = (1 << 16) + 16 * (from.value_bound() + to.value_bound());
-        Self { from, to, options, used: None, copied: Vec::new(), verdicts: FastMap::default(), effort }
+        let (used, taken_whole) = (None, None);
+        Self { from, to, options, used, taken_whole, copied: Vec::new(), verdicts: FastMap::default(), effort }
     }
 
     pub(super) fn allows(&mut self, terms: &Terms, term: TermId) -> bool {
@@ -45,25 +48,29 @@ impl<'a> Sight<'a> {
         verdict
     }
 
-    pub(super) fn allows_effects(&self, effects: Effects) -> bool {
+    fn allows_effects(&self, effects: Effects) -> bool {
         self.options.shared_resources || !effects.contains(Effects::READS_UNIFORM)
     }
 
-    pub(super) fn allows_scalar(&mut self, id: VarId, index: u32) -> bool {
+    fn allows_scalar(&mut self, id: VarId, index: u32) -> bool {
         let (from, variable) = (self.from, &self.from[id]);
         if self.effort == 0 {
             return false;
         }
         let found = route(from, id, index, self.to);
         let members = from.types.as_struct(variable.ty).map_or(0, |block| block.members.len());
-        let code = if matches!(found, Some(Route::Declared(..))) { 0 } else { self.to.value_bound() / 16 };
-        self.effort = self.effort.saturating_sub(self.to.variable_bound() + members + code);
+        self.effort = self.effort.saturating_sub(self.to.variable_bound() + members);
         let is_listed = || self.options.shared_resources || self.is_listed(variable, index);
         match found {
             None => false,
             Some(Route::Declared(own, index)) => is_listed() || self.is_used(own, index),
             Some(Route::AddMember(own, _)) => {
-                is_listed() || own.is_some_and(|own| variable.mode == Mode::UniformBuffer && self.is_used(own, 0))
+                let is_visible =
+                    is_listed() || own.is_some_and(|own| variable.mode == Mode::UniformBuffer && self.is_used(own, 0));
+                is_visible
+                    && own.is_none_or(|own| {
+                        self.taken_whole.get_or_insert_with(|| taken_whole(self.to)).binary_search(&own).is_err()
+                    })
             }
             Some(Route::CopyVariable) => is_listed() && self.has_room_for(id),
         }
@@ -114,6 +121,16 @@ impl<'a> Sight<'a> {
         self.copied.extend(fits.then_some(id));
         fits
     }
+}
+
+fn taken_whole(shader: &Shader) -> Vec<VarId> {
+    let takes_member =
+        |inst: Value| shader.is_annotation(inst) || (shader[inst].op == Op::Access && shader.args(inst).len() > 1);
+    let operands = shader.values().filter(|&inst| !takes_member(inst)).flat_map(|inst| shader.args(inst));
+    let mut variables: Vec<_> =
+        operands.filter(|&&arg| shader[arg].op == Op::Var).map(|&arg| shader.named(arg, 0)).collect();
+    variables.sort_unstable();
+    variables
 }
 
 fn uniform_reads(shader: &Shader) -> Vec<(VarId, Option<u32>)> {

@@ -8,32 +8,39 @@ pub(crate) const UNREACHED: u32 = u32::MAX;
 /// Each node's outgoing edges, stored together. By default no node has any.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Edges {
-    starts: Vec<u32>,
-    targets: Vec<u32>,
+    /// For each node and one more, where its targets start; then the targets.
+    table: Vec<u32>,
+    nodes: usize,
 }
 
 impl Edges {
     /// Groups `(from, to)` pairs by their source, keeping their order.
     pub(crate) fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0u32; nodes + 1];
-        pairs.clone().for_each(|(from, _)| starts[from as usize] += 1);
-        (1..=nodes).for_each(|node| starts[node] += starts[node - 1]);
-        let mut targets = vec![0; starts[nodes] as usize];
-        for (from, to) in pairs.rev() {
-            starts[from as usize] -= 1;
-            targets[starts[from as usize] as usize] = to;
+        let mut table = Vec::with_capacity(nodes + 1 + pairs.size_hint().0);
+        table.resize(nodes + 1, 0u32);
+        pairs.clone().for_each(|(from, _)| table[from as usize] += 1);
+        let mut end = nodes as u32 + 1;
+        for start in &mut table {
+            end += *start;
+            *start = end;
         }
-        Self { starts, targets }
+        table.resize(end as usize, 0);
+        for (from, to) in pairs.rev() {
+            table[from as usize] -= 1;
+            let at = table[from as usize] as usize;
+            table[at] = to;
+        }
+        Self { table, nodes }
     }
 
     pub(crate) fn node_count(&self) -> usize {
-        self.starts.len() - 1
+        self.nodes
     }
 
     #[inline]
     pub(crate) fn from(&self, node: u32) -> &[u32] {
-        match self.starts.get(node as usize..node as usize + 2) {
-            Some(span) => &self.targets[span[0] as usize..span[1] as usize],
+        match self.table.get(node as usize..node as usize + 2) {
+            Some(span) => &self.table[span[0] as usize..span[1] as usize],
             None => &[],
         }
     }

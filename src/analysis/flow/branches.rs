@@ -100,7 +100,7 @@ impl<'a> Walk<'a> {
             _ => self.site_on_operands(inst),
         };
         if let Some(&value) = returned {
-            self.held[value].nodes().for_each(|node| _ = self.flow.push_copy(site, node));
+            self.flow.push_copies(site, self.held[value].nodes());
             self.fuel.burn(self.held[value].count as usize)?;
         }
         let visit = &mut self.visits[block as usize];

@@ -38,7 +38,16 @@ impl Walk<'_> {
                 let value = SystemValue::from_number(shader.literals(inst)[0])?;
                 self.each_scalar(inst, |walk, site, index| walk.system_value(value, site, index));
             }
-            Op::Construct | Op::Extract | Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
+            Op::Construct => {
+                let site = self.site_on(inst, &[], 0..0);
+                args.iter().for_each(|&arg| self.flow.push_copies(site, self.held[arg].nodes()));
+            }
+            Op::Extract => {
+                let first = self.held[args[0]].first + self.scalars_ahead(inst, args[0])?;
+                let site = self.site_on(inst, &[], 0..0);
+                self.flow.push_copies(site, first..first + self.held[inst].count);
+            }
+            Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
             Op::Dot | Op::MatMul => self.product(inst),
             // Dividing by the zero that stands in for a dead divisor could be undefined.
             Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => self.componentwise(inst, &args[1..]),
@@ -132,34 +141,23 @@ impl Walk<'_> {
         Some(())
     }
 
+    /// The scalars of a composite that are ahead of the part that an instruction's literals name.
+    #[inline]
+    fn scalars_ahead(&self, inst: Value, composite: Value) -> Option<u32> {
+        let step = |(ty, start): (TypeId, u32), &index: &u64| {
+            self.shader.types.child_at(ty, index as u32).map(|(child, ahead)| (child, start + ahead))
+        };
+        self.shader.literals(inst).iter().try_fold((self.shader[composite].ty, 0), step).map(|(_, start)| start)
+    }
+
     fn rearrange(&mut self, inst: Value) -> Option<()> {
         let (shader, types) = (self.shader, &self.shader.types);
         let (args, literals) = (shader.args(inst), shader.literals(inst));
-        let start_of = |composite: Value| {
-            let step = |(ty, start): (TypeId, u32), &index: &u64| {
-                types.child_at(ty, index as u32).map(|(child, ahead)| (child, start + ahead))
-            };
-            literals.iter().try_fold((shader[composite].ty, 0), step).map(|(_, start)| start)
-        };
-        let held = |walk: &Self, at: usize| args.get(at).map(|&arg| walk.held[arg]);
-        let Some(a) = held(self, 0) else {
-            self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED));
-            return Some(());
-        };
-        let b = held(self, 1).unwrap_or(Held { count: 0, ..a });
+        let a = self.held[args[0]];
+        let b = args.get(1).map_or(Held { count: 0, ..a }, |&arg| self.held[arg]);
         match shader[inst].op {
-            Op::Construct => {
-                let site = self.site_on(inst, &[], 0..0);
-                for &arg in args {
-                    self.held[arg].nodes().for_each(|node| _ = self.flow.push_copy(site, node));
-                }
-            }
-            Op::Extract => {
-                let start = start_of(args[0])?;
-                self.each_scalar(inst, |walk, site, index| walk.flow.push_copy(site, a.scalar(start + index)));
-            }
             Op::Insert => {
-                let start = start_of(args[1])?;
+                let start = self.scalars_ahead(inst, args[1])?;
                 self.each_scalar(inst, |walk, site, index| {
                     let inside = index.checked_sub(start).filter(|&inside| inside < a.count);
                     walk.flow.push_copy(site, inside.map_or(b.scalar(index), |inside| a.scalar(inside)))
@@ -211,7 +209,7 @@ impl Walk<'_> {
         let is_portable = op != Op::Foreign || self.shader.effects(inst).is_portable();
         for index in 0..self.held[inst].count {
             let start = self.flow.deps.len() as u32;
-            self.flow.deps.extend(args.iter().map(|&arg| self.held[arg].scalar(index)));
+            args.iter().for_each(|&arg| self.flow.deps.push(self.held[arg].scalar(index)));
             match is_portable {
                 true => self.operation(op, result, operand, site, start),
                 false => self.flow.push_since(What::Opaque, site, start),

@@ -183,6 +183,15 @@ impl Flow {
         self.nodes.len() as NodeId - 1
     }
 
+    #[inline]
+    fn push_copies(&mut self, site: NodeId, sources: std::ops::Range<NodeId>) {
+        let first = self.nodes.len();
+        self.nodes.extend_from_within(sources.start as usize..sources.end as usize);
+        for (node, source) in self.nodes[first..].iter_mut().zip(sources) {
+            (node.what, node.parent, node.deps) = (What::Copy(source), site, (0, 0));
+        }
+    }
+
     /// Adds the merge of `values`, one for each way into the block or call `key`.
     fn push_merge(&mut self, key: NodeId, site: NodeId, values: &[NodeId]) -> NodeId {
         let node = self.push(What::Merge(key), site, values);

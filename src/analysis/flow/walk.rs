@@ -101,7 +101,7 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let size = shader.value_bound();
         let mut flow = Flow { runs: Table::filled(shader.functions.len(), 0), ..Flow::default() };
-        flow.nodes.reserve(4 * size);
+        flow.nodes.reserve(5 * size);
         flow.deps.reserve(6 * size);
         flow.exports.reserve(outputs.ports.len());
         flow.push(What::Undefined, NONE, &[]);

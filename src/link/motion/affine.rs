@@ -57,3 +57,13 @@ pub(super) fn last_step(terms: &mut Terms, term: TermId) -> Option<Step> {
     }
     is_affine(common.op, common.operands.len(), |at| terms.is_uniform(common.operands[at])).then_some(common)
 }
+
+/// Adds the operands that vary in a term's [`last_step`], if it has one.
+pub(super) fn varying_operands(terms: &mut Terms, term: TermId, found: &mut Vec<TermId>) {
+    let args = terms.args(term);
+    match terms[term].head {
+        Head::Op(op) if is_affine(op, args.len(), |at| terms.is_uniform(args[at])) => found.extend(args),
+        _ => found.extend(last_step(terms, term).map(|step| step.operands).unwrap_or_default()),
+    }
+    found.retain(|&operand| !terms.is_uniform(operand));
+}

@@ -142,14 +142,7 @@ fn candidates(
             }
         }
     }
-    (
-        uniforms,
-        families
-            .into_iter()
-            .filter(|(_, members)| members.len() > 1)
-            .map(|(_, members)| Family::new(members))
-            .collect(),
-    )
+    (uniforms, families.into_iter().filter_map(|(_, members)| Family::new(terms, members)).collect())
 }
 
 /// Makes the producer write each new basis value to the lane that it takes over.

@@ -3,7 +3,7 @@
 //! The consumer repeats the producer's own operations on the interpolated basis. Nothing is solved
 //! for, so it divides by nothing new, and cancels only where the producer did.
 
-use super::affine::{last_step, Step};
+use super::affine::{last_step, varying_operands, Step};
 use super::choose::Move;
 use super::cut::{are_independent, Graph};
 use super::sight::Sight;
@@ -29,8 +29,17 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub(super) fn new(members: Vec<(u32, u32, TermId)>) -> Self {
-        Self { members, exits: None, steps: FastMap::with_capacity_and_hasher(28, Default::default()) }
+    /// None if the outputs plainly have nothing in common.
+    pub(super) fn new(terms: &mut Terms, members: Vec<(u32, u32, TermId)>) -> Option<Self> {
+        let may_share = members.len() > 1
+            && !are_independent(members.iter().map(|member| member.2), |term, found| {
+                varying_operands(terms, term, found)
+            });
+        may_share.then(|| Self {
+            members,
+            exits: None,
+            steps: FastMap::with_capacity_and_hasher(56, Default::default()),
+        })
     }
 
     /// Whether an earlier search was stopped by a product, so that another might find more.
@@ -47,18 +56,14 @@ impl Family {
         sight: &mut Sight,
         products: bool,
     ) -> Vec<Move> {
-        let (members, steps) = (self.members.iter().map(|member| member.2), &mut self.steps);
-        let mut operands = |term, found: &mut Vec<TermId>| {
+        let steps = &mut self.steps;
+        let graph = Graph::new(self.members.iter().map(|member| member.2), |term, found| {
             let step =
                 steps.entry(term).or_insert_with(|| last_step(terms, term).filter(|step| is_safe(terms, sight, step)));
             if let Some(step) = step.as_ref().filter(|step| products || step.op != Op::Dot) {
                 found.extend(step.operands.iter().filter(|&&operand| !terms.is_uniform(operand)));
             }
-        };
-        if are_independent(members.clone(), &mut operands) {
-            return Vec::new();
-        }
-        let graph = Graph::new(members, operands);
+        });
         if !graph.is_complete() {
             return Vec::new();
         }

@@ -2,7 +2,7 @@
 
 use super::{Head, Term, TermId, Terms};
 use crate::analysis::interface::NONE;
-use crate::ir::{Op, SystemValue};
+use crate::ir::{InstFlags, Op, Scalar, SystemValue};
 
 /// Which weighted averages are recognised. One of equal values is taken for that value, though
 /// rounding could differ.
@@ -52,6 +52,10 @@ impl Terms {
                 (Head::Op(Op::FMul | Op::Fma), [a, b, addend @ ..]) => {
                     summands.extend(addend);
                     (*a, *b)
+                }
+                // A product with one has been folded.
+                (Head::System(SystemValue::TessCoord, _), _) if self[term].scalar == Scalar::F32 => {
+                    (term, self.intern(Head::Const(1f32.to_bits().into()), Scalar::F32, InstFlags::EMPTY, &[]))
                 }
                 _ => return None,
             };

@@ -30,15 +30,21 @@ fn cost_of(terms: &Terms, moves: &[&Move]) -> u32 {
     cost(terms, moves.iter().flat_map(|one| &one.recipes).map(|&(_, term)| term))
 }
 
-/// The moves that free the most of the `before` slots, at no more than `budget` for each. Every
-/// one of them costs nothing or is needed to free a slot.
-pub(super) fn choose(
-    terms: &Terms,
-    moves: &[Move],
-    before: u32,
-    budget: u32,
-    slots_after: impl Fn(&[&Move]) -> u32,
-) -> Choice {
+/// What a consumer may be given to do.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// The slots that the boundary takes now.
+    pub(super) slots: u32,
+    /// The cost allowed for each slot freed.
+    pub(super) per_slot: u32,
+    /// The consumer may pass values on, so a move that frees nothing more here may do so later.
+    pub(super) has_later_stage: bool,
+}
+
+/// The moves that free the most slots within the budget. Into the last stage, every one of them
+/// costs nothing or is needed to free a slot.
+pub(super) fn choose(terms: &Terms, moves: &[Move], budget: Budget, slots_after: impl Fn(&[&Move]) -> u32) -> Choice {
+    let before = budget.slots;
     let mut ranked: Vec<_> = moves.iter().map(|one| (cost_of(terms, &[one]), one)).collect();
     ranked.sort_by_key(|&(cost, one)| (12 * cost).div_ceil(one.vacated().count().max(1) as u32));
     let free = ranked.iter().take_while(|(cost, _)| *cost == 0).count();
@@ -49,14 +55,16 @@ pub(super) fn choose(
         if slots >= before {
             chosen.truncate(free);
         }
-        for dearest in (free..chosen.len()).rev() {
+        let allowance = budget.per_slot.saturating_mul(before.saturating_sub(slots));
+        let takes_all = budget.has_later_stage && cost_of(terms, &chosen) <= allowance;
+        for dearest in (free..chosen.len()).rev().filter(|_| !takes_all) {
             let without = chosen.remove(dearest);
             if slots_after(&chosen) > slots {
                 chosen.insert(dearest, without);
             }
         }
         let cost = cost_of(terms, &chosen);
-        if cost <= budget.saturating_mul(before.saturating_sub(slots)) {
+        if cost <= allowance {
             // What the chosen moves compute in any case makes some others free.
             for one in moves.iter().filter(|_| cost > 0) {
                 let is_new = chosen.iter().all(|&other| !std::ptr::eq(one, other));

@@ -1,6 +1,6 @@
 //! Moving work into the consumer: uniform expressions, and varyings that follow from others.
 
-use super::choose::{choose, Choice, Move};
+use super::choose::{choose, Budget, Choice, Move};
 use super::emit::{emit, Emitted};
 use super::loads::Loads;
 use super::rebuild::Family;
@@ -53,14 +53,12 @@ pub(in crate::link) fn move_forwards(
         }
         let vacated = moves.iter().flat_map(Move::vacated).count();
         if vacated > std::mem::replace(&mut previous, vacated) {
-            let (structure, before) = planner.get_or_insert_with(|| {
+            let (structure, budget) = planner.get_or_insert_with(|| {
                 let structure = Structure::new(pair, lanes);
-                let before = slots_after(lanes, &structure, &[], options);
-                (structure, before)
+                let slots = slots_after(lanes, &structure, &[], options);
+                (structure, Budget { slots, per_slot: options.cost_budget, has_later_stage: !pair.is_rasterized() })
             });
-            let choice = choose(&terms, &moves, *before, options.cost_budget, |moves| {
-                slots_after(lanes, structure, moves, options)
-            });
+            let choice = choose(&terms, &moves, *budget, |moves| slots_after(lanes, structure, moves, options));
             best = std::cmp::min_by_key(best, choice, |choice| (choice.slots, choice.cost));
         }
         if !families.iter().any(Family::has_products) {

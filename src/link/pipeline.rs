@@ -9,7 +9,7 @@ use super::pair::Pair;
 use super::single::drop_lowered_variables;
 use super::stage::Linking;
 use super::{motion, needs, propagate, LinkOptions, Report};
-use crate::analysis::terms::Terms;
+use crate::analysis::terms::{Blends, Terms};
 use crate::error::{bail, Result};
 use crate::ir::{Mode, Shader, Stage};
 use crate::opt::specialize::specialize;
@@ -107,10 +107,17 @@ impl<'a> Pipeline<'a> {
 
     /// Constants travel forwards. Returns each producer's terms, where they were needed.
     fn propagate(&mut self) -> Vec<Option<Terms>> {
-        let (by_value, count) = (self.options.propagate, self.boundaries.len());
+        let (options, count) = (self.options, self.boundaries.len());
+        let by_value = options.propagate;
+        let may_blend = options.move_code && self.stages.iter().any(|stage| stage.shader().stage == Stage::TessEval);
+        if may_blend {
+            motion::mark_sensitive(&self.stages, &mut self.boundaries, true);
+        }
         let step = |index| {
             let (producer, consumer, lanes) = self.boundary(index);
-            let terms = propagate::decide(Pair { producer, consumer }, lanes, by_value);
+            let pair = Pair { producer, consumer };
+            let blends = if may_blend { motion::harmless_blends(pair, lanes) } else { Blends::None };
+            let terms = propagate::decide(pair, lanes, by_value.then_some(blends));
             propagate::apply(consumer, lanes);
             if by_value {
                 fold_constant_builtins(producer, consumer);

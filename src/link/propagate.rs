@@ -13,7 +13,7 @@ use crate::opt::fold::is_finite;
 
 /// Sets the outcome of each lane that the consumer reads and need not. With `by_value`, that takes
 /// in constants and duplicates, and the terms that were built for it are returned.
-pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: bool) -> Option<Terms> {
+pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: Option<Blends>) -> Option<Terms> {
     if lanes.has_unknown_extent() {
         return None;
     }
@@ -24,9 +24,8 @@ pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: bool) -> Option<Te
             lane.outcome = Outcome::Unwritten;
         }
     }
-    let flow = pair.producer.flow().filter(|_| by_value);
-    let terms = flow.map(|flow| {
-        let mut terms = Terms::new(flow, Blends::None);
+    let terms = by_value.and_then(|blends| Some((pair.producer.flow()?, blends))).map(|(flow, blends)| {
+        let mut terms = Terms::new(flow, blends);
         let mut values = Vec::with_capacity(lanes.list.len());
         for (index, lane) in
             (0..).zip(&mut lanes.list).filter(|(_, lane)| is_open(lane) && lane.outcome == Outcome::Unchanged)

@@ -7,6 +7,7 @@ use super::pair::Pair;
 use super::stage::Linking;
 use super::{propagate, Target};
 use crate::analysis::interface::NONE;
+use crate::analysis::terms::Blends;
 use crate::ir::{Mode, Shader};
 use crate::opt::{tidy::Baseline, unused::remove_if_unused};
 use crate::Result;
@@ -50,7 +51,7 @@ pub(super) fn drop_lowered_variables(producer: &mut Linking, consumer: &mut Link
 /// another. The varyings stay declared, for [`remove_unused_varyings`](super::remove_unused_varyings).
 pub fn link_opt_varyings(producer: &mut Shader, consumer: &mut Shader) -> Result<bool> {
     on_boundary(producer, consumer, |producer, consumer, lanes| {
-        propagate::decide(Pair { producer, consumer }, lanes, true);
+        propagate::decide(Pair { producer, consumer }, lanes, Some(Blends::None));
         lanes
             .list
             .iter_mut()

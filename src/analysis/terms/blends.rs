@@ -2,7 +2,7 @@
 
 use super::{Head, Term, TermId, Terms};
 use crate::analysis::interface::NONE;
-use crate::ir::{InstFlags, Op, Scalar, SystemValue};
+use crate::ir::{InstFlags, Op, Primitive, Scalar, Shader, Stage, SystemValue};
 
 /// Which weighted averages are recognised. One of equal values is taken for that value, though
 /// rounding could differ.
@@ -12,6 +12,17 @@ pub(crate) enum Blends {
     Mixes,
     /// Also those by the tessellation coordinates, which add up to one in a triangle.
     Barycentric,
+}
+
+impl Blends {
+    /// Those that a shader's stage and domain allow.
+    pub(crate) fn of(shader: &Shader) -> Self {
+        match (shader.stage, shader.info.input_primitive) {
+            (Stage::TessEval, Primitive::Triangles) => Self::Barycentric,
+            (Stage::TessEval, _) => Self::Mixes,
+            _ => Self::None,
+        }
+    }
 }
 
 impl Terms {

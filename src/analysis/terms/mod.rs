@@ -129,7 +129,7 @@ impl Terms {
     }
 
     pub(crate) fn intern(&mut self, head: Head, scalar: Scalar, flags: InstFlags, args: &[TermId]) -> TermId {
-        if let Some(value) = self.blend_of_equals(head, args) {
+        if let Some(value) = self.blend_of_equals(head, args).filter(|_| !flags.contains(InstFlags::EXACT)) {
             return value;
         }
         let mut hasher = FoldHasher::default();

@@ -9,7 +9,7 @@ use super::taps::at_exit;
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Head, Terms};
 use crate::hash::FastMap;
-use crate::ir::{Builder, FunctionId, Mode, Op, Primitive, Scalar, ShaderFlags, Stage, Value, VarFlags};
+use crate::ir::{Builder, FunctionId, Mode, Op, Scalar, ShaderFlags, Stage, Value, VarFlags};
 use crate::link::exports::exported;
 use crate::link::lanes::{Lane, Lanes, Need, Outcome};
 use crate::link::layout::{Class, Layout, Structure};
@@ -34,11 +34,7 @@ pub(in crate::link) fn move_forwards(
     else {
         return false;
     };
-    let blends = match (options.move_code, producer.shader().stage, producer.shader().info.input_primitive) {
-        (true, Stage::TessEval, Primitive::Triangles) => Blends::Barycentric,
-        (true, Stage::TessEval, _) => Blends::Mixes,
-        _ => Blends::None,
-    };
+    let blends = if options.move_code { Blends::of(producer.shader()) } else { Blends::None };
     let mut terms = terms.filter(|_| blends == Blends::None).unwrap_or_else(|| Terms::new(flow, blends));
     let mut sight = Sight::new(producer.shader(), consumer.shader(), options);
     let (uniforms, mut families) = candidates(pair, lanes, &mut terms, &mut sight, options);

@@ -19,4 +19,4 @@ mod taps;
 
 pub(super) use forward::move_forwards;
 pub(super) use hoist::move_backwards;
-pub(super) use sensitive::mark_sensitive;
+pub(super) use sensitive::{harmless_blends, mark_sensitive};

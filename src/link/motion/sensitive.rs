@@ -2,9 +2,11 @@
 
 use crate::analysis::flow::NodeId;
 use crate::analysis::interface::NONE;
-use crate::ir::{Effects, InstFlags, Op, Shader, Value, VarFlags};
+use crate::analysis::terms::Blends;
+use crate::ir::{Effects, InstFlags, Mode, Op, Shader, ShaderFlags, Value, VarFlags};
 use crate::link::lanes::{Lane, Lanes};
 use crate::link::needs::builtins_needed;
+use crate::link::pair::Pair;
 use crate::link::stage::Linking;
 
 /// Marks the lanes that feed an exact result or an invariant output in any later stage, and with
@@ -14,6 +16,18 @@ pub(in crate::link) fn mark_sensitive(stages: &[Linking], boundaries: &mut [Lane
     mark_feeders(stages, boundaries, VarFlags::INVARIANT, is_exact, |lane| lane.feeds_exact = true);
     if rounding_may_change {
         mark_feeders(stages, boundaries, VarFlags::EMPTY, may_hash, |lane| lane.feeds_hash = true);
+    }
+}
+
+/// The producer's blends, if no value at this boundary would show a change in their rounding.
+pub(in crate::link) fn harmless_blends(pair: Pair, lanes: &Lanes) -> Blends {
+    let is_invariant =
+        |lane: &Lane| pair.port(lane, Mode::Output).is_some_and(|port| port.io.flags.contains(VarFlags::INVARIANT));
+    let is_sensitive = lanes.list.iter().any(|lane| lane.feeds_exact || lane.feeds_hash || is_invariant(lane));
+    if is_sensitive || pair.either_has(ShaderFlags::FLOAT_CONTROLS | ShaderFlags::PRESERVE_INF_NAN) {
+        Blends::None
+    } else {
+        Blends::of(pair.producer.shader())
     }
 }
 

@@ -1,5 +1,6 @@
 //! SPIR-V in and out. These tests need glslang, glslc and SPIRV-Tools.
 
+mod all_stages;
 mod bad_input;
 mod compilers;
 mod entry_points;

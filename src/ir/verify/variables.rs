@@ -3,7 +3,7 @@
 use super::types::Shapes;
 use super::{check_type_handle, Culprit, Verdict};
 use crate::analysis::part::outer_levels;
-use crate::analysis::slots::{for_each_leaf, slot_count, slot_type, Leaf};
+use crate::analysis::slots::{for_each_leaf, is_arrayed, slot_count, slot_type, Leaf};
 use crate::ir::{FunctionId, Handle, Io, Location, Mode, Op, Qualifiers, Register, Shader, Type, TypeId, Types};
 use crate::ir::{VarFlags, Variable};
 use crate::{limits, Result};
@@ -59,14 +59,15 @@ pub(super) fn check_qualifiers(io: &Qualifiers) -> Result<()> {
 fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> Result<()> {
     let types = &shader.types;
     let inner = slot_type(types, shader.stage, variable);
-    let has_levels = types.depth(variable.ty) - types.depth(inner) == outer_levels(shader, variable) as u32;
+    let is_per_view = variable.io.flags.contains(VarFlags::PER_VIEW);
+    let has_levels = !is_per_view || outer_levels(shader, variable) > is_arrayed(types, shader.stage, variable).into();
     ensure!(has_levels, "it is per-view but has no array of views");
     let (mut outer, mut vertices) = (variable.ty, 1usize);
     while let (true, &Type::Array { element, length, .. }) = (outer != inner, &types[outer]) {
         (outer, vertices) = (element, vertices.saturating_mul(length.count().max(1) as usize));
     }
     // A mesh shader has an array for each view in each vertex.
-    let views = if variable.io.flags.contains(VarFlags::PER_VIEW) { limits::VIEWS } else { 1 };
+    let views = if is_per_view { limits::VIEWS } else { 1 };
     limits::check("the number of vertices", vertices, limits::VERTICES * views)?;
     limits::check("the number of scalars", types.scalar_count(inner) as usize, 4 * limits::LOCATIONS)?;
     if let (Some((scalar, count)), true) = (types.as_vector(inner), variable.driver_location.is_none()) {

@@ -107,7 +107,8 @@ static nir_def *build_phi(slkn_applier *a, const slk_inst *inst)
     nir_phi_instr *phi = nir_phi_instr_create(a->b.shader);
     nir_def_init(&phi->instr, &phi->def, slkn_components(type), slkn_bit_size(a, type));
     for (unsigned i = 0; i < inst->arg_count; i++)
-        nir_phi_instr_add_src(phi, SLKN_OBJECT(nir_block, a->desc->blocks[slkn_literals_of(a, inst)[i]].origin), &phi->def);
+        nir_phi_instr_add_src(phi, SLKN_OBJECT(nir_block, a->desc->blocks[slkn_literals_of(a, inst)[i]].origin),
+                              &phi->def);
     nir_block *block = nir_cursor_current_block(a->b.cursor);
     nir_instr_insert(nir_before_block(block), &phi->instr);
     a->b.cursor = nir_after_phis(block);

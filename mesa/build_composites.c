@@ -87,7 +87,7 @@ slkn_value slkn_build_composite(slkn_applier *a, const slk_inst *inst)
 {
     const slk_type *type = &a->desc->types[inst->type];
     const uint64_t *literals = slkn_literals_of(a, inst);
-    nir_scalar all[2 * NIR_MAX_VEC_COMPONENTS], picked[NIR_MAX_VEC_COMPONENTS];
+    nir_scalar all[2 * NIR_MAX_VEC_COMPONENTS] = {0}, picked[NIR_MAX_VEC_COMPONENTS] = {0};
     switch (inst->op) {
     case SLK_OP_CONSTRUCT: {
         if (!slkn_is_aggregate(type))

@@ -119,14 +119,26 @@ static nir_intrinsic_op intrinsic_for(const slkn_applier *a, const slk_inst *ins
     }
 }
 
+/* nir_lower_uniforms_to_ubo misjudges the alignment of a constant offset, so that goes in the base. */
+static void set_uniform_range(slkn_applier *a, nir_intrinsic_instr *load, unsigned base, unsigned range)
+{
+    uint64_t offset = nir_src_is_const(load->src[0]) ? nir_src_as_uint(load->src[0]) : 0;
+    if (offset > 0 && offset < range) {
+        load->src[0] = nir_src_for_ssa(nir_imm_int(&a->b, 0));
+        base += offset;
+        range -= offset;
+    }
+    nir_intrinsic_set_base(load, base);
+    nir_intrinsic_set_range(load, range);
+}
+
 static void set_indices(slkn_applier *a, nir_intrinsic_instr *intr, const slk_inst *inst)
 {
     const uint64_t *literals = slkn_literals_of(a, inst);
     if (inst->op == SLK_OP_BARYCENTRIC) {
         nir_intrinsic_set_interp_mode(intr, literals[0]);
     } else if (inst->op == SLK_OP_LOAD_UNIFORM) {
-        nir_intrinsic_set_base(intr, literals[0]);
-        nir_intrinsic_set_range(intr, literals[1]);
+        set_uniform_range(a, intr, literals[0], literals[1]);
     } else if (inst->op != SLK_OP_LOAD_SYSTEM) {
         slkn_set_lowered_io(a->b.shader, intr, &a->desc->ios[literals[0]]);
     }
@@ -137,7 +149,8 @@ static void set_indices(slkn_applier *a, nir_intrinsic_instr *intr, const slk_in
             slkn_restore_captures(&a->before->captures, intr);
     } else if (nir_intrinsic_has_dest_type(intr)) {
         nir_alu_type type = slkn_alu_type(a, &a->desc->types[inst->type]);
-        nir_intrinsic_set_dest_type(intr, inst->op == SLK_OP_LOAD_INTERPOLATED ? nir_type_float | intr->def.bit_size : type);
+        nir_intrinsic_set_dest_type(intr,
+                                    inst->op == SLK_OP_LOAD_INTERPOLATED ? nir_type_float | intr->def.bit_size : type);
     }
 }
 

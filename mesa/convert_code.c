@@ -174,7 +174,8 @@ static uint32_t convert_intrinsic(slkn_converter *c, nir_intrinsic_instr *intr)
     }
     uint32_t system_value = slkn_system_value_from_intrinsic(intr->intrinsic);
     if (system_value != SLK_SYSTEM_OTHER)
-        return emit_plain(c, instr, SLK_OP_LOAD_SYSTEM, def_type(c, &intr->def, nir_type_uint), SLKN_LITERALS(system_value));
+        return emit_plain(c, instr, SLK_OP_LOAD_SYSTEM, def_type(c, &intr->def, nir_type_uint),
+                          SLKN_LITERALS(system_value));
 
     switch (intr->intrinsic) {
     case nir_intrinsic_emit_vertex:
@@ -219,10 +220,11 @@ static uint32_t convert(slkn_converter *c, nir_instr *instr, nir_def *def)
     case nir_instr_type_call:
         return convert_call(c, nir_instr_as_call(instr));
     case nir_instr_type_tex:
-        return emit_foreign(c, instr, nir_instr_as_tex(instr)->dest_type, slkn_texture_effects(nir_instr_as_tex(instr)));
+        return emit_foreign(c, instr, nir_instr_as_tex(instr)->dest_type,
+                            slkn_texture_effects(nir_instr_as_tex(instr)));
     case nir_instr_type_load_const:
-        return slkn_constant(c, def_type(c, def, nir_type_uint), SLKN_ORIGIN(instr), nir_instr_as_load_const(instr)->value,
-                             def->bit_size, def->num_components);
+        return slkn_constant(c, def_type(c, def, nir_type_uint), SLKN_ORIGIN(instr),
+                             nir_instr_as_load_const(instr)->value, def->bit_size, def->num_components);
     case nir_instr_type_undef:
         return slkn_emit_floating(c, SLK_OP_UNDEF, def_type(c, def, nir_type_uint), SLKN_ORIGIN(instr), SLKN_NO_ARGS,
                                   SLKN_NO_LITERALS);

@@ -63,7 +63,8 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         variable.function = function;
     }
     /* A uniform's initializer is only a default. */
-    if (var->constant_initializer && (var->data.mode & (nir_var_shader_out | nir_var_shader_temp | nir_var_function_temp))) {
+    if (var->constant_initializer &&
+        (var->data.mode & (nir_var_shader_out | nir_var_shader_temp | nir_var_function_temp))) {
         variable.has |= SLK_HAS_INITIALIZER;
         variable.initializer = initializer(c, var->constant_initializer, variable.type);
     }

@@ -142,7 +142,8 @@ static slk_result propagate_uniforms_too(slk_shader *producer, slk_shader *consu
 bool slk_nir_link_opt_varyings(nir_shader *producer, nir_shader *consumer)
 {
     bool uniforms = producer && consumer && slkn_moves_uniform_loads(consumer->options) && has_default_block(producer);
-    return run_on_pair(uniforms ? propagate_uniforms_too : slk_link_opt_varyings, SLKN_LIVE_INTERFACE, producer, consumer);
+    return run_on_pair(uniforms ? propagate_uniforms_too : slk_link_opt_varyings, SLKN_LIVE_INTERFACE, producer,
+                       consumer);
 }
 
 void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer)

@@ -65,7 +65,8 @@ static uint32_t lower_io_flags(const nir_shader *shader, nir_lower_io_options op
     if (options & (nir_lower_io_lower_64bit_to_32 | nir_lower_io_lower_64bit_to_32_new))
         flags |= SLK_LOWER_IO_SPLIT_DOUBLES | SLK_LOWER_IO_SPLIT_INT64;
     if (!(options & nir_lower_io_use_interpolated_input_intrinsics))
-        flags |= SLK_LOWER_IO_NO_BARYCENTRICS | (shader->options->lower_interpolate_at ? 0 : SLK_LOWER_IO_KEEP_INTERPOLATE_AT);
+        flags |= SLK_LOWER_IO_NO_BARYCENTRICS |
+                 (shader->options->lower_interpolate_at ? 0 : SLK_LOWER_IO_KEEP_INTERPOLATE_AT);
     return flags;
 }
 
@@ -75,7 +76,8 @@ bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_si
     slkn_call call;
     if (slkn_begin(&call, &shader, 1, SLKN_ALL_VARIABLES) &&
         takes_modes(&call, modes, nir_var_shader_in | nir_var_shader_out | nir_var_uniform)) {
-        if ((options & nir_lower_io_lower_64bit_to_32_new) && (modes & nir_var_shader_in) && has_dual_slot_attribute(shader)) {
+        if ((options & nir_lower_io_lower_64bit_to_32_new) && (modes & nir_var_shader_in) &&
+            has_dual_slot_attribute(shader)) {
             call.cause = "vertex shader: a dvec3 or dvec4 attribute cannot be lowered to high_dvec2 loads";
         } else {
             slk_lower_io(call.shaders[0], modes_of(modes), lower_io_flags(shader, options), size_of_type,
@@ -114,7 +116,8 @@ bool slk_nir_lower_io_to_scalar_early(nir_shader *shader, nir_variable_mode mask
     if (slkn_begin(&call, &shader, 1, SLKN_ALL_VARIABLES) &&
         takes_modes(&call, mask, nir_var_shader_in | nir_var_shader_out)) {
         /* OpenGL calls this while its locations are provisional. */
-        slk_lower_io_to_scalar_early(call.shaders[0], modes_of(mask), SLK_SPLIT_SIMPLE_ONLY, &call.changed, &call.error);
+        slk_lower_io_to_scalar_early(call.shaders[0], modes_of(mask), SLK_SPLIT_SIMPLE_ONLY, &call.changed,
+                                     &call.error);
     }
     return slkn_end(&call);
 }

@@ -7,10 +7,41 @@
 
 #include "util/os_time.h"
 
-enum { RUNS = 15 };
+enum { RUNS = 15, LINK_FLAGS = SLK_LINK_MOVE_CODE | SLK_LINK_SHARED_RESOURCES };
 
+/* The OpenGL linker's own clean-up loop. */
+void gl_nir_opts(nir_shader *nir);
+
+static nir_variable_mode varying_modes(const nir_shader *nir)
+{
+    return (nir->info.stage != MESA_SHADER_VERTEX ? nir_var_shader_in : 0) |
+           (nir->info.stage != MESA_SHADER_FRAGMENT ? nir_var_shader_out : 0);
+}
+
+static void make_scalar(pipeline *p)
+{
+    for (unsigned i = 0; i < p->count; i++) {
+        slkn_scalarize_io(p->shaders[i], varying_modes(p->shaders[i]));
+        optimize(p->shaders[i]);
+    }
+}
+
+/* All that Mesa does to link lowered I/O. nir_opt_varyings needs it scalar, and the code optimised. */
 static int64_t time_mesa(pipeline *p)
 {
+    int64_t start = os_time_get_nano();
+    make_scalar(p);
+    link_lowered(&mesa_linker, p);
+    for (unsigned i = 0; i < p->count; i++) {
+        nir_opt_vectorize_io(p->shaders[i], varying_modes(p->shaders[i]));
+        nir_recompute_io_bases(p->shaders[i], nir_var_shader_in | nir_var_shader_out);
+    }
+    return os_time_get_nano() - start;
+}
+
+static int64_t time_opt_varyings(pipeline *p)
+{
+    make_scalar(p);
     int64_t start = os_time_get_nano();
     link_lowered(&mesa_linker, p);
     return os_time_get_nano() - start;
@@ -22,13 +53,8 @@ static int64_t time_structs(pipeline *p)
     slkn_call call;
     bool ok = slkn_describe(&call, p->shaders, p->count, SLKN_LIVE_INTERFACE);
     slk_target target = slk_nir_target(p->shaders[0]);
-    target.uniform_components = UNIFORM_COMPONENTS;
-    target.uniform_buffers = UNIFORM_BUFFERS;
-    slk_link_options options = {
-        .size = sizeof(options),
-        .flags = SLK_LINK_MOVE_CODE | SLK_LINK_SHARED_RESOURCES | SLK_LINK_ALLOW_MISMATCH,
-        .target = &target,
-    };
+    slk_link_options options = {.size = sizeof(options), .target = &target};
+    options.flags = LINK_FLAGS | SLK_LINK_ALLOW_MISMATCH;
     slk_shader *shaders[SLKN_MAX_STAGES] = {0};
 
     int64_t start = os_time_get_nano();
@@ -46,17 +72,23 @@ static int64_t time_structs(pipeline *p)
     return time;
 }
 
+static unsigned link_nir(pipeline *p)
+{
+    slk_link_options options = {.size = sizeof(options), .flags = LINK_FLAGS};
+    return slk_nir_link_pipeline(p->shaders, p->count, &options, NULL);
+}
+
 static int64_t time_nir(pipeline *p)
 {
     int64_t start = os_time_get_nano();
-    slk_nir_opt_pipeline_varyings(p->shaders, p->count, UNIFORM_COMPONENTS, UNIFORM_BUFFERS);
+    link_nir(p);
     return os_time_get_nano() - start;
 }
 
 static int64_t time_nir_and_clean_up(pipeline *p)
 {
     int64_t start = os_time_get_nano();
-    unsigned changed = slk_nir_opt_pipeline_varyings(p->shaders, p->count, UNIFORM_COMPONENTS, UNIFORM_BUFFERS);
+    unsigned changed = link_nir(p);
     u_foreach_bit(i, changed)
         optimize(p->shaders[i]);
     return os_time_get_nano() - start;
@@ -67,7 +99,8 @@ static struct contender {
     int64_t (*run)(pipeline *p);
     struct util_dynarray times;
 } contenders[] = {
-    {.name = "Mesa: nir_opt_varyings with its clean-up loops", .run = time_mesa},
+    {.name = "Mesa: the link step with its clean-up loops", .run = time_mesa},
+    {.name = "Mesa: only nir_opt_varyings and the loops after it", .run = time_opt_varyings},
     {.name = "stagelink: C structs in, linked, C structs out", .run = time_structs},
     {.name = "stagelink: NIR in, linked, NIR out", .run = time_nir},
     {.name = "stagelink: that, then Mesa's clean-up loops", .run = time_nir_and_clean_up},
@@ -75,7 +108,7 @@ static struct contender {
 
 static void measure(const pipeline *read)
 {
-    pipeline lowered = prepare(read, LOWERED);
+    pipeline lowered = prepare(read, VECTORS);
     if (lowered.count < 2)
         return;
     int64_t fastest[ARRAY_SIZE(contenders)];
@@ -109,10 +142,11 @@ static double median_microseconds(struct util_dynarray *times)
 int main(int argc, char **argv)
 {
     buffers_as_variables = true;
+    optimize = gl_nir_opts;
     int status = for_each_pipeline(argc, argv, measure);
     for (unsigned i = 0; i < ARRAY_SIZE(contenders) && contenders[i].times.size; i++) {
         double time = median_microseconds(&contenders[i].times);
-        printf("%-48s %8.1f us %6.2fx\n", contenders[i].name, time, median_microseconds(&contenders[0].times) / time);
+        printf("%-52s %8.1f us %6.2fx\n", contenders[i].name, time, median_microseconds(&contenders[0].times) / time);
     }
 #ifndef NDEBUG
     printf("This Mesa has assertions, so its time says little.\n");

@@ -145,7 +145,8 @@ static void add_variables(BITSET_WORD *slots, nir_shader *nir, nir_variable_mode
 {
     nir_foreach_variable_with_modes(var, nir, mode) {
         const glsl_type *type = nir_is_arrayed_io(var, nir->info.stage) ? glsl_get_array_element(var->type) : var->type;
-        for (unsigned i = 0; var->data.location >= VARYING_SLOT_VAR0 && i < glsl_count_attribute_slots(type, false); i++)
+        for (unsigned i = 0; var->data.location >= VARYING_SLOT_VAR0 && i < glsl_count_attribute_slots(type, false);
+             i++)
             BITSET_SET(slots, MIN2(var->data.location + i, NUM_TOTAL_VARYING_SLOTS - 1));
     }
 }

@@ -11,11 +11,11 @@ MESON_ADDS = ("-Wl,-soname", "-Wl,--start-group", "-Wl,--end-group")
 
 
 def compile_arguments(build):
-    """NIR's definitions, and its include directories as system ones, so that only our code warns."""
+    """NIR's definitions and errors, and its include directories as system ones, so that only our code warns."""
     commands = json.loads((build / "compile_commands.json").read_text())
     words = next(shlex.split(entry["command"]) for entry in commands if entry["file"].endswith("compiler/nir/nir.c"))
-    definitions = [word for word in words if word.startswith("-D") and '"' not in word]
-    return definitions + [f"-isystem{(build / word[2:]).resolve()}" for word in words if word.startswith("-I")]
+    options = [word for word in words if word.startswith(("-D", "-Werror=")) and '"' not in word]
+    return options + [f"-isystem{(build / word[2:]).resolve()}" for word in words if word.startswith("-I")]
 
 
 def gallium(build):

@@ -79,13 +79,18 @@ if fs.is_file(gallium_archive)
   test('exact_scan', program, args: pipelines, suite: 'mesa', timeout: 0)
 endif
 
-benchmark(
-  'link step',
-  executable('benchmark', 'benchmark.c', dependencies: harness, override_options: mesa_options),
-  args: pipelines,
-  suite: 'mesa',
-  timeout: 0,
-)
+# The benchmark takes only the clean-up loop from this, and the linker drops the rest.
+glsl_linker = mesa_build / 'src/compiler/glsl/libglsl.a.p/gl_nir_linker.c.o'
+if fs.is_file(glsl_linker)
+  program = executable(
+    'benchmark',
+    'benchmark.c',
+    link_args: [glsl_linker, '-Wl,--gc-sections'],
+    dependencies: harness,
+    override_options: mesa_options,
+  )
+  benchmark('link step', program, args: pipelines, suite: 'mesa', timeout: 0)
+endif
 
 # The real drivers: Mesa's own objects, linked again with stagelink standing in.
 gallium = run_command(ask_mesa, 'gallium', mesa_build, check: true).stdout().strip()
@@ -98,6 +103,7 @@ relink_args = run_command(ask_mesa, 'link', mesa_build, check: true).stdout().sp
 foreach function : [
   'nir_link_opt_varyings',
   'nir_link_varying_precision',
+  'nir_lower_io',
   'nir_lower_io_to_scalar',
   'nir_lower_io_to_scalar_early',
   'nir_opt_varyings',

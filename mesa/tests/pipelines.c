@@ -9,7 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 
-const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered"};
+const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered vectors", "lowered"};
 
 static const nir_shader_compiler_options compiler_options = {
     .lower_to_scalar = true,

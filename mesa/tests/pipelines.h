@@ -18,6 +18,7 @@ typedef struct pipeline {
 typedef enum form {
     AS_READ,   /* Straight from the SPIR-V reader, with calls and blocks. */
     VARIABLES, /* Inlined and optimised, with variables for I/O. */
+    VECTORS,   /* The same with lowered I/O. */
     LOWERED,   /* The same with lowered, scalar I/O, as nir_opt_varyings needs. */
     FORM_COUNT,
 } form;
@@ -42,7 +43,7 @@ pipeline prepare(const pipeline *p, form form);
 pipeline copy_pipeline(const pipeline *p);
 
 /* The clean-up loop that a driver runs after a pass has made progress. */
-void optimize(nir_shader *nir);
+extern void (*optimize)(nir_shader *nir);
 
 /* The shader as text, freed with it. */
 const char *printed(nir_shader *nir);

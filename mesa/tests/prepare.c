@@ -8,7 +8,7 @@
 
 bool buffers_as_variables;
 
-void optimize(nir_shader *nir)
+static void basic_loop(nir_shader *nir)
 {
     bool progress;
     do {
@@ -29,6 +29,8 @@ void optimize(nir_shader *nir)
         progress |= nir_opt_loop_unroll(nir);
     } while (progress);
 }
+
+void (*optimize)(nir_shader *nir) = basic_loop;
 
 static bool load_through_variable(nir_builder *b, nir_intrinsic_instr *load, void *data)
 {
@@ -84,13 +86,14 @@ static void to_variables(nir_shader *nir)
         optimize(nir);
 }
 
-static void to_lowered(nir_shader *nir, bool feeds_rasterizer)
+static void to_lowered(nir_shader *nir, bool feeds_rasterizer, bool scalar_io)
 {
     if (nir->info.has_transform_feedback_varyings && feeds_rasterizer)
         nir_shader_gather_xfb_info(nir);
     nir_lower_io_passes(nir, true);
     nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out, NULL);
-    slkn_scalarize_io(nir, nir_var_shader_in | nir_var_shader_out);
+    if (scalar_io)
+        slkn_scalarize_io(nir, nir_var_shader_in | nir_var_shader_out);
     optimize(nir);
     nir_io_add_const_offset_to_base(nir, nir_var_shader_in | nir_var_shader_out);
 }
@@ -101,7 +104,8 @@ static bool has_too_many_locations(nir_shader *nir)
     nir_foreach_variable_with_modes(var, nir, nir_var_shader_in | nir_var_shader_out) {
         const glsl_type *type = nir_is_arrayed_io(var, nir->info.stage) ? glsl_get_array_element(var->type) : var->type;
         int end = var->data.location + glsl_count_attribute_slots(type, false);
-        if (var->data.location >= VARYING_SLOT_VAR0 && end > (var->data.patch ? VARYING_SLOT_TESS_MAX : VARYING_SLOT_MAX))
+        if (var->data.location >= VARYING_SLOT_VAR0 &&
+            end > (var->data.patch ? VARYING_SLOT_TESS_MAX : VARYING_SLOT_MAX))
             return true;
     }
     return false;
@@ -115,8 +119,9 @@ pipeline prepare(const pipeline *p, form form)
         to_variables(nir);
         if (has_too_many_locations(nir))
             return (pipeline){.name = p->name};
-        if (form == LOWERED)
-            to_lowered(nir, i + 1 == copy.count || copy.shaders[i + 1]->info.stage == MESA_SHADER_FRAGMENT);
+        bool is_last = i + 1 == copy.count || copy.shaders[i + 1]->info.stage == MESA_SHADER_FRAGMENT;
+        if (form != VARIABLES)
+            to_lowered(nir, is_last, form == LOWERED);
         nir_shader_gather_info(nir, nir_shader_get_entrypoint(nir));
     }
     return copy;

@@ -14,6 +14,7 @@ import sys
 import sysconfig
 import tempfile
 import xml.etree.ElementTree as ET
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PIGLIT = Path(os.environ.get("PIGLIT_ROOT") or f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/piglit")
@@ -71,6 +72,7 @@ def main():
     parser.add_argument("--cases", type=Path, default=os.environ.get("SLK_PIGLIT_CASES"), help="shader tests")
     parser.add_argument("--filter", default="", help="run only commands that match this pattern")
     parser.add_argument("--every", type=int, default=1, help="run only every Nth command")
+    parser.add_argument("--jobs", type=int, default=1, help="run this many tests at once")
     args = parser.parse_args()
     if not PIGLIT.is_dir():
         print(f"piglit is not in {PIGLIT}; set PIGLIT_ROOT")
@@ -92,11 +94,10 @@ def main():
     passing = [name for name in names if before[name] == "pass"]
 
     regressions = 0
-    with tempfile.NamedTemporaryFile("r") as log:
+    with tempfile.NamedTemporaryFile("r") as log, ThreadPoolExecutor(args.jobs) as pool:
         search_path = f"{args.relinked.parent.resolve()}:{plain['LD_LIBRARY_PATH']}"
         ours = plain | {"LD_LIBRARY_PATH": search_path, "SLK_CALL_LOG": log.name}
-        for name in passing:
-            verdict, output = run(name, ours)
+        for name, (verdict, output) in zip(passing, pool.map(lambda name: run(name, ours), passing), strict=True):
             if verdict != "pass" or "stagelink:" in output:
                 regressions += verdict != "pass"
                 print(f"{verdict}: {name}", *output.splitlines()[-6:], sep="\n    ", flush=True)

@@ -11,6 +11,7 @@
 #define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
 WRAP(nir_link_opt_varyings);
 WRAP(nir_link_varying_precision);
+WRAP(nir_lower_io);
 WRAP(nir_lower_io_to_scalar_early);
 WRAP(nir_lower_io_to_scalar);
 WRAP(nir_opt_varyings);
@@ -52,6 +53,13 @@ void __wrap_nir_link_varying_precision(nir_shader *producer, nir_shader *consume
     slk_nir_link_varying_precision(producer, consumer);
     if (!done("slk_nir_link_varying_precision"))
         __real_nir_link_varying_precision(producer, consumer);
+}
+
+bool __wrap_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const glsl_type *, bool),
+                         nir_lower_io_options options)
+{
+    bool progress = slk_nir_lower_io(shader, modes, type_size, options);
+    return done("slk_nir_lower_io") ? progress : __real_nir_lower_io(shader, modes, type_size, options);
 }
 
 bool __wrap_nir_lower_io_to_scalar_early(nir_shader *shader, nir_variable_mode mask)

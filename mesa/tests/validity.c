@@ -86,7 +86,8 @@ static void link_pairs(const pipeline *from)
 static void link_whole(const pipeline *from, uint32_t flags)
 {
     pipeline p = copy_pipeline(from);
-    slk_nir_link_pipeline(p.shaders, p.count, &(slk_link_options){.size = sizeof(slk_link_options), .flags = flags}, NULL);
+    slk_nir_link_pipeline(p.shaders, p.count, &(slk_link_options){.size = sizeof(slk_link_options), .flags = flags},
+                          NULL);
     inspect(&p, "link_pipeline");
 }
 

@@ -87,6 +87,9 @@ slkn_value slkn_build_composite(slkn_applier *a, const slk_inst *inst)
 {
     const slk_type *type = &a->desc->types[inst->type];
     const uint64_t *literals = slkn_literals_of(a, inst);
+    if (inst->op == SLK_OP_EXTRACT)
+        return extract(a, slkn_arg(a, inst, 0), literals, inst->literal_count);
+
     nir_scalar all[2 * NIR_MAX_VEC_COMPONENTS] = {0}, picked[NIR_MAX_VEC_COMPONENTS] = {0};
     switch (inst->op) {
     case SLK_OP_CONSTRUCT: {
@@ -97,8 +100,6 @@ slkn_value slkn_build_composite(slkn_applier *a, const slk_inst *inst)
             whole.parts[i] = slkn_arg(a, inst, i);
         return whole;
     }
-    case SLK_OP_EXTRACT:
-        return extract(a, slkn_arg(a, inst, 0), literals, inst->literal_count);
     case SLK_OP_INSERT: {
         slkn_value part = slkn_arg(a, inst, 0);
         return insert(a, type, slkn_arg(a, inst, 1), part, literals, inst->literal_count);

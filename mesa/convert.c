@@ -97,6 +97,7 @@ static void convert_function(slkn_converter *c, nir_function_impl *impl)
 {
     uint32_t function = slkn_index_of(c, impl->function), first_block = COUNT(c->blocks, slk_block);
     c->values = rzalloc_array(c->memory, uint32_t, impl->ssa_alloc);
+    c->extracts = rzalloc_array_size(c->memory, sizeof(*c->extracts), impl->ssa_alloc);
     nir_metadata_require(impl, nir_metadata_block_index);
     nir_foreach_function_temp_variable(var, impl)
         slkn_variable(c, var, function);

@@ -28,6 +28,7 @@ typedef struct slkn_converter {
     struct util_dynarray sources;
 
     uint32_t *values; /* The instruction that gives each nir_def of the current function. */
+    uint32_t (*extracts)[4]; /* For each, the last extract of its first components, or 0. */
     uint32_t block;
 } slkn_converter;
 

@@ -58,12 +58,17 @@ static uint32_t alu_operand(slkn_converter *c, nir_alu_instr *alu, unsigned inde
     if (identity)
         return whole;
 
+    /* Scalar code reads each component of a vector many times, and every pass pays by the instruction. */
+    uint32_t *known = count == 1 && swizzle[0] < 4 ? &c->extracts[src->src.ssa->index][swizzle[0]] : &(uint32_t){0};
+    if (*known && slkn_inst(c, *known)->block == c->block)
+        return *known;
+
     const slk_type *scalar = slkn_type_at(c, slkn_inst(c, whole)->type);
     if (scalar->kind == SLK_TYPE_VECTOR)
         scalar = slkn_type_at(c, scalar->element);
     uint32_t type = slkn_numeric_type(c, slkn_scalar_type(scalar->scalar, 0), src->src.ssa->bit_size, count);
-    return slkn_emit(c, count == 1 ? SLK_OP_EXTRACT : SLK_OP_SHUFFLE, type, 0, SLKN_ARGS(whole),
-                     (slkn_literals){swizzle, count});
+    uint32_t op = count == 1 ? SLK_OP_EXTRACT : SLK_OP_SHUFFLE;
+    return *known = slkn_emit(c, op, type, 0, SLKN_ARGS(whole), (slkn_literals){swizzle, count});
 }
 
 static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)

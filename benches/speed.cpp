@@ -27,8 +27,9 @@ static std::vector<std::vector<uint32_t>> link_with_spirv_tools(const Pipeline &
             optimizer.RegisterPass(
                 spvtools::CreateEliminateDeadOutputStoresPass(&consumer.locations, &consumer.builtins));
             optimizer.RegisterPass(spvtools::CreateEliminateDeadOutputComponentsPass());
-            optimizer.RegisterPass(spvtools::CreateAggressiveDCEPass());
         }
+        // Only this pass drops a declaration, so no slot is freed unless both sides of a boundary get it.
+        optimizer.RegisterPass(spvtools::CreateAggressiveDCEPass(/*preserve_interface=*/false, /*remove_outputs=*/true));
         if (index > 0)
             optimizer.RegisterPass(spvtools::CreateAnalyzeLiveInputPass(&own.locations, &own.builtins));
         const std::vector<uint32_t> &words = pipeline.modules[index].words;

@@ -76,7 +76,8 @@ impl Accesses {
                 _ if shader.is_annotation(inst) => continue,
                 _ => args,
             };
-            for variable in others.iter().filter_map(|&arg| root_variable(shader, arg)) {
+            let addresses = others.iter().filter(|&&arg| matches!(shader[arg].op, Op::Var | Op::Access | Op::Copy));
+            for variable in addresses.filter_map(|&arg| root_variable(shader, arg)) {
                 this.escape(interface, variable);
             }
         }

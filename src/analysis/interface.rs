@@ -84,7 +84,7 @@ pub(crate) struct Interface {
 
 impl Interface {
     pub(crate) fn new(shader: &Shader, mode: Mode) -> Self {
-        let mut ports = Vec::with_capacity(32);
+        let mut ports = Vec::with_capacity(16);
         let mut spans = Table::filled(shader.variable_bound(), 0..0);
         for (id, variable) in shader.variables_of(mode) {
             let first = ports.len() as u32;

@@ -1,5 +1,6 @@
 //! The generic scalars between two stages, each output paired with its input.
 
+use super::layout::Class;
 use super::mismatch::check_located;
 use super::pair::{Pair, SIDES};
 use super::pins::Pin;
@@ -41,6 +42,7 @@ pub(super) struct Lane {
     pub(super) input: u32,
     /// Why the output or the input cannot move, in that order.
     pub(super) pins: [Option<Pin>; 2],
+    pub(super) class: Class,
     pub(super) need: Need,
     pub(super) outcome: Outcome,
     /// It now carries a new value, in place of the one that its outcome is about.
@@ -111,6 +113,7 @@ impl Lanes {
                     output: if side == 0 { index } else { NONE },
                     input: if side == 1 { index } else { NONE },
                     pins: [None; 2],
+                    class: Class::default(),
                     need: Need::Nobody,
                     outcome: Outcome::Unchanged,
                     is_reused: false,
@@ -122,6 +125,7 @@ impl Lanes {
             this.of_port[side][index as usize] = this.list.len() as u32 - 1;
             previous = (key, side);
         }
+        this.list.iter_mut().for_each(|lane| lane.class = Class::of(pair, lane));
         Ok(this)
     }
 

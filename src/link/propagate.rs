@@ -2,7 +2,6 @@
 
 use super::exports::{exported, Exported};
 use super::lanes::{Lane, Lanes, Outcome};
-use super::layout::Class;
 use super::pair::Pair;
 use super::reads::{replace_reads, replace_scalars, same_spelling};
 use super::stage::{Edit, Linking};
@@ -31,7 +30,7 @@ pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: Option<Blends>) ->
             (0..).zip(&mut lanes.list).filter(|(_, lane)| is_open(lane) && lane.outcome == Outcome::Unchanged)
         {
             let value = exported(pair.producer.shader(), flow, &mut terms, lane.output, lane.scalar);
-            let is_interpolated = Class::of(pair, lane).is_interpolated();
+            let is_interpolated = lane.class.is_interpolated();
             match terms[value.value].head {
                 Head::Undefined => lane.outcome = Outcome::Unwritten,
                 // Interpolation turns an infinity into NaN.
@@ -77,7 +76,7 @@ pub(super) fn arrive_alike(pair: Pair, a: &Lane, b: &Lane) -> bool {
         (io.precision, io.flags & (VarFlags::INVARIANT | VarFlags::PER_PRIMITIVE))
     };
     let precision = |lane: &Lane| pair.consumer.inputs[lane.input].io.precision;
-    (Class::of(pair, a), written(a), precision(a)) == (Class::of(pair, b), written(b), precision(b))
+    (a.class, written(a), precision(a)) == (b.class, written(b), precision(b))
         && same_spelling(&pair.consumer.inputs, a.input, b.input)
 }
 

@@ -21,9 +21,7 @@ pub(crate) fn fold(op: Op, result: Scalar, operand: Scalar, constants: &[Option<
         return Folded::Operand { chosen: if *condition != 0 { 1 } else { 2 }, needed: 0 };
     }
     if !constants.contains(&None) {
-        let mut bits = [0; 32];
-        bits.iter_mut().zip(constants.iter().flatten()).for_each(|(bits, constant)| *bits = *constant);
-        let folded = evaluate(op, result.bits, operand.bits, &bits[..constants.len()]);
+        let folded = evaluate(op, result.bits, operand.bits, constants);
         return folded.map_or(Folded::Unknown, |bits| Folded::Const(bits & ones(result.bits)));
     }
     let (constant, at) = match *constants {
@@ -77,8 +75,8 @@ pub(crate) fn is_finite(bits: u64, width: u8) -> bool {
     bits & exponent != exponent
 }
 
-fn evaluate(op: Op, result: u8, width: u8, operands: &[u64]) -> Option<u64> {
-    let (a, b) = (*operands.first()?, operands.get(1).copied().unwrap_or(0));
+fn evaluate(op: Op, result: u8, width: u8, operands: &[Option<u64>]) -> Option<u64> {
+    let (a, b) = ((*operands.first()?)?, operands.get(1).copied().flatten().unwrap_or(0));
     let (signed_a, signed_b) = (signed(a, width), signed(b, width));
     let shift = || (b < result.into()).then_some(b);
     Some(match op {
@@ -117,8 +115,8 @@ fn evaluate(op: Op, result: u8, width: u8, operands: &[u64]) -> Option<u64> {
     })
 }
 
-fn evaluate_float(op: Op, result: u8, width: u8, operands: &[u64]) -> Option<u64> {
-    let operand = |at: usize| float(*operands.get(at)?, width);
+fn evaluate_float(op: Op, result: u8, width: u8, operands: &[Option<u64>]) -> Option<u64> {
+    let operand = |at: usize| float((*operands.get(at)?)?, width);
     let rounded = |value: f64| float(float_bits(value, width)?, width);
     let (a, b) = (operand(0)?, operand(1));
     let value = match op {

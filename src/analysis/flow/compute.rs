@@ -237,9 +237,16 @@ impl Walk<'_> {
         if info.contains(ShaderFlags::FLOAT_CONTROLS) && (result.is_float() || operand.is_float()) && op != Op::Select {
             return;
         }
-        let mut constants = [None; 32];
+        if op == Op::Dot && deps.iter().any(|&dep| self.flow.constant(dep).is_none()) {
+            return;
+        }
+        let (mut few, mut many) = ([None; 3], Vec::new());
+        let constants = few.get_mut(..deps.len()).unwrap_or_else(|| {
+            many.resize(deps.len(), None);
+            &mut many
+        });
         constants.iter_mut().zip(deps).for_each(|(constant, &dep)| *constant = self.flow.constant(dep));
-        match fold(op, result, operand, &constants[..deps.len().min(32)]) {
+        match fold(op, result, operand, constants) {
             Folded::Unknown => {}
             Folded::Const(bits) => self.flow.nodes[node as usize].what = What::Const(bits),
             Folded::Operand { chosen, needed } => {

@@ -8,7 +8,7 @@ use crate::link::Packing;
 const SAMPLING: VarFlags = VarFlags::CENTROID.union(VarFlags::SAMPLE);
 
 /// How a lane travels. Classes sort in the order of their slots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::link) struct Class {
     pub(super) per_primitive: bool,
     /// Patch slots come first where they are numbered with the rest: drivers have fewer of them.

@@ -175,7 +175,7 @@ fn facts(pair: Pair, lane: &Lane) -> Facts {
     let per_primitive = ports.map(|port| port.map(|port| port.io.flags.contains(VarFlags::PER_PRIMITIVE)));
     let disagree = per_primitive.contains(&Some(true)) && per_primitive.contains(&Some(false));
     let mut facts = Facts {
-        class: Class::of(pair, lane),
+        class: lane.class,
         pin: lane.pins.iter().flatten().min().copied().or(disagree.then_some(Pin::Shape)),
         rigid: NONE,
         whole: NONE,

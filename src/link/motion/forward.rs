@@ -12,7 +12,7 @@ use crate::hash::FastMap;
 use crate::ir::{Builder, FunctionId, Mode, Op, Scalar, ShaderFlags, Stage, Value, VarFlags};
 use crate::link::exports::exported;
 use crate::link::lanes::{Lane, Lanes, Need, Outcome};
-use crate::link::layout::{Class, Layout, Structure};
+use crate::link::layout::{Layout, Structure};
 use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
 use crate::link::reads::{replace_reads, store_ports};
@@ -93,7 +93,7 @@ pub(super) fn is_negotiable(pair: Pair, lane: &Lane) -> bool {
     // After a return nothing can read an output back, but after an emit or a barrier something can.
     let is_read_later = written.read
         && (output.variable.is_none() || !matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval));
-    let keeps_infinities = pair.either_has(ShaderFlags::PRESERVE_INF_NAN) && Class::of(pair, lane).is_interpolated();
+    let keeps_infinities = pair.either_has(ShaderFlags::PRESERVE_INF_NAN) && lane.class.is_interpolated();
     !read.indirect
         && !written.indirect
         && written.written
@@ -113,8 +113,7 @@ fn candidates(
     let (mut uniforms, mut families) = (Vec::new(), Vec::<(u32, Vec<_>)>::new());
     let Some(flow) = pair.producer.flow() else { return Default::default() };
     for (index, lane) in (0..).zip(&lanes.list).filter(|(_, lane)| is_negotiable(pair, lane)) {
-        let (class, value) =
-            (Class::of(pair, lane), exported(pair.producer.shader(), flow, terms, lane.output, lane.scalar));
+        let (class, value) = (lane.class, exported(pair.producer.shader(), flow, terms, lane.output, lane.scalar));
         if terms.is_uniform(value.value) {
             let is_infinite =
                 matches!(terms[value.value].head, Head::Const(bits) if !is_finite(bits, lane.scalar.bits));

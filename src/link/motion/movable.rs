@@ -8,7 +8,6 @@ use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Terms};
 use crate::ir::{Effects, InstFlags, Interpolation, Op, Scalar, Shader};
 use crate::link::lanes::Lanes;
-use crate::link::layout::Class;
 use crate::link::pair::Pair;
 use crate::link::propagate::arrive_alike;
 
@@ -53,8 +52,7 @@ impl Movable {
             let Some(family) = joined.filter(|_| live.nodes[id as usize]) else { continue };
             if family != UNIFORM {
                 let is_uniform = |at: usize| family_of(deps[at]) == UNIFORM;
-                let commutes =
-                    is_affine(op, deps.len(), is_uniform) || !Class::of(pair, &lanes[family]).is_interpolated();
+                let commutes = is_affine(op, deps.len(), is_uniform) || !lanes[family].class.is_interpolated();
                 let mut uniforms =
                     deps.iter().filter(|&&dep| family_of(dep) == UNIFORM && flow.constant(dep).is_none());
                 let mut is_visible = |&dep: &NodeId| {
@@ -101,7 +99,7 @@ fn input_families(pair: Pair, lanes: &Lanes) -> Option<Vec<u32>> {
     let mut leaders = Vec::new();
     for (index, lane) in (0..).zip(&lanes.list).filter(|(_, lane)| lane.scalar.bits == 32 && is_negotiable(pair, lane))
     {
-        let class = Class::of(pair, lane);
+        let class = lane.class;
         if class.interpolation != Some(Interpolation::Explicit) && class.may_round_differently(lane) {
             let leader = leaders.iter().copied().find(|&leader| arrive_alike(pair, &lanes[leader], lane));
             of_port[lane.input as usize] = leader.unwrap_or(index);

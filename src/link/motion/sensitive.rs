@@ -31,6 +31,7 @@ pub(in crate::link) fn harmless_blends(pair: Pair, lanes: &Lanes) -> Blends {
     }
 }
 
+#[inline]
 fn may_hash(shader: &Shader, inst: Value) -> bool {
     let is_float = |value: Value| shader.types.scalar_of(shader[value].ty).is_some_and(|scalar| scalar.is_float());
     match shader[inst].op {

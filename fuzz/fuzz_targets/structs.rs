@@ -2,4 +2,6 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = stagelink::fuzz_structs(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    stagelink::fuzz_structs(data);
+});

@@ -38,7 +38,8 @@ static void describe_rich(sample *s)
                                           .xfb_stride = 32,
                                           .xfb_offset = 8};
     s->variables[desc->variable_count++] = (slk_variable){
-        .name = "buffer", .type = T_BLOCK, .mode = SLK_MODE_UNIFORM_BUFFER, .has = SLK_HAS_BINDING, .set = 2, .binding = 3};
+        .name = "buffer", .type = T_BLOCK, .mode = SLK_MODE_UNIFORM_BUFFER,
+        .has = SLK_HAS_BINDING, .set = 2, .binding = 3};
     s->variables[desc->variable_count++] = (slk_variable){
         .name = "local",
         .type = T_INT,
@@ -103,7 +104,8 @@ static void code_comes_back(const sample *s, const slk_shader_desc *out)
         CHECK(after->op == before->op && after->type == before->type && after->block == before->block);
         CHECK(after->arg_count == before->arg_count && after->literal_count == before->literal_count);
         for (uint32_t j = 0; j < after->arg_count; j++)
-            CHECK_EQ(out->insts[out->args[after->first_arg + j]].origin, s->insts[s->args[before->first_arg + j]].origin);
+            CHECK_EQ(out->insts[out->args[after->first_arg + j]].origin,
+                     s->insts[s->args[before->first_arg + j]].origin);
         for (uint32_t j = 0; j < after->literal_count; j++)
             CHECK_EQ(out->literals[after->first_literal + j], s->literals[before->first_literal + j]);
     }

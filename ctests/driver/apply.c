@@ -29,7 +29,9 @@ static toy_var *apply_variable(applier *a, const slk_variable *variable)
     CHECK_EQ(var->width, width_of(a, variable->type));
     switch (variable->mode) {
     case SLK_MODE_IN: var->storage = TOY_IN; break;
-    case SLK_MODE_OUT: var->storage = variable->io.location_kind == SLK_LOCATION_BUILTIN ? TOY_POSITION : TOY_OUT; break;
+    case SLK_MODE_OUT:
+        var->storage = variable->io.location_kind == SLK_LOCATION_BUILTIN ? TOY_POSITION : TOY_OUT;
+        break;
     case SLK_MODE_UNIFORM: var->storage = TOY_UNIFORM; break;
     default: var->storage = TOY_TEMP;
     }

@@ -45,6 +45,7 @@ def run(command, environment):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             timeout=SECONDS_PER_TEST,
+            check=False,
         )
     except subprocess.TimeoutExpired:
         return "timeout", ""

@@ -24,13 +24,6 @@ pub(in crate::link) struct Class {
     is_float: bool,
 }
 
-fn stream(io: &Qualifiers, component: u8) -> u8 {
-    match io.flags.contains(VarFlags::PACKED_STREAMS) {
-        true => io.stream >> (2 * component) & 3,
-        false => io.stream,
-    }
-}
-
 impl Class {
     pub(in crate::link) fn of(pair: Pair, lane: &Lane) -> Self {
         let port = pair.leading_port(lane);
@@ -47,7 +40,7 @@ impl Class {
         Self {
             per_primitive: has(VarFlags::PER_PRIMITIVE),
             not_patch: !matches!(lane.cell.location, Location::Patch(_)),
-            stream: pair.port(lane, Mode::Output).map_or(0, |port| stream(&port.io, lane.cell.component)),
+            stream: pair.port(lane, Mode::Output).map_or(0, |port| port.io.stream),
             narrowness: 64 - lane.scalar.bits,
             interpolation,
             sampling: if pair.is_rasterized() { io.flags & SAMPLING } else { VarFlags::EMPTY },

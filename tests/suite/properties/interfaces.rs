@@ -167,9 +167,14 @@ fn leave_arrays_alone(pair: &[Shader], packing: Packing) -> Verdict {
     for (shader, mode) in
         pair.iter().zip([Mode::Output, Mode::Input]).filter(|_| !packing.contains(Packing::FILL_BESIDE_ARRAYS))
     {
-        let mut pairs = mates(declared(shader, mode)).filter(|(port, _)| port.is_generic());
-        if let Some((port, _)) = pairs.find(|(a, b)| a.is_element != b.is_element) {
-            return Err(format!("an array has a slot mate: at {:?}", port.place));
+        let mut first = BTreeMap::new();
+        for (id, variable) in shader.variables_of(mode) {
+            for port in variable_ports(shader, variable).into_iter().filter(Port::is_generic) {
+                let (owner, is_element) = *first.entry(port.place.location).or_insert((id, port.is_element));
+                if owner != id && (is_element || port.is_element) {
+                    return Err(format!("an array has a slot mate: at {:?}", port.place));
+                }
+            }
         }
     }
     Ok(())

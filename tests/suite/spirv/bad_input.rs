@@ -116,3 +116,12 @@ fn changing_any_word_gives_an_error_or_a_module_that_reads_back() {
         }
     }
 }
+
+#[test]
+fn sections_out_of_order_are_refused() {
+    let capability_after_memory_model = edited(|words| {
+        assert_eq!([words[5], words[7]], [2 << 16 | 17, 3 << 16 | 14]);
+        words[5..10].rotate_left(2);
+    });
+    assert_has(&message(&capability_after_memory_model), &["opcode 17 at word 8 is in the wrong part"]);
+}

@@ -78,6 +78,13 @@ pub(crate) fn agreed_varyings(producer: &Shader, consumer: &Shader, flags: Mediu
         let masks = cells.map(|(mode, location, ..)| slot_mask(Stage::Geometry, mode, location));
         masks.fold((0, 0), |(slots, patch), mask| (slots | mask.slots, patch | mask.patch))
     };
+    // Whatever else sees an always-active varying has not agreed to anything.
+    for (shader, modes) in sides {
+        let is_seen = |access: &Lowered| shader.io(access.inst).qualifiers.flags.contains(VarFlags::ALWAYS_ACTIVE);
+        let accesses: Vec<_> = Lowered::all(shader, modes).filter(is_seen).collect();
+        let seen = mask_of(&mut accesses.iter().flat_map(|access| cells(shader, access)));
+        (varyings.slots, varyings.patch) = (varyings.slots & !seen.0, varyings.patch & !seen.1);
+    }
     // A slot that is left out can take with it an array that reaches into others.
     loop {
         let parts =

@@ -4,6 +4,7 @@ use super::interfaces;
 use crate::common::check_sound;
 use crate::interpreter::{run, Draw, Tolerance};
 use stagelink::ir::{Location, Mode, Op, Shader, VarFlags};
+use stagelink::link::Packing;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
 /// A pipeline and what to do with it.
@@ -160,10 +161,15 @@ impl Case {
         }
         let may_add_resources = step.contains("shared_resources") || step.contains("visible");
         before.iter().zip(after).try_for_each(|(old, new)| interfaces::check_outside(old, new, may_add_resources))?;
+        // Splitting an array of vectors gives arrays that share its slots.
+        let mut packing = self.draw.packing;
+        if step.starts_with("lower_io_to_scalar_early") {
+            packing |= Packing::FILL_BESIDE_ARRAYS;
+        }
         // Lowering spells out widths and places in its own way, and moves nothing.
         match step.starts_with("lower_io:") || step.starts_with("lower_mediump_io") {
             true => Ok(()),
-            false => interfaces::check(before, after, self.draw.packing),
+            false => interfaces::check(before, after, packing),
         }
     }
 

@@ -66,7 +66,9 @@ impl Accesses {
                 Op::Access | Op::Copy | Op::Extract | Op::Shuffle | Op::Dot | Op::MatMul => continue,
                 _ if op.is_componentwise() && op != Op::Select => continue,
                 _ if op.is_lowered_io() => {
-                    this.add_lowered(shader, interface, inst);
+                    if Lowered::mode_of(op) == Some(interface.mode) {
+                        this.add_lowered(shader, interface, inst);
+                    }
                     continue;
                 }
                 _ if matches!(op, Op::Load | Op::Store) || op.is_interpolate_at() => {
@@ -151,7 +153,7 @@ impl Accesses {
     }
 
     fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value) {
-        let Some(lowered) = Lowered::of(shader, inst).filter(|lowered| lowered.mode == interface.mode) else { return };
+        let Some(lowered) = Lowered::of(shader, inst) else { return };
         let start = self.touched.len() as u32;
         for offset in lowered.offsets.clone() {
             self.touched.extend((0..lowered.count).map(|index| match lowered.mask >> index & 1 {

@@ -100,9 +100,8 @@ impl Interface {
         }
         let mut this = Self { mode, ports, spans, lowered: FastMap::default() };
         if !shader.ios.is_empty() {
-            for access in shader.placed().filter_map(|inst| Lowered::of(shader, inst)) {
-                this.add_lowered(shader, &access);
-            }
+            this.lowered.reserve(28);
+            Lowered::all(shader, mode).for_each(|(_, access)| this.add_lowered(shader, &access));
         }
         this
     }
@@ -141,7 +140,7 @@ impl Interface {
     fn add_lowered(&mut self, shader: &Shader, access: &Lowered) {
         let nameless = matches!(access.io.location, Location::Unassigned | Location::Builtin(Builtin::Other));
         let to_framebuffer = shader.stage == Stage::Fragment && access.mode == Mode::Output;
-        if access.mode != self.mode || nameless || to_framebuffer {
+        if nameless || to_framebuffer {
             return;
         }
         for (offset, index) in access.offsets.clone().flat_map(|offset| access.scalars().map(move |k| (offset, k))) {
@@ -187,11 +186,25 @@ pub(crate) struct Lowered {
 }
 
 impl Lowered {
+    #[inline]
     pub(crate) fn of(shader: &Shader, inst: Value) -> Option<Self> {
+        shader[inst].op.is_lowered_io().then(|| Self::take_apart(shader, inst))?
+    }
+
+    /// Every lowered access of a shader's inputs or outputs.
+    pub(crate) fn all(shader: &Shader, mode: Mode) -> impl Iterator<Item = (Value, Self)> + '_ {
+        let own = shader.values().filter(move |&inst| Self::mode_of(shader[inst].op) == Some(mode));
+        own.filter_map(|inst| Some((inst, Self::take_apart(shader, inst)?)))
+    }
+
+    #[inline]
+    pub(crate) fn mode_of(op: Op) -> Option<Mode> {
+        op.is_lowered_io().then_some(if op <= Op::LoadInterpolated { Mode::Input } else { Mode::Output })
+    }
+
+    #[inline(never)]
+    fn take_apart(shader: &Shader, inst: Value) -> Option<Self> {
         let op = shader[inst].op;
-        if !op.is_lowered_io() {
-            return None;
-        }
         let (stored, operands) = match shader.args(inst) {
             [value, rest @ ..] if op == Op::StoreOutput => (Some(*value), rest),
             all => (None, all),
@@ -207,7 +220,7 @@ impl Lowered {
             io.interpolation = if vertex.is_some() { Interpolation::Explicit } else { Interpolation::Flat };
         }
         Some(Self {
-            mode: if op <= Op::LoadInterpolated { Mode::Input } else { Mode::Output },
+            mode: Self::mode_of(op)?,
             io,
             scalar,
             count,

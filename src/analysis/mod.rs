@@ -8,6 +8,7 @@ pub(crate) mod interface;
 pub(crate) mod masks;
 pub(crate) mod part;
 pub(crate) mod path;
+pub(crate) mod sampling;
 pub(crate) mod sets;
 pub(crate) mod slots;
 pub(crate) mod terms;

@@ -4,7 +4,8 @@ use crate::analysis::accesses::{Accesses, MAX_SCALARS};
 use crate::analysis::flow::{Flow, Live};
 use crate::analysis::interface::{Interface, Port};
 use crate::analysis::path::root_variable;
-use crate::ir::{Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
+use crate::analysis::sampling::asks_for_samples;
+use crate::ir::{Mode, Shader, ShaderFlags, VarFlags};
 use crate::opt::initializers::lower_initializer;
 use crate::opt::split_copies::split_copies;
 use crate::opt::sweep::sweep;
@@ -22,7 +23,7 @@ pub(super) struct Linking<'a> {
     flow: OnceCell<Option<Flow>>,
     /// The last liveness, and the live outputs that it was for.
     live: Option<(Vec<bool>, Live)>,
-    had_sample_input: bool,
+    asked_for_samples: bool,
     /// Handles from here on are those of instructions that linking made.
     first_bound: usize,
     is_changed: bool,
@@ -39,13 +40,13 @@ pub(super) struct Edit<'a> {
 impl<'a> Linking<'a> {
     pub(super) fn new(shader: &'a mut Shader) -> Self {
         let (inputs, outputs) = (Interface::new(shader, Mode::Input), Interface::new(shader, Mode::Output));
-        let had_sample_input = has_sample_input(shader);
+        let asked_for_samples = asks_for_samples(shader);
         Self {
             first_bound: shader.value_bound(),
             is_changed: false,
             needs_tidying: false,
             shader,
-            had_sample_input,
+            asked_for_samples,
             inputs,
             outputs,
             reads: OnceCell::new(),
@@ -185,7 +186,7 @@ impl<'a> Linking<'a> {
 
     /// Keeps the shader running once for each sample if what asked for that has gone.
     pub(super) fn keep_shading_rate(&mut self) {
-        if self.had_sample_input && !has_sample_input(self.shader) {
+        if self.asked_for_samples && !asks_for_samples(self.shader) {
             self.shader.info.flags |= ShaderFlags::SAMPLE_SHADING;
         }
     }
@@ -224,15 +225,4 @@ impl<'a> Linking<'a> {
             (is_shared, _) => (is_shared || is_lowered) && is_read(),
         }
     }
-}
-
-/// Whether an input makes the fragment shader run once for each sample.
-fn has_sample_input(shader: &Shader) -> bool {
-    let is_sampled = |flags: VarFlags| flags.contains(VarFlags::SAMPLE);
-    let declares = shader.variables_of(Mode::Input).any(|(_, input)| {
-        let members = shader.types.as_struct(shader.types.without_arrays(input.ty));
-        is_sampled(input.io.flags) || members.is_some_and(|block| block.members.iter().any(|m| is_sampled(m.io.flags)))
-    });
-    let asks = |inst: Value| shader[inst].op == Op::Barycentric && shader.literals(inst)[1] == Sampling::Sample as u64;
-    shader.stage == Stage::Fragment && (declares || (!shader.ios.is_empty() && shader.placed().any(asks)))
 }

@@ -4,32 +4,30 @@ use crate::ir::{Op, Shader, Table, Value, VarId, Variable};
 
 /// Removes those for which `may_go` holds. Debug information about a variable goes with it.
 pub(crate) fn remove_if_unused(shader: &mut Shader, may_go: impl Fn(VarId, &Variable) -> bool) {
-    let named = |shader: &Shader, value: Value| (shader[value].op == Op::Var).then(|| shader.named::<VarId>(value, 0));
-    let mut is_used = Table::filled(shader.variable_bound(), false);
-    let mut annotations = Vec::new();
+    let candidates = shader.variables().filter(|&(id, variable)| may_go(id, variable));
+    let mut unused: Vec<_> = candidates.map(|(id, _)| id).collect();
+    if unused.is_empty() {
+        return;
+    }
+    let mut is_operand = Table::filled(shader.value_bound(), false);
+    let (mut addresses, mut annotations) = (Vec::with_capacity(shader.variable_bound()), Vec::new());
     for inst in shader.values() {
-        if shader.is_annotation(inst) && shader[inst].block().is_some() {
-            annotations.push(inst);
-            continue;
-        }
-        let own = shader[inst].block().map(|_| inst);
-        shader
-            .args(inst)
-            .iter()
-            .copied()
-            .chain(own)
-            .filter_map(|value| named(shader, value))
-            .for_each(|id| is_used[id] = true);
-    }
-    let initializers = shader.variables().filter_map(|(_, variable)| named(shader, variable.initializer?));
-    initializers.for_each(|id| is_used[id] = true);
-    for (id, _) in is_used.iter().filter(|(_, &is_used)| !is_used) {
-        if may_go(id, &shader[id]) {
-            shader.remove_variable(id);
+        match shader[inst].op {
+            Op::Var => addresses.push(inst),
+            Op::Foreign if shader.is_annotation(inst) && shader[inst].block().is_some() => annotations.push(inst),
+            _ => shader.args(inst).iter().for_each(|&arg| is_operand[arg] = true),
         }
     }
+    shader.variables().filter_map(|(_, variable)| variable.initializer).for_each(|value| is_operand[value] = true);
+    let mut is_used = Table::<VarId, _>::filled(shader.variable_bound(), false);
+    for address in addresses.into_iter().filter(|&address| is_operand[address] || shader[address].block().is_some()) {
+        is_used[shader.named(address, 0)] = true;
+    }
+    unused.retain(|&id| !is_used[id]);
+    unused.into_iter().for_each(|id| shader.remove_variable(id));
     for annotation in annotations {
-        if shader.args(annotation).iter().filter_map(|&arg| named(shader, arg)).any(|id| !shader.is_declared(id)) {
+        let is_gone = |&arg: &Value| shader[arg].op == Op::Var && !shader.is_declared(shader.named(arg, 0));
+        if shader.args(annotation).iter().any(is_gone) {
             shader.remove(annotation);
         }
     }

@@ -191,46 +191,46 @@ impl Walk<'_> {
             _ => a.count,
         };
         let rows = a.count / length;
-        let scalar = self.scalar_type(inst);
         self.each_scalar(inst, |walk, site, index| {
             let start = walk.flow.deps.len() as u32;
             let (row, column) = (a.first + index % rows, b.first + index / rows * length);
             walk.flow
                 .deps
                 .extend((0..2 * length).map(|k| if k < length { row + k * rows } else { column + k - length }));
-            walk.operation(Op::Dot, scalar, scalar, site, start)
+            walk.operation(Op::Dot, inst, site, start)
         });
     }
 
     fn componentwise(&mut self, inst: Value, needed: &[Value]) {
         let (op, args) = (self.shader[inst].op, self.shader.args(inst));
-        let (result, operand) = (self.scalar_type(inst), self.scalar_type(*args.last().unwrap_or(&inst)));
         let site = self.site_on(inst, needed, 0..0);
         let is_portable = op != Op::Foreign || self.shader.effects(inst).is_portable();
         for index in 0..self.held[inst].count {
             let start = self.flow.deps.len() as u32;
             args.iter().for_each(|&arg| self.flow.deps.push(self.held[arg].scalar(index)));
             match is_portable {
-                true => self.operation(op, result, operand, site, start),
+                true => self.operation(op, inst, site, start),
                 false => self.flow.push_since(What::Opaque, site, start),
             };
         }
     }
 
     /// Adds the node of an operation on the dependencies since `start`, folded if it can be.
-    #[inline]
-    fn operation(&mut self, op: Op, result: Scalar, operand: Scalar, site: NodeId, start: u32) -> NodeId {
+    #[inline(always)]
+    fn operation(&mut self, op: Op, inst: Value, site: NodeId, start: u32) -> NodeId {
         let node = self.flow.push_since(What::Compute(op), site, start);
         let deps = self.flow.deps(node);
         let worth_trying = if op == Op::Dot { &deps[..1] } else { deps };
-        if worth_trying.iter().any(|&dep| self.flow.constant(dep).is_some()) {
-            self.fold_operation(node, op, result, operand);
+        if op != Op::Foreign && worth_trying.iter().any(|&dep| self.flow.constant(dep).is_some()) {
+            self.fold_operation(node, op, inst);
         }
         node
     }
 
     #[inline(never)]
-    fn fold_operation(&mut self, node: NodeId, op: Op, result: Scalar, operand: Scalar) {
+    fn fold_operation(&mut self, node: NodeId, op: Op, inst: Value) {
+        let (result, operand) =
+            (self.scalar_type(inst), self.scalar_type(*self.shader.args(inst).last().unwrap_or(&inst)));
         let deps = self.flow.deps(node);
 
         let info = self.shader.info.flags;

@@ -117,8 +117,7 @@ fn reinterpolate(b: &mut Builder, class: Class, io: u64, args: &mut Vec<Value>) 
 
 /// The old driver locations no longer fit, so each becomes the rank of its slot among those in use.
 fn renumber(shader: &mut Shader, mode: Mode) {
-    let accesses = shader.placed().filter_map(|inst| Some((inst, Lowered::of(shader, inst)?)));
-    let accesses: Vec<_> = accesses.filter(|(_, lowered)| lowered.mode == mode).collect();
+    let accesses: Vec<_> = Lowered::all(shader, mode).collect();
     let reach = |(inst, lowered): &(Value, Lowered)| {
         let (location, slots) = (lowered.io.location, shader.io(*inst).slots);
         (0..slots).map(move |offset| location.offset(offset))

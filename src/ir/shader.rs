@@ -104,6 +104,7 @@ impl Shader {
     }
 
     /// Makes room for this many more instructions and variables.
+    #[cfg(feature = "spirv")]
     pub(crate) fn reserve(&mut self, insts: usize, variables: usize) {
         self.insts.reserve(insts);
         self.arg_pool.reserve(2 * insts);

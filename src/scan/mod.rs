@@ -10,6 +10,7 @@ mod resources;
 mod summary;
 mod tgsi;
 
+#[cfg(feature = "ffi")]
 pub(crate) use summary::highest;
 pub use summary::{Barycentrics, Bindless, Declared, InputSlot, OutputSlot, Reads, Summary, Uses, Writes};
 pub use tgsi::{Interpolate, InterpolateAt, Property, Semantic};

@@ -11,8 +11,7 @@
 
 const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered vectors", "lowered"};
 
-static const nir_shader_compiler_options compiler_options = {
-    .lower_to_scalar = true,
+static nir_shader_compiler_options compiler_options = {
     .compact_arrays = true,
     .io_options = nir_io_dont_use_pos_for_non_fs_varyings, /* It would hide a slot from the count. */
     .max_unroll_iterations = 32,
@@ -131,6 +130,7 @@ static void visit(const char *folder, void (*check)(const pipeline *))
 
 int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *))
 {
+    compiler_options.lower_to_scalar = !getenv("SLK_VECTOR_ALU");
     glsl_type_singleton_init_or_ref();
     for (int i = 1; i < argc; i++)
         visit(argv[i], check);

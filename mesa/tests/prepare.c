@@ -16,8 +16,10 @@ static void basic_loop(nir_shader *nir)
         progress |= nir_remove_dead_variables(nir, nir_var_function_temp | nir_var_shader_temp, NULL);
         progress |= nir_opt_copy_prop_vars(nir);
         progress |= nir_opt_dead_write_vars(nir);
-        nir_lower_alu_to_scalar(nir, NULL, NULL);
-        nir_lower_phis_to_scalar(nir, false);
+        if (nir->options->lower_to_scalar) {
+            nir_lower_alu_to_scalar(nir, NULL, NULL);
+            nir_lower_phis_to_scalar(nir, false);
+        }
         progress |= nir_copy_prop(nir);
         progress |= nir_opt_remove_phis(nir);
         progress |= nir_opt_dce(nir);

@@ -101,7 +101,8 @@ impl<'a> Linking<'a> {
     /// Returns whether there were any; lanes must then be made again.
     pub(super) fn drop_lowered_variables(&mut self, mode: Mode, captures: bool) -> bool {
         let interface = if mode == Mode::Input { &self.inputs } else { &self.outputs };
-        if interface.lowered().is_empty() || interface.declares_interpolation() {
+        let has_variables = self.shader.variables_of(mode).next().is_some();
+        if !has_variables || interface.lowered().is_empty() || interface.declares_interpolation() {
             return false;
         }
         let is_free = |port: u32| {

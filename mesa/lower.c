@@ -70,6 +70,13 @@ static uint32_t lower_io_flags(const nir_shader *shader, nir_lower_io_options op
     return flags;
 }
 
+static bool is_left_over(nir_builder *b, nir_intrinsic_instr *intr, void *modes)
+{
+    (void)b;
+    bool is_access = intr->intrinsic == nir_intrinsic_load_deref || intr->intrinsic == nir_intrinsic_store_deref;
+    return is_access && nir_deref_mode_may_be(nir_src_as_deref(intr->src[0]), *(nir_variable_mode *)modes);
+}
+
 bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const struct glsl_type *, bool),
                       nir_lower_io_options options)
 {
@@ -84,7 +91,11 @@ bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_si
                          &(size_callback){type_size}, &call.changed, &call.error);
         }
     }
-    return slkn_end(&call);
+    bool changed = slkn_end(&call);
+    /* Only NIR has a lowered form for a bindless handle, or a store to gl_TessLevelOuter[i]. */
+    if (!slk_nir_error() && nir_shader_intrinsics_pass(shader, is_left_over, nir_metadata_all, &modes))
+        changed |= nir_lower_io(shader, modes, type_size, options);
+    return changed;
 }
 
 typedef struct filter_callback {

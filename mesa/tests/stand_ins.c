@@ -17,6 +17,9 @@ WRAP(nir_lower_io_to_scalar);
 WRAP(nir_opt_varyings);
 __typeof__(slk_nir_tgsi_scan_shader) __real_nir_tgsi_scan_shader, __wrap_nir_tgsi_scan_shader;
 
+/* Set during those of our calls that may themselves call a function that is wrapped. */
+static thread_local bool in_bridge;
+
 /* Logs the call that has just been made, and returns whether it succeeded. */
 static bool done(const char *function)
 {
@@ -58,7 +61,13 @@ void __wrap_nir_link_varying_precision(nir_shader *producer, nir_shader *consume
 bool __wrap_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const glsl_type *, bool),
                          nir_lower_io_options options)
 {
+    if (in_bridge) {
+        done("nir_lower_io_on_leftovers");
+        return __real_nir_lower_io(shader, modes, type_size, options);
+    }
+    in_bridge = true;
     bool progress = slk_nir_lower_io(shader, modes, type_size, options);
+    in_bridge = false;
     return done("slk_nir_lower_io") ? progress : __real_nir_lower_io(shader, modes, type_size, options);
 }
 
@@ -102,12 +111,9 @@ static void remember(nir_shader *shader)
     program.shaders[program.count++] = shader;
 }
 
-static thread_local bool linking;
-
 bool __wrap_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, nir_instr_filter_cb filter, void *data)
 {
-    /* The bridge's own calls come here too. */
-    if (linking)
+    if (in_bridge)
         return __real_nir_lower_io_to_scalar(shader, mask, filter, data);
     remember(shader);
     bool progress = slk_nir_lower_io_to_scalar(shader, mask, filter, data);
@@ -127,7 +133,7 @@ nir_opt_varyings_progress __wrap_nir_opt_varyings(nir_shader *producer, nir_shad
 {
     nir_opt_varyings_progress progress = 0;
     bool succeeded = true;
-    linking = true;
+    in_bridge = true;
     if (is_pairwise() || position(producer) < 0) {
         progress = slk_nir_opt_varyings(producer, consumer, spirv, max_uniform_components, max_ubos_per_stage);
         succeeded = done("slk_nir_opt_varyings");
@@ -140,7 +146,7 @@ nir_opt_varyings_progress __wrap_nir_opt_varyings(nir_shader *producer, nir_shad
         }
         progress = take_progress(producer, nir_progress_producer) | take_progress(consumer, nir_progress_consumer);
     }
-    linking = false;
+    in_bridge = false;
     if (!succeeded)
         return __real_nir_opt_varyings(producer, consumer, spirv, max_uniform_components, max_ubos_per_stage);
     nir_validate_shader(producer, "after stagelink");

@@ -315,6 +315,7 @@ pub const SLK_EFFECT_BINDLESS: slk_effects = 32768;
 pub const SLK_EFFECT_ATOMIC: slk_effects = 65536;
 pub const SLK_EFFECT_LOCAL_MEMORY: slk_effects = 131072;
 pub const SLK_EFFECT_PLAIN_SAMPLE: slk_effects = 262144;
+pub const SLK_EFFECT_WRAPS: slk_effects = 524288;
 pub type slk_effects = u32;
 #[repr(C)]
 #[derive(Default, Copy, Clone)]

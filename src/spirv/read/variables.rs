@@ -17,8 +17,9 @@ impl Reader<'_> {
         let module = self.module;
         let mut listed = entry.interface().to_vec();
         listed.sort_unstable();
-        if let Some(&id) = listed.iter().find(|&&id| module.definition(id).opcode() == op::Nop) {
-            bail!(InvalidShader, "entry point {entry} lists %{id}, which is not defined");
+        let is_global = |raw: Raw| raw.opcode() != op::Nop && module.function_holding(raw.at).is_none();
+        if let Some(&id) = listed.iter().find(|&&id| !is_global(module.definition(id))) {
+            bail!(InvalidShader, "entry point {entry} lists %{id}, which is not defined outside functions");
         }
         for &id in &module.variables {
             let raw = module.definition(id);

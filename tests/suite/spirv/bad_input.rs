@@ -55,6 +55,12 @@ fn broken_references_are_named() {
 }
 
 #[test]
+fn an_interface_cannot_list_a_value_of_a_function() {
+    let text = vertex_assembly("", "", "", "%12 = OpLoad %4 %22").replace("%20 %21 %22", "%20 %21 %22 %12");
+    assert_has(&message(&assemble(&text)), &["lists %12, which is not defined outside functions"]);
+}
+
+#[test]
 fn limits_are_named() {
     let nested: String =
         (100..200).map(|id| format!("%{id} = OpTypeStruct %{}\n", if id == 100 { 4 } else { id - 1 })).collect();

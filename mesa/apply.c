@@ -88,6 +88,7 @@ static void update_lowered_io(slkn_applier *a, nir_intrinsic_instr *intr, const 
 {
     const slk_io *io = &a->desc->ios[slkn_literals_of(a, inst)[0]];
     slk_io present = slkn_lowered_io(a->b.shader, intr);
+    present.io.flags |= io->io.flags & SLKN_PINNED;
     if (memcmp(io, &present, sizeof(present)) != 0) {
         slkn_set_lowered_io(a->b.shader, intr, io);
         a->changed = true;

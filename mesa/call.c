@@ -12,6 +12,19 @@ const char *slk_nir_error(void)
     return last_error[0] ? last_error : NULL;
 }
 
+/* Gives each compact access these flags, and returns all the flags that they then have. */
+static uint32_t flag_compact_accesses(slkn_call *call, uint32_t flags)
+{
+    uint32_t all = 0;
+    for (unsigned i = 0; i < call->count; i++) {
+        util_dynarray_foreach(&call->stages[i].ios, slk_io, access) {
+            if (access->io.flags & SLK_VAR_COMPACT)
+                all |= access->io.flags |= flags;
+        }
+    }
+    return all;
+}
+
 bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, slkn_variables variables)
 {
     *call = (slkn_call){.memory = ralloc_context(NULL)};
@@ -36,6 +49,8 @@ bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, 
         if (!slkn_convert(stage))
             call->cause = stage->error;
     }
+    if (!call->cause && (flag_compact_accesses(call, 0) & SLKN_PINNED))
+        flag_compact_accesses(call, SLKN_PINNED);
     return !call->cause;
 }
 

@@ -152,8 +152,7 @@ slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
         io->location = sem.location - VARYING_SLOT_VAR0_16BIT;
     }
     if (is_compact(nir, io)) {
-        /* A computed offset counts elements here, so any access may meet any other. */
-        io->flags |= SLK_VAR_COMPACT | SLK_VAR_ALWAYS_ACTIVE_IO | SLK_VAR_FOREIGN;
+        io->flags |= SLK_VAR_COMPACT | (nir_src_is_const(*nir_get_io_offset_src(intr)) ? 0 : SLKN_PINNED);
         result.slots = DIV_ROUND_UP(result.slots, 4);
     }
     if (nir_intrinsic_has_write_mask(intr)) {

@@ -62,6 +62,10 @@ void slkn_set_qualifiers(slkn_mesa_stage stage, nir_variable_data *data, const s
 
 /* lowered_io.c */
 
+/* A computed offset into a compact array counts elements in NIR, so it may meet any access to one. If a
+ * call has such an offset, all its compact accesses get these flags. */
+#define SLKN_PINNED (SLK_VAR_ALWAYS_ACTIVE_IO | SLK_VAR_FOREIGN)
+
 /* SLK_OP_FOREIGN unless it is a lowered load or store that stagelink has. */
 uint32_t slkn_lowered_op(nir_intrinsic_op intrinsic);
 nir_intrinsic_op slkn_lowered_intrinsic(slkn_mesa_stage stage, uint32_t op, const slk_io *io, bool arrayed);

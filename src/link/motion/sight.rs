@@ -37,7 +37,16 @@ impl<'a> Sight<'a> {
         }
         let own = match terms[term].head {
             Head::Uniform(variable, index) => self.allows_scalar(variable, index),
-            Head::Foreign(index) => self.allows_effects(terms.foreign[index as usize].0.effects),
+            Head::Foreign(index) => {
+                let op = &terms.foreign[index as usize].0;
+                // Drivers emulate functions of doubles, at length and not alike in every stage.
+                let is_emulated = op
+                    .operands
+                    .iter()
+                    .chain([&op.result])
+                    .any(|value| value.scalar.bits == 64 && value.scalar.is_float());
+                !is_emulated && self.allows_effects(op.effects)
+            }
             _ => true,
         };
         // A stage may lack the capabilities for narrow types that the other has.

@@ -109,6 +109,8 @@ fn faulty_declarations() {
         ("out @a: f32x3 location=0 component=2", "cannot start at component 2"),
         ("out @a: [f64; 2] location=0 component=1", "cannot start at component 1"),
         ("out @a: f32 location=0 patch", "not a patch location"),
+        ("struct $S {\n a: f32\n}\nout @a: [$S; 2] location=0 patch", "not a patch location"),
+        ("block $B {\n a: f32 per_view\n}\nout @a: $B location=0", "a member is per-view but has no array of views"),
         ("out @a: f32x4 location=0 per_view", "no array of views"),
         ("register @r: f32x2x2", "array of scalars"),
         ("private @a: f32\n%a = load @a", "must be in a block"),

@@ -59,9 +59,13 @@ impl Walk<'_> {
 
     /// Adds a site that depends on all of every operand. Pointers among them escape.
     pub(super) fn site_on_operands(&mut self, inst: Value) -> NodeId {
-        let (args, first_read) = (self.shader.args(inst), self.flow.nodes.len() as NodeId);
+        let (args, first_other) = (self.shader.args(inst), self.flow.nodes.len() as NodeId);
         args.iter().for_each(|&arg| _ = self.escape(self.held[arg]));
-        self.site_on(inst, args, first_read..self.flow.nodes.len() as NodeId)
+        // An operand without scalars has only its site to depend on.
+        for &arg in args.iter().filter(|&&arg| self.held[arg].count == 0 && self.shader[arg].block().is_some()) {
+            self.flow.push(What::Opaque, self.held[arg].first - 1, &[]);
+        }
+        self.site_on(inst, args, first_other..self.flow.nodes.len() as NodeId)
     }
 
     /// Adds the site of an instruction, which depends on all of `operands` and on `others`. The

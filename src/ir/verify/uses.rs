@@ -109,6 +109,7 @@ impl Uses<'_> {
                 self.scopes[arg].check(Some(function))?;
                 continue;
             };
+            ensure!(!shader.is_annotation(arg) || shader.is_annotation(value), "operand {index} is debug information");
             let is_earlier = self.positions[arg] < self.positions[value];
             let is_available = if op != Op::Phi && home == block {
                 is_earlier

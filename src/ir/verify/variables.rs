@@ -62,6 +62,7 @@ fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> R
     let is_per_view = variable.io.flags.contains(VarFlags::PER_VIEW);
     let has_levels = !is_per_view || outer_levels(shader, variable) > is_arrayed(types, shader.stage, variable).into();
     ensure!(has_levels, "it is per-view but has no array of views");
+    check_span(&variable.io, 0)?;
     let (mut outer, mut vertices) = (variable.ty, 1usize);
     while let (true, &Type::Array { element, length, .. }) = (outer != inner, &types[outer]) {
         (outer, vertices) = (element, vertices.saturating_mul(length.count().max(1) as usize));
@@ -91,6 +92,13 @@ fn count_parts(types: &Types, ty: TypeId, parts: &mut usize) -> Result<()> {
     limits::check("the number of parts in the inputs and outputs", *parts, limits::INTERFACE_PARTS)?;
     if matches!(types[ty], Type::Vector { .. }) {
         return Ok(());
+    }
+    for member in types.as_struct(ty).iter().flat_map(|block| &block.members) {
+        let is_array = matches!(types[member.ty], Type::Array { .. });
+        ensure!(
+            is_array || !member.io.flags.contains(VarFlags::PER_VIEW),
+            "a member is per-view but has no array of views"
+        );
     }
     // The element of an empty array is still visited by code that walks types.
     let children = (0..types.child_count(ty).max(1)).filter_map(|index| types.child(ty, index));

@@ -1,7 +1,9 @@
 //! What must hold of the interfaces after a pass, whatever the shaders compute.
 
 use crate::interpreter::layout::{lowered_ports, variable_ports, Place, Port};
-use stagelink::ir::{Interpolation, Location, Mode, Op, Sampling, Shader, ShaderFlags, Stage, Value, VarFlags};
+use stagelink::ir::{
+    Interpolation, Location, Mode, Op, Sampling, Shader, ShaderFlags, Stage, SystemValue, Value, VarFlags,
+};
 use stagelink::link::{Packing, UsedSlots};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -181,8 +183,13 @@ fn leave_arrays_alone(pair: &[Shader], packing: Packing) -> Verdict {
 }
 
 fn is_per_sample(shader: &Shader) -> bool {
-    let at_sample =
-        |inst: Value| shader[inst].op == Op::Barycentric && shader.literals(inst)[1] == Sampling::Sample as u64;
+    let at_sample = |inst: Value| match (shader[inst].op, shader.literals(inst)) {
+        (Op::Barycentric, &[_, sampling]) => sampling == Sampling::Sample as u64,
+        (Op::LoadSystem, &[value]) => {
+            value == SystemValue::SampleId as u64 || value == SystemValue::SamplePosition as u64
+        }
+        _ => false,
+    };
     shader.stage == Stage::Fragment
         && (shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING)
             || declared(shader, Mode::Input).iter().any(|port| port.has(VarFlags::SAMPLE))

@@ -1,6 +1,7 @@
 //! Links the stages of a graphics pipeline and lowers their variables and I/O.
 //!
-//! Shaders are held in the [`ir`]. [`link`] works on two or more stages, [`lower`] on one.
+//! Shaders are held in the [`ir`]. [`link`] works on two or more stages, [`lower`] on one, and
+//! [`scan`] summarises one. With the `spirv` feature, `spirv::link` does it all on SPIR-V modules.
 
 #[macro_use]
 mod macros;

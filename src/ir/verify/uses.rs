@@ -4,7 +4,7 @@ use super::flow::{Flow, Positions};
 use super::{Culprit, Verdict};
 use crate::analysis::path::is_step;
 use crate::error::bail;
-use crate::ir::{BlockId, FunctionId, Op, Shader, Table, Value};
+use crate::ir::{BlockId, Effects, FunctionId, Op, Shader, Table, Value};
 use crate::{limits, Result};
 
 /// Where a value may be used. Passes leave floating values behind, which is harmless until one is used.
@@ -109,7 +109,11 @@ impl Uses<'_> {
                 self.scopes[arg].check(Some(function))?;
                 continue;
             };
-            ensure!(!shader.is_annotation(arg) || shader.is_annotation(value), "operand {index} is debug information");
+            // Debug information may go at any time. An unknown instruction's operands are only guessed.
+            let may_name_it = || {
+                op == Op::Foreign && (shader.is_annotation(value) || !shader.effects(value).contains(Effects::KNOWN))
+            };
+            ensure!(!shader.is_annotation(arg) || may_name_it(), "operand {index} is debug information");
             let is_earlier = self.positions[arg] < self.positions[value];
             let is_available = if op != Op::Phi && home == block {
                 is_earlier

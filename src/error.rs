@@ -41,6 +41,13 @@ impl Error {
         Self(Box::new(Details { kind, message: message.into() }))
     }
 
+    /// Keeps the formatting out of the caller, whose values can then stay in registers.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn described(kind: ErrorKind, message: impl FnOnce() -> String) -> Self {
+        Self::new(kind, message())
+    }
+
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -64,7 +71,7 @@ impl std::error::Error for Error {}
 /// Returns an error of the given kind with a formatted message.
 macro_rules! bail {
     ($kind:ident, $($message:tt)*) => {
-        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)*)))
+        return Err($crate::Error::described($crate::ErrorKind::$kind, move || format!($($message)*)))
     };
 }
 pub(crate) use bail;

@@ -31,10 +31,13 @@ macro_rules! named_enum {
 
             /// The variant with this number.
             pub const fn from_number(number: u64) -> Option<Self> {
-                match number {
-                    $($number => Some(Self::$variant),)*
-                    _ => None,
-                }
+                // A table, since a `match` becomes a jump that is hard to predict.
+                const TABLE: &[Option<$name>] = &{
+                    let mut table = [None; 1 + $crate::macros::highest(&[$($number),*])];
+                    $(table[$number] = Some($name::$variant);)*
+                    table
+                };
+                if number < TABLE.len() as u64 { TABLE[number as usize] } else { None }
             }
         }
 
@@ -144,4 +147,18 @@ macro_rules! handle {
             }
         }
     };
+}
+
+pub(crate) const fn highest(numbers: &[usize]) -> usize {
+    match numbers {
+        [] => 0,
+        [first, rest @ ..] => {
+            let others = highest(rest);
+            if *first > others {
+                *first
+            } else {
+                others
+            }
+        }
+    }
 }

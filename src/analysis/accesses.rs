@@ -1,6 +1,7 @@
 //! The loads and stores of an interface, by the ports that they touch.
 
-use super::interface::{Interface, Lowered, NONE};
+use super::interface::{Interface, NONE};
+use super::lowered::Lowered;
 use super::path::{root_variable, trace};
 use super::slots::{is_arrayed, slot_type};
 use crate::ir::{Op, Shader, TypeId, Value, VarFlags, VarId};
@@ -58,32 +59,42 @@ impl Accesses {
     pub(crate) fn new(shader: &Shader, interface: &Interface) -> Self {
         let usage = vec![Usage::default(); interface.ports.len()];
         let mut this = Self { list: Vec::with_capacity(16), usage, touched: Vec::with_capacity(64) };
-        let mut indices = Vec::new();
-        for inst in shader.placed() {
-            let op = shader[inst].op;
-            let args = shader.args(inst);
-            let others = match op {
-                Op::Access | Op::Copy | Op::Extract | Op::Shuffle | Op::Dot | Op::MatMul => continue,
-                _ if op.is_componentwise() && op != Op::Select => continue,
-                _ if op.is_lowered_io() => {
-                    if Lowered::mode_of(op) == Some(interface.mode) {
-                        this.add_lowered(shader, interface, inst);
-                    }
-                    continue;
-                }
-                _ if matches!(op, Op::Load | Op::Store) || op.is_interpolate_at() => {
-                    this.add(shader, interface, inst, &mut indices);
-                    &args[1..]
-                }
-                _ if shader.is_annotation(inst) => continue,
-                _ => args,
-            };
-            let addresses = others.iter().filter(|&&arg| matches!(shader[arg].op, Op::Var | Op::Access | Op::Copy));
-            for variable in addresses.filter_map(|&arg| root_variable(shader, arg)) {
-                this.escape(interface, variable);
+        if interface.lowered().start > 0 {
+            this.add_variable_accesses(shader, interface);
+        }
+        if !interface.lowered().is_empty() {
+            let is_placed = |(inst, _): &(Value, _)| shader[*inst].block().is_some();
+            let lowered = Lowered::all(shader, interface.mode).filter(is_placed);
+            lowered.for_each(|(inst, lowered)| this.add_lowered(shader, interface, inst, &lowered));
+            if interface.lowered().start > 0 {
+                this.list.sort_by_key(|access| access.inst);
             }
         }
         this
+    }
+
+    fn add_variable_accesses(&mut self, shader: &Shader, interface: &Interface) {
+        let mut indices = Vec::new();
+        let own = |pointer: Value| root_variable(shader, pointer).filter(|&id| !interface.of(id).is_empty());
+        for (value, inst) in shader.code().filter(|(_, inst)| inst.block().is_some()) {
+            let op = inst.op;
+            let others = match op {
+                Op::Access | Op::Copy | Op::Extract | Op::Shuffle | Op::Dot | Op::MatMul => continue,
+                _ if (op.is_componentwise() && op != Op::Select) || op.is_lowered_io() => continue,
+                _ if matches!(op, Op::Load | Op::Store) || op.is_interpolate_at() => {
+                    let args = shader.args_of(inst);
+                    if let Some(variable) = own(args[0]) {
+                        self.add(shader, interface, value, variable, &mut indices);
+                    }
+                    &args[1..]
+                }
+                _ if shader.is_annotation(value) => continue,
+                _ => shader.args_of(inst),
+            };
+            for &arg in others.iter().filter(|&&arg| matches!(shader[arg].op, Op::Var | Op::Access | Op::Copy)) {
+                own(arg).into_iter().for_each(|variable| self.escape(interface, variable));
+            }
+        }
     }
 
     /// For a direct access, the port of each scalar, or [`NONE`] where a mask leaves it out. For
@@ -117,9 +128,9 @@ impl Accesses {
         }
     }
 
-    fn add(&mut self, shader: &Shader, interface: &Interface, inst: Value, indices: &mut Vec<Value>) {
+    #[inline(never)]
+    fn add(&mut self, shader: &Shader, interface: &Interface, inst: Value, id: VarId, indices: &mut Vec<Value>) {
         let pointer = shader.args(inst)[0];
-        let Some(id) = root_variable(shader, pointer).filter(|&id| !interface.of(id).is_empty()) else { return };
         let (types, variable) = (&shader.types, &shader[id]);
         let size = types.pointee(shader[pointer].ty).map_or(0, |ty| types.scalar_count(ty));
         if variable.io.flags.contains(VarFlags::PER_VIEW) || size > MAX_SCALARS {
@@ -152,15 +163,9 @@ impl Accesses {
         });
     }
 
-    fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value) {
-        let Some(lowered) = Lowered::of(shader, inst) else { return };
+    fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value, lowered: &Lowered) {
         let start = self.touched.len() as u32;
-        for offset in lowered.offsets.clone() {
-            self.touched.extend((0..lowered.count).map(|index| match lowered.mask >> index & 1 {
-                0 => NONE,
-                _ => interface.lowered_port(&lowered, offset, index),
-            }));
-        }
+        interface.add_lowered_ports(lowered, &mut self.touched);
         let Some(&first) = self.touched[start as usize..].iter().find(|&&port| port != NONE) else { return };
         self.finish(Access {
             inst,

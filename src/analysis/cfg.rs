@@ -127,7 +127,8 @@ impl DepthFirst {
         let list = || Vec::with_capacity(nodes);
         let mut this = Self { preorder: list(), postorder: list(), number: vec![UNREACHED; nodes], found_from: list() };
         this.visit(root, 0);
-        let mut stack = vec![(root, edges.from(root))];
+        let mut stack = Vec::with_capacity(nodes.min(40));
+        stack.push((root, edges.from(root)));
         while let Some((node, rest)) = stack.last_mut() {
             // Last edge first, so that the reverse postorder follows the source.
             let Some((&to, before)) = rest.split_last() else {

@@ -1,12 +1,11 @@
 //! A shader's inputs or outputs as a flat list of scalars, however the shader spells them.
 
+use super::lowered::Lowered;
 use super::slots::for_each_leaf;
 use crate::hash::FastMap;
 use crate::ir::{
-    Builtin, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Scalar, Shader, Stage, Table, Value, VarFlags,
-    VarId,
+    Builtin, Handle, Interpolation, Location, Mode, Qualifiers, Scalar, Shader, Stage, Table, VarFlags, VarId,
 };
-use crate::limits;
 use std::ops::Range;
 
 /// Stands for no port, node or other index.
@@ -78,14 +77,30 @@ pub(crate) struct Port {
 pub(crate) struct Interface {
     pub(crate) mode: Mode,
     pub(crate) ports: Vec<Port>,
+    /// Up to its last variable.
     spans: Table<VarId, Range<u32>>,
-    lowered: FastMap<(Cell, u8), u32>,
+    first_lowered: u32,
+    /// The lowered port that starts at each component, or [`NONE`].
+    lowered: FastMap<Row, [u32; 4]>,
+}
+
+/// The scalars of one width in one half of a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Row(u64);
+
+impl Row {
+    #[inline]
+    fn new(location: Location, io: &Qualifiers, scalar: Scalar) -> Self {
+        let half = u64::from(io.flags.contains(VarFlags::HIGH_HALF));
+        Self(location.key() << 16 | half << 8 | u64::from(scalar.bits))
+    }
 }
 
 impl Interface {
     pub(crate) fn new(shader: &Shader, mode: Mode) -> Self {
-        let mut ports = Vec::with_capacity(16);
-        let mut spans = Table::filled(shader.variable_bound(), 0..0);
+        let mut ports = Vec::with_capacity(18);
+        let mut spans = Table::default();
+        spans.reserve(shader.variables_of(mode).last().map_or(0, |(id, _)| id.index() + 1));
         for (id, variable) in shader.variables_of(mode) {
             let first = ports.len() as u32;
             for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| {
@@ -96,12 +111,14 @@ impl Interface {
                     Port { cell, scalar: leaf.scalar, io: leaf.io, variable: Some(id), element }
                 }));
             });
-            spans[id] = first..ports.len() as u32;
+            (spans.len()..id.index()).for_each(|_| _ = spans.push(0..0));
+            spans.push(first..ports.len() as u32);
         }
-        let mut this = Self { mode, ports, spans, lowered: FastMap::default() };
-        if !shader.ios.is_empty() {
-            this.lowered.reserve(28);
-            Lowered::all(shader, mode).for_each(|(_, access)| this.add_lowered(shader, &access));
+        let mut this = Self { mode, first_lowered: ports.len() as u32, ports, spans, lowered: FastMap::default() };
+        let is_framebuffer = shader.stage == Stage::Fragment && mode == Mode::Output;
+        if !shader.ios.is_empty() && !is_framebuffer {
+            this.lowered.reserve(14);
+            Lowered::all(shader, mode).for_each(|(_, access)| this.add_lowered(&access));
         }
         this
     }
@@ -119,7 +136,7 @@ impl Interface {
 
     /// The ports that belong to no variable.
     pub(crate) fn lowered(&self) -> Range<u32> {
-        (self.ports.len() - self.lowered.len()) as u32..self.ports.len() as u32
+        self.first_lowered..self.ports.len() as u32
     }
 
     /// Whether a load without a barycentric reads an input that only its variable says is interpolated.
@@ -127,35 +144,61 @@ impl Interface {
         let is_flat = |port: &Port| port.io.interpolation == Interpolation::Flat;
         let may_vary =
             |port: &&Port| port.scalar.is_float() && !is_flat(port) && !port.io.flags.contains(VarFlags::PER_PRIMITIVE);
-        let lowered =
-            self.ports.iter().filter(may_vary).filter_map(|port| self.lowered.get(&(port.cell, port.scalar.bits)));
-        self.mode == Mode::Input && lowered.into_iter().any(|&port| is_flat(&self[port]))
+        let lowered = self.ports.iter().filter(may_vary).filter_map(|port| {
+            let row = self.lowered.get(&Row::new(port.cell.location, &port.io, port.scalar))?;
+            self.ports.get(row[usize::from(port.cell.component)] as usize)
+        });
+        self.mode == Mode::Input && lowered.into_iter().any(is_flat)
     }
 
-    /// The port that a lowered access reaches with its `index`th scalar, at a slot offset.
-    pub(crate) fn lowered_port(&self, access: &Lowered, offset: u32, index: u32) -> u32 {
-        self.lowered.get(&(access.cell(offset, index), access.scalar.bits)).copied().unwrap_or(NONE)
+    /// Adds the port of each scalar of an access, or [`NONE`], for each offset that it can reach.
+    pub(crate) fn add_lowered_ports(&self, access: &Lowered, ports: &mut Vec<u32>) {
+        ports.reserve(16);
+        let (mut current, mut row) = (NONE, &[NONE; 4]);
+        for offset in access.offsets.clone() {
+            for index in 0..access.count {
+                let (slot, component) = access.place(offset, index);
+                if slot != std::mem::replace(&mut current, slot) {
+                    let key = Row::new(access.location(slot), &access.io, access.scalar);
+                    row = self.lowered.get(&key).unwrap_or(&[NONE; 4]);
+                }
+                ports.push(if access.mask >> index & 1 != 0 { row[usize::from(component)] } else { NONE });
+            }
+        }
     }
 
-    fn add_lowered(&mut self, shader: &Shader, access: &Lowered) {
-        let nameless = matches!(access.io.location, Location::Unassigned | Location::Builtin(Builtin::Other));
-        let to_framebuffer = shader.stage == Stage::Fragment && access.mode == Mode::Output;
-        if nameless || to_framebuffer {
+    fn add_lowered(&mut self, access: &Lowered) {
+        if matches!(access.io.location, Location::Unassigned | Location::Builtin(Builtin::Other)) {
             return;
         }
-        for (offset, index) in access.offsets.clone().flat_map(|offset| access.scalars().map(move |k| (offset, k))) {
-            let cell = access.cell(offset, index);
-            let next = self.ports.len() as u32;
-            let at = *self.lowered.entry((cell, access.scalar.bits)).or_insert(next);
-            match self.ports.get_mut(at as usize) {
-                None => {
-                    self.ports.push(Port { cell, scalar: access.scalar, io: access.io, variable: None, element: 0 })
+        let high_half = access.io.flags.contains(VarFlags::HIGH_HALF);
+        let (mut current, mut location, mut row) = (NONE, access.io.location, &mut [NONE; 4]);
+        for offset in access.offsets.clone() {
+            for index in access.scalars() {
+                let (slot, component) = access.place(offset, index);
+                if slot != std::mem::replace(&mut current, slot) {
+                    location = access.location(slot);
+                    row = self.lowered.entry(Row::new(location, &access.io, access.scalar)).or_insert([NONE; 4]);
                 }
-                Some(port) => {
-                    port.io.flags |= access.io.flags;
-                    port.io.stream |= access.io.stream;
-                    if self.mode == Mode::Input && port.io.interpolation != access.io.interpolation {
-                        port.io.flags |= VarFlags::FOREIGN;
+                let at = &mut row[usize::from(component)];
+                match self.ports.get_mut(*at as usize) {
+                    None => {
+                        *at = self.ports.len() as u32;
+                        let cell = Cell { location, high_half, component };
+                        self.ports.push(Port {
+                            cell,
+                            scalar: access.scalar,
+                            io: access.io,
+                            variable: None,
+                            element: 0,
+                        });
+                    }
+                    Some(port) => {
+                        port.io.flags |= access.io.flags;
+                        port.io.stream |= access.io.stream;
+                        if self.mode == Mode::Input && port.io.interpolation != access.io.interpolation {
+                            port.io.flags |= VarFlags::FOREIGN;
+                        }
                     }
                 }
             }
@@ -168,93 +211,4 @@ impl std::ops::Index<u32> for Interface {
     fn index(&self, port: u32) -> &Port {
         &self.ports[port as usize]
     }
-}
-
-/// A lowered load or store, taken apart.
-pub(crate) struct Lowered {
-    pub(crate) mode: Mode,
-    /// Its qualifiers, with the interpolation that its operation implies.
-    pub(crate) io: Qualifiers,
-    pub(crate) scalar: Scalar,
-    pub(crate) count: u32,
-    pub(crate) mask: u64,
-    /// The slot offsets that it can reach.
-    pub(crate) offsets: Range<u32>,
-    pub(crate) is_indirect: bool,
-    pub(crate) stored: Option<Value>,
-    pub(crate) vertex: Option<Value>,
-}
-
-impl Lowered {
-    #[inline]
-    pub(crate) fn of(shader: &Shader, inst: Value) -> Option<Self> {
-        shader[inst].op.is_lowered_io().then(|| Self::take_apart(shader, inst))?
-    }
-
-    /// Every lowered access of a shader's inputs or outputs.
-    pub(crate) fn all(shader: &Shader, mode: Mode) -> impl Iterator<Item = (Value, Self)> + '_ {
-        let own = shader.values().filter(move |&inst| Self::mode_of(shader[inst].op) == Some(mode));
-        own.filter_map(|inst| Some((inst, Self::take_apart(shader, inst)?)))
-    }
-
-    #[inline]
-    pub(crate) fn mode_of(op: Op) -> Option<Mode> {
-        op.is_lowered_io().then_some(if op <= Op::LoadInterpolated { Mode::Input } else { Mode::Output })
-    }
-
-    #[inline(never)]
-    fn take_apart(shader: &Shader, inst: Value) -> Option<Self> {
-        let op = shader[inst].op;
-        let (stored, operands) = match shader.args(inst) {
-            [value, rest @ ..] if op == Op::StoreOutput => (Some(*value), rest),
-            all => (None, all),
-        };
-        let (scalar, count) = shader.types.as_vector(shader[stored.unwrap_or(inst)].ty)?;
-        let mut io = shader.io(inst).qualifiers;
-        let slots = shader.io(inst).slots.clamp(1, limits::LOCATIONS as u32);
-        let direct = shader.constant_bits(operands[0]).filter(|&offset| offset < limits::LOCATIONS as u64);
-        let vertex = operands.get(1).copied().filter(|_| op != Op::LoadInterpolated);
-        if op == Op::LoadInterpolated {
-            apply_barycentric(shader, operands[1], &mut io);
-        } else if op == Op::LoadInput && shader.stage == Stage::Fragment {
-            io.interpolation = if vertex.is_some() { Interpolation::Explicit } else { Interpolation::Flat };
-        }
-        Some(Self {
-            mode: Self::mode_of(op)?,
-            io,
-            scalar,
-            count,
-            mask: shader.literals(inst).get(1).copied().unwrap_or(u64::MAX),
-            offsets: direct.map_or(0..slots, |offset| offset as u32..offset as u32 + 1),
-            is_indirect: direct.is_none(),
-            stored,
-            vertex,
-        })
-    }
-
-    /// The scalars that it loads or stores.
-    pub(crate) fn scalars(&self) -> impl Iterator<Item = u32> + use<> {
-        let mask = self.mask;
-        (0..self.count).filter(move |index| mask >> index & 1 != 0)
-    }
-
-    fn cell(&self, offset: u32, index: u32) -> Cell {
-        let component = u32::from(self.io.component) + index * self.scalar.components();
-        let location = self.io.location.offset(offset + component / 4);
-        Cell { location, component: (component % 4) as u8, high_half: self.io.flags.contains(VarFlags::HIGH_HALF) }
-    }
-}
-
-fn apply_barycentric(shader: &Shader, barycentric: Value, io: &mut Qualifiers) {
-    let (Op::Barycentric, &[interpolation, sampling]) = (shader[barycentric].op, shader.literals(barycentric)) else {
-        io.flags |= VarFlags::FOREIGN;
-        return;
-    };
-    io.interpolation = Interpolation::from_number(interpolation).unwrap_or_default();
-    io.flags |= match Sampling::from_number(sampling) {
-        Some(Sampling::Centroid) => VarFlags::CENTROID,
-        Some(Sampling::Sample) => VarFlags::SAMPLE,
-        Some(Sampling::AtSample | Sampling::AtOffset) => VarFlags::MUST_BE_INPUT,
-        _ => VarFlags::EMPTY,
-    };
 }

@@ -5,7 +5,8 @@ use super::part::{outer_levels, Part};
 use super::path::{is_step, root_variable, trace};
 use crate::hash::FastMap;
 use crate::ir::{
-    Builtin, Effects, FunctionId, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId, Variable,
+    Builtin, Effects, FunctionId, Inst, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId,
+    Variable,
 };
 
 /// What is done through a pointer, as a set of the bits below.
@@ -42,10 +43,17 @@ pub(crate) fn compute(shader: &Shader) -> IoMasks {
     for (id, _) in shader.variables_of(Mode::Output).filter(|(_, variable)| variable.initializer.is_some()) {
         gather.variable(id, WRITE, None);
     }
-    for function in reachable_functions(shader) {
-        for &block in &shader[function].blocks {
-            shader.insts(block).for_each(|value| gather.instruction(value));
-        }
+    let has_variables = shader.variables().any(|(_, variable)| matches!(variable.mode, Mode::Input | Mode::Output));
+    let may_count = |inst: &Inst| has_variables || inst.op.is_lowered_io();
+    if shader.functions.len() == 1 {
+        let placed = shader.picked(|inst| may_count(inst) && inst.block().is_some());
+        placed.for_each(|(value, _)| gather.instruction(value));
+    } else {
+        let blocks = reachable_functions(shader).into_iter().flat_map(|function| &shader[function].blocks);
+        blocks
+            .flat_map(|&block| shader.code_of(block))
+            .filter(|(_, inst)| may_count(inst))
+            .for_each(|(value, _)| gather.instruction(value));
     }
     gather.masks
 }

@@ -5,6 +5,7 @@ pub(crate) mod calls;
 pub(crate) mod cfg;
 pub(crate) mod flow;
 pub(crate) mod interface;
+pub(crate) mod lowered;
 pub(crate) mod masks;
 pub(crate) mod part;
 pub(crate) mod path;

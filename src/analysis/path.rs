@@ -19,7 +19,7 @@ pub(crate) fn base(shader: &Shader, mut pointer: Value) -> Value {
 }
 
 /// The variable that `pointer` points into, unless it comes from a parameter or a computation.
-#[inline]
+#[inline(always)]
 pub(crate) fn root_variable(shader: &Shader, pointer: Value) -> Option<VarId> {
     let base = base(shader, pointer);
     (shader[base].op == Op::Var).then(|| shader.named(base, 0))

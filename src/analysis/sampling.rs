@@ -1,7 +1,7 @@
 //! What makes a fragment shader run once for each sample.
 
 use super::path::root_variable;
-use crate::ir::{Location, Mode, Op, Sampling, Shader, Stage, SystemValue, Value, VarFlags, Variable};
+use crate::ir::{Inst, Location, Mode, Op, Sampling, Shader, Stage, SystemValue, Value, VarFlags, Variable};
 
 /// Whether it declares a `sample` input, interpolates at its sample, or reads which sample that is.
 pub(crate) fn asks_for_samples(shader: &Shader) -> bool {
@@ -13,6 +13,10 @@ pub(crate) fn asks_for_samples(shader: &Shader) -> bool {
     let sets_rate = |value: SystemValue| matches!(value, SystemValue::SampleId | SystemValue::SamplePosition);
     let is_rate_variable =
         |variable: &Variable| matches!(variable.io.location, Location::System(value) if sets_rate(value));
+    let has_rate_variable = || shader.variables().any(|(_, variable)| is_rate_variable(variable));
+    let loads_count = shader.stage == Stage::Fragment && has_rate_variable();
+    let may_ask =
+        |inst: &Inst| matches!(inst.op, Op::Barycentric | Op::LoadSystem) || (loads_count && inst.op == Op::Load);
     let asks = |inst: Value| match shader[inst].op {
         Op::Barycentric => shader.literals(inst)[1] == Sampling::Sample as u64,
         Op::LoadSystem => SystemValue::from_number(shader.literals(inst)[0]).is_some_and(sets_rate),
@@ -20,5 +24,6 @@ pub(crate) fn asks_for_samples(shader: &Shader) -> bool {
         _ => false,
     };
     shader.stage == Stage::Fragment
-        && (shader.variables_of(Mode::Input).any(is_sample_input) || shader.values().any(asks))
+        && (shader.variables_of(Mode::Input).any(is_sample_input)
+            || shader.picked(may_ask).any(|(value, _)| asks(value)))
 }

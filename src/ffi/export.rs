@@ -1,6 +1,7 @@
 //! IR to C structs.
 
 use super::bindings::*;
+use super::export_code::Code;
 use super::qualifiers::{export_info, export_qualifiers};
 use super::strings::Strings;
 use crate::ir::*;
@@ -29,10 +30,7 @@ pub(super) struct Exported {
     pub(super) arrays: Arrays,
 }
 
-/// The new index of an item that is left out.
-const ABSENT: u32 = u32::MAX;
-
-fn index(handle: impl Handle) -> u32 {
+pub(super) fn index(handle: impl Handle) -> u32 {
     handle.index() as u32
 }
 
@@ -53,14 +51,9 @@ pub(super) fn export(shader: &Shader) -> Exported {
     for (_, ty) in shader.types.iter() {
         arrays.add_type(ty);
     }
-    let mut numbering = Numbering::of_floating(shader);
-    arrays.add_blocks(shader, &mut numbering);
-    let mut variable_numbers = Table::filled(shader.variable_bound(), ABSENT);
-    for (id, variable) in shader.variables() {
-        variable_numbers[id] = arrays.variables.len() as u32;
-        arrays.add_variable(variable, &numbering.numbers);
-    }
-    arrays.add_insts(shader, &numbering, &variable_numbers);
+    let code = Code::of(shader);
+    shader.variables().for_each(|(_, variable)| arrays.add_variable(variable, &code));
+    (arrays.blocks, arrays.insts, arrays.args, arrays.literals) = (code.blocks, code.insts, code.args, code.literals);
     arrays.add_functions_and_lowered(shader);
 
     let desc = slk_shader_desc {
@@ -91,43 +84,6 @@ pub(super) fn export(shader: &Shader) -> Exported {
         reserved: 0,
     };
     Exported { desc, arrays }
-}
-
-/// The instructions to export, in order, and the new index of each.
-struct Numbering {
-    order: Vec<Value>,
-    numbers: Table<Value, u32>,
-}
-
-impl Numbering {
-    /// Starts with the floating values that are used. Their own order puts each after its operands.
-    fn of_floating(shader: &Shader) -> Self {
-        const USED: u32 = 0;
-        let mut numbers = Table::filled(shader.value_bound(), ABSENT);
-        let initializers = shader.variables().filter_map(|(_, variable)| variable.initializer);
-        initializers.for_each(|value| numbers[value] = USED);
-        let mut order = Vec::with_capacity(shader.value_bound());
-        for value in shader.values() {
-            match shader[value].block() {
-                Some(_) => shader.args(value).iter().for_each(|&arg| numbers[arg] = USED),
-                None if shader[value].op != Op::Removed => order.push(value),
-                None => {}
-            }
-        }
-        for &value in order.iter().rev() {
-            if numbers[value] == USED {
-                shader.args(value).iter().for_each(|&arg| numbers[arg] = USED);
-            }
-        }
-        order.retain(|&value| numbers[value] == USED);
-        (0..).zip(&order).for_each(|(number, &value)| numbers[value] = number);
-        Self { order, numbers }
-    }
-
-    fn push(&mut self, value: Value) {
-        self.numbers[value] = self.order.len() as u32;
-        self.order.push(value);
-    }
 }
 
 impl Arrays {
@@ -181,20 +137,11 @@ impl Arrays {
         });
     }
 
-    fn add_blocks(&mut self, shader: &Shader, numbering: &mut Numbering) {
-        self.blocks.extend(shader.blocks().iter().map(|(id, block)| {
-            let first_inst = numbering.order.len() as u32;
-            shader.insts(id).for_each(|value| numbering.push(value));
-            let inst_count = numbering.order.len() as u32 - first_inst;
-            slk_block { origin: block.origin.0, function: index(block.function), first_inst, inst_count, reserved: 0 }
-        }));
-    }
-
-    fn add_variable(&mut self, variable: &Variable, numbers: &Table<Value, u32>) {
+    fn add_variable(&mut self, variable: &Variable, code: &Code) {
         let (has_function, function) = optional(variable.function.map(index), SLK_HAS_FUNCTION);
         let (has_driver_location, driver_location) = optional(variable.driver_location, SLK_HAS_DRIVER_LOCATION);
         let (has_binding, binding) = optional(variable.binding, SLK_HAS_BINDING);
-        let initializer = variable.initializer.map(|value| numbers[value]);
+        let initializer = variable.initializer.map(|value| code.number(value));
         let (has_initializer, initializer) = optional(initializer, SLK_HAS_INITIALIZER);
         self.variables.push(slk_variable {
             origin: variable.origin.0,
@@ -210,33 +157,6 @@ impl Arrays {
             initializer,
             io: export_qualifiers(&variable.io),
         });
-    }
-
-    fn add_insts(&mut self, shader: &Shader, numbering: &Numbering, variable_numbers: &Table<VarId, u32>) {
-        let Numbering { order, numbers } = numbering;
-        // Most runs have no entry or one, where `extend` costs more than it saves.
-        let (mut all_args, mut all_literals) = (Vec::with_capacity(2 * order.len()), Vec::with_capacity(order.len()));
-        self.insts.extend(order.iter().map(|&value| {
-            let (inst, args, literals) = (&shader[value], shader.args(value), shader.literals(value));
-            let (first_arg, first_literal) = (all_args.len() as u32, all_literals.len() as u32);
-            args.iter().for_each(|&arg| all_args.push(numbers[arg]));
-            match inst.op {
-                Op::Var => all_literals.push(variable_numbers[shader.named(value, 0)].into()),
-                _ => literals.iter().for_each(|&literal| all_literals.push(literal)),
-            }
-            slk_inst {
-                origin: inst.origin.0,
-                op: inst.op as u32,
-                flags: inst.flags.bits(),
-                type_: index(inst.ty),
-                block: inst.block().map_or(SLK_FLOATING, index),
-                first_arg,
-                arg_count: args.len() as u32,
-                first_literal,
-                literal_count: literals.len() as u32,
-            }
-        }));
-        (self.args, self.literals) = (all_args, all_literals);
     }
 
     fn add_functions_and_lowered(&mut self, shader: &Shader) {

@@ -1,6 +1,7 @@
 //! C structs to IR. This checks what the IR cannot even hold; the verifier checks the rest.
 
 use super::bindings::*;
+use super::claims::Claims;
 use super::pointers::{array, check_bits, check_reserved, known, known_flags, string};
 use super::qualifiers::{import_info, import_qualifiers};
 use crate::error::{bail, Error, ErrorKind, Result};
@@ -12,21 +13,12 @@ use std::ffi::c_char;
 struct Reader<'a> {
     desc: &'a slk_shader_desc,
     members: &'a [slk_member],
-    args: Vec<Value>,
-    literals: &'a [u64],
     /// The handle of each type read so far.
     types: Vec<TypeId>,
-    /// Items that shared entries could make a small description take a great deal of memory.
-    taken: Taken,
-    shader: Shader,
-}
-
-#[derive(Default)]
-struct Taken {
-    members: usize,
-    args: usize,
-    literals: usize,
+    member_claims: Claims,
+    /// Names may share their bytes, so a small description could take a great deal of memory.
     name_bytes: usize,
+    shader: Shader,
 }
 
 /// Reads and verifies a shader. Each pointer in `desc` and its items is null or readable.
@@ -65,20 +57,22 @@ unsafe fn read(desc: &slk_shader_desc, stage: Stage) -> Result<Shader> {
     shader.entry = handle(desc.entry, desc.function_count, "entry")?;
     // Passes add a few of each.
     shader.reserve(insts.len() + insts.len() / 4 + 16, variables.len() + 4);
-    let args = args.iter().map(|&arg| Value::from_index(arg as usize)).collect();
-    let taken = Taken::default();
-    let mut reader = Reader { desc, members, args, literals, types: Vec::with_capacity(types.len()), taken, shader };
+    shader.ios.reserve(2 * ios.len());
+    let member_claims = Claims::on("members", desc.member_count);
+    let mut reader =
+        Reader { desc, members, types: Vec::with_capacity(types.len()), member_claims, name_bytes: 0, shader };
     each(types, "types", |ty| reader.add_type(ty))?;
     each(functions, "functions", |function| reader.add_function(function))?;
     each(blocks, "blocks", |block| reader.add_block(block))?;
     each(variables, "variables", |variable| reader.add_variable(variable))?;
     each(ios, "ios", |io| reader.add_io(io))?;
     each(registers, "registers", |register| reader.add_register(register))?;
-    each(insts, "insts", |inst| reader.add_inst(inst))?;
+    reader.add_code(insts, args, literals)?;
     Ok(reader.shader)
 }
 
 /// Adds each item, saying which one is at fault.
+#[inline(always)]
 fn each<T>(items: &[T], array: &str, mut add: impl FnMut(&T) -> Result<()>) -> Result<()> {
     for (index, item) in items.iter().enumerate() {
         add(item).map_err(|error| in_item(error, format_args!("{array}[{index}]")))?;
@@ -101,22 +95,6 @@ fn handle<H: Handle>(index: u32, count: u32, field: &str) -> Result<H> {
     Ok(H::from_index(index as usize))
 }
 
-/// `count` entries of a pool, which are added to those `taken` from it.
-#[inline]
-fn take<'a, T>(pool: &'a [T], first: u32, count: u32, taken: &mut usize, name: &str) -> Result<&'a [T]> {
-    if count == 0 {
-        return Ok(&[]);
-    }
-    let Some(entries) = pool.get(first as usize..).and_then(|rest| rest.get(..count as usize)) else {
-        bail!(InvalidShader, "{count} {name} from index {first} are out of range: there are {}", pool.len());
-    };
-    *taken += entries.len();
-    if *taken > pool.len() {
-        bail!(InvalidShader, "some {name} belong to more than one item");
-    }
-    Ok(entries)
-}
-
 fn byte(number: u32, field: &str) -> Result<u8> {
     u8::try_from(number).or_else(|_| bail!(InvalidShader, "{field} is {number}, which is too large"))
 }
@@ -125,12 +103,12 @@ impl Reader<'_> {
     fn name(&mut self, name: *const c_char) -> Result<String> {
         // SAFETY: a reader exists only inside `import`, whose caller vouches for the items' names.
         let name = unsafe { string(name) };
-        self.taken.name_bytes += name.len();
-        limits::check("the length of all names", self.taken.name_bytes, limits::MODULE_BYTES)?;
+        self.name_bytes += name.len();
+        limits::check("the length of all names", self.name_bytes, limits::MODULE_BYTES)?;
         Ok(name.into_owned())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ty(&self, index: u32, field: &str) -> Result<TypeId> {
         match self.types.get(index as usize) {
             Some(&ty) => Ok(ty),
@@ -168,7 +146,7 @@ impl Reader<'_> {
                 Type::Array { element: self.ty(ty.element, "element")?, length, stride: ty.stride, origin }
             }
             SLK_TYPE_STRUCT | SLK_TYPE_BLOCK => {
-                let declared = take(self.members, ty.first_member, ty.count, &mut self.taken.members, "members")?;
+                let declared = &self.members[self.member_claims.claim(ty.first_member, ty.count)?.span.range()];
                 let mut members = Vec::with_capacity(declared.len());
                 for (index, member) in (ty.first_member..).zip(declared) {
                     members.push(self.member(member).map_err(|error| error.within(format_args!("members[{index}]")))?);
@@ -261,19 +239,27 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn add_inst(&mut self, inst: &slk_inst) -> Result<()> {
+    #[inline(never)]
+    fn add_code(&mut self, insts: &[slk_inst], args: &[u32], literals: &[u64]) -> Result<()> {
+        let (arg_pool, literal_pool) = self.shader.pools_mut();
+        arg_pool.extend(args.iter().map(|&arg| Value::from_index(arg as usize)));
+        literal_pool.extend_from_slice(literals);
+        let mut claims = [Claims::on("args", args.len() as u32), Claims::on("literals", literals.len() as u32)];
+        each(insts, "insts", |inst| self.add_inst(inst, &mut claims))
+    }
+
+    #[inline(always)]
+    fn add_inst(&mut self, inst: &slk_inst, [args, literals]: &mut [Claims; 2]) -> Result<()> {
         let op = known(|number| Op::from_number(number).filter(|&op| op != Op::Removed), inst.op, "op")?;
         let flags = known_flags(InstFlags::from_bits, inst.flags, "flags")?;
         let ty = self.ty(inst.type_, "type")?;
-        let args = take(&self.args, inst.first_arg, inst.arg_count, &mut self.taken.args, "args")?;
-        let taken = &mut self.taken.literals;
-        let literals = take(self.literals, inst.first_literal, inst.literal_count, taken, "literals")?;
-        let value = self.shader.create(op, ty, args, literals);
-        (self.shader[value].flags, self.shader[value].origin) = (flags, Origin(inst.origin));
-        if inst.block != SLK_FLOATING {
-            self.shader.place(value, handle(inst.block, self.desc.block_count, "block")?, None);
-        }
+        let (arg_pool, literal_pool) = self.shader.pools_mut();
+        let args = args.claim(inst.first_arg, inst.arg_count)?.own(arg_pool);
+        let literals = literals.claim(inst.first_literal, inst.literal_count)?.own(literal_pool);
+        let block = (inst.block != SLK_FLOATING).then(|| handle(inst.block, self.desc.block_count, "block"));
+        let mut added = Inst::new(op, ty, args, literals);
+        (added.flags, added.origin) = (flags, Origin(inst.origin));
+        self.shader.append(added, block.transpose()?);
         Ok(())
     }
 }

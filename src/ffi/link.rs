@@ -26,7 +26,7 @@ pub unsafe extern "C" fn slk_link_pipeline(
                 bail!(InvalidArgument, "shader_count is {shader_count}, but a pipeline has one shader for each stage");
             }
             let report = optional_output(report, "report")?;
-            let options = import_options(options, report.is_some(), || Ok(Target::default()))?;
+            let options = import_options(options, report.is_some(), Target::default)?;
             let shaders = array(shaders, shader_count as usize, "shaders")?;
             let handles: Vec<_> = shaders.iter().map(|&shader| (shader, "one of shaders")).collect();
             let outcome = edit_all(&handles, |mut shaders| link::link_pipeline(&mut shaders, &options))?;

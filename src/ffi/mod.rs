@@ -13,7 +13,9 @@
 #[allow(clippy::undocumented_unsafe_blocks, reason = "generated: they only zero plain structs")]
 mod bindings;
 mod call;
+mod claims;
 mod export;
+mod export_code;
 /// cbindgen:ignore
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;

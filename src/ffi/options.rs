@@ -177,11 +177,11 @@ fn import_specialization(&slk_specialization { stage, id, bits }: &slk_specializ
 pub(super) unsafe fn import_options(
     options: *const slk_link_options,
     report: bool,
-    default_target: impl FnOnce() -> Result<Target>,
+    default_target: impl FnOnce() -> Target,
 ) -> Result<LinkOptions> {
     let defaults = LinkOptions::default();
     if options.is_null() {
-        return Ok(LinkOptions { target: default_target()?, report, ..defaults });
+        return Ok(LinkOptions { target: default_target(), report, ..defaults });
     }
     // SAFETY: passed on from the caller.
     let (options, target, visible, specializations) = unsafe {
@@ -194,7 +194,7 @@ pub(super) unsafe fn import_options(
     check_bits(options.reserved, 0, "options: reserved")?;
     let has = |flag| options.flags & flag != 0;
     Ok(LinkOptions {
-        target: target.map_or_else(default_target, Ok)?,
+        target: target.unwrap_or_else(default_target),
         pack: !has(SLK_LINK_NO_PACK),
         propagate: !has(SLK_LINK_NO_PROPAGATE),
         move_code: has(SLK_LINK_MOVE_CODE),

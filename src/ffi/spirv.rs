@@ -101,8 +101,9 @@ pub unsafe extern "C" fn slk_link_spirv(
         call(error, || {
             let (outputs, report) = (output(outputs, "outputs")?, optional_output(report, "report")?);
             let (modules, outcome) = with_inputs(inputs, |inputs, entries| {
-                let options = import_options(options, report.is_some(), || spirv::target(inputs))?;
-                spirv::link_words(inputs, entries, &options)
+                let parsed = spirv::Parsed::new(inputs)?;
+                let options = import_options(options, report.is_some(), || parsed.target())?;
+                parsed.link(entries, &options)
             })?;
             outputs.write(give(slk_spirv_outputs { modules }));
             report.map(|report| report.write(slk_report::give(outcome)));

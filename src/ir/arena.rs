@@ -35,8 +35,16 @@ impl<H: Handle, T> Arena<H, T> {
         Self { items: vec![value; len], handle: PhantomData }
     }
 
+    pub(crate) fn of(items: impl Iterator<Item = T>) -> Self {
+        Self { items: items.collect(), handle: PhantomData }
+    }
+
     pub(crate) fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
+    }
+
+    pub(crate) fn items(&self) -> &[T] {
+        &self.items
     }
 
     /// Adds an item.
@@ -57,18 +65,20 @@ impl<H: Handle, T> Arena<H, T> {
     }
 
     /// The item, if the handle is in range.
+    #[inline]
     pub fn get(&self, handle: H) -> Option<&T> {
         self.items.get(handle.index())
     }
 
     /// Every handle. The arena stays free to be changed.
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + use<H, T> {
-        (0..self.items.len()).map(H::from_index)
+        // Counting in 32 bits spares each handle its range check.
+        (0..self.items.len() as u32).map(|index| H::from_index(index as usize))
     }
 
     /// Every item with its handle.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> + Clone {
-        self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
+        (0..self.items.len() as u32).zip(&self.items).map(|(index, item)| (H::from_index(index as usize), item))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reading and editing a shader's instructions.
 
-use super::inst::Span;
-use super::{BlockId, Effects, Handle, Inst, InstFlags, Io, Op, Origin, Shader, TypeId, Value};
+use super::{BlockId, Effects, Handle, Inst, InstFlags, Io, Op, Origin, Shader, Span, TypeId, Value, View};
 
 impl Shader {
     /// Creates a floating instruction, which can then be put in a block.
@@ -9,8 +8,29 @@ impl Shader {
     pub fn create(&mut self, op: Op, ty: TypeId, args: &[Value], literals: &[u64]) -> Value {
         let args = Span::append(&mut self.arg_pool, args);
         let literals = Span::append(&mut self.literal_pool, literals);
-        let (flags, origin) = (InstFlags::EMPTY, Origin::NEW);
-        self.insts.push(Inst { op, flags, ty, origin, args, literals, block: None, prev: None, next: None })
+        self.insts.push(Inst::new(op, ty, args, literals))
+    }
+
+    /// The pools of operands and literals, for a reader that fills them itself.
+    #[cfg(feature = "spirv")]
+    #[inline]
+    pub(crate) fn pools_mut(&mut self) -> (&mut Vec<Value>, &mut Vec<u64>) {
+        (&mut self.arg_pool, &mut self.literal_pool)
+    }
+
+    /// Adds an instruction whose spans are in the pools and its own: at the end of `block`, or floating.
+    #[cfg(feature = "spirv")]
+    #[inline(always)]
+    pub(crate) fn append(&mut self, inst: Inst, block: Option<BlockId>) -> Value {
+        let value = Value::from_index(self.insts.len());
+        let prev = block.and_then(|block| {
+            let block = &mut self.blocks[block];
+            let prev = block.last.replace(value);
+            *prev.map_or(&mut block.first, |prev| &mut self.insts[prev].next) = Some(value);
+            prev
+        });
+        self.insts.push(Inst { block, prev, ..inst });
+        value
     }
 
     /// Puts a floating instruction in `block`, ahead of `next` or else at the end.
@@ -75,6 +95,20 @@ impl Shader {
         &self.arg_pool[self[value].args.range()]
     }
 
+    /// The operands of one of its instructions.
+    #[inline]
+    pub(crate) fn args_of(&self, inst: &Inst) -> &[Value] {
+        &self.arg_pool[inst.args.range()]
+    }
+
+    /// All of one of its instructions.
+    #[inline(always)]
+    pub(crate) fn view(&self, value: Value, inst: &Inst) -> View<'_> {
+        let Inst { op, flags, ty, block, .. } = *inst;
+        let (args, literals) = (self.args_of(inst), &self.literal_pool[inst.literals.range()]);
+        View { value, op, flags, ty, block, args, literals }
+    }
+
     /// An instruction's operands, to replace them.
     #[inline]
     pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
@@ -95,6 +129,7 @@ impl Shader {
     }
 
     /// What a lowered load or store reaches.
+    #[inline]
     pub fn io(&self, value: Value) -> &Io {
         &self.ios[self.named(value, 0)]
     }
@@ -105,17 +140,26 @@ impl Shader {
         self.literal_pool[literal] = self.ios.push(io).index() as u64;
     }
 
+    /// Makes a lowered load or store into a new one that differs only in the literal of its [`Io`].
+    pub(crate) fn renew(&mut self, value: Value, io: u64) {
+        let literal = self[value].literals.range().start;
+        (self.literal_pool[literal], self[value].origin) = (io, Origin::NEW);
+    }
+
     /// The effects of a foreign instruction.
+    #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         Effects::from_bits(self.literals(value)[1] as u32).unwrap_or_default()
     }
 
     /// Whether this is a foreign instruction that only carries debug information.
+    #[inline]
     pub(crate) fn is_annotation(&self, value: Value) -> bool {
         self[value].op == Op::Foreign && self.effects(value).contains(Effects::ANNOTATION)
     }
 
     /// Whether an instruction matters even if nothing uses its result.
+    #[inline(always)]
     pub(crate) fn has_effect(&self, value: Value) -> bool {
         match self[value].op {
             Op::Foreign => self.effects(value).must_keep(),
@@ -133,6 +177,42 @@ impl Shader {
     /// A block's instructions, in order.
     pub fn insts(&self, block: BlockId) -> impl Iterator<Item = Value> + '_ {
         std::iter::successors(self[block].first, |&value| self[value].next)
+    }
+
+    /// As [`Self::insts`], with each instruction itself.
+    #[inline]
+    pub(crate) fn code_of(&self, block: BlockId) -> impl Iterator<Item = (Value, &Inst)> {
+        let mut next = self[block].first;
+        std::iter::from_fn(move || {
+            let (value, inst) = (next?, &self[next?]);
+            next = inst.next;
+            Some((value, inst))
+        })
+    }
+
+    /// As [`Self::values`], with each instruction itself.
+    #[inline]
+    pub(crate) fn code(&self) -> impl DoubleEndedIterator<Item = (Value, &Inst)> + Clone {
+        self.insts.iter()
+    }
+
+    /// The first instruction from index `start` on that `picks`, for a loop that changes the shader.
+    #[inline]
+    pub(crate) fn find_from(&self, start: usize, picks: impl Fn(&Inst) -> bool) -> Option<Value> {
+        self.insts.items().get(start..)?.iter().position(picks).map(|offset| Value::from_index(start + offset))
+    }
+
+    /// The instructions that `picks`, which is quicker than a filter where they are few.
+    #[inline]
+    pub(crate) fn picked<P>(&self, picks: P) -> impl Iterator<Item = (Value, &Inst)> + use<'_, P>
+    where
+        P: Fn(&Inst) -> bool,
+    {
+        let mut rest = self.insts.items().iter();
+        std::iter::from_fn(move || {
+            let inst = rest.find(|inst| picks(inst))?;
+            Some((Value::from_index(self.insts.len() - rest.len() - 1), inst))
+        })
     }
 
     /// Every instruction that is in a block, in the order of creation.

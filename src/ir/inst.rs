@@ -1,6 +1,6 @@
 //! Instructions.
 
-use super::{BlockId, Op, Origin, TypeId};
+use super::{BlockId, Effects, Op, Origin, TypeId};
 
 handle! {
     /// An instruction, and the value that it gives.
@@ -23,21 +23,22 @@ named_flags! {
 
 /// A run of items in one of the shader's pools.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Span {
-    start: u32,
-    len: u32,
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) len: u32,
 }
 
 impl Span {
     #[inline]
-    pub(super) fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
+    pub(crate) fn append<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len() as u32;
-        pool.extend(items.iter().copied());
+        // Most runs have one or two items, where `extend` costs more than it saves.
+        items.iter().for_each(|&item| pool.push(item));
         Self { start, len: items.len() as u32 }
     }
 
     #[inline]
-    pub(super) fn range(self) -> std::ops::Range<usize> {
+    pub(crate) fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }
 }
@@ -65,6 +66,13 @@ pub struct Inst {
 }
 
 impl Inst {
+    /// A floating instruction.
+    #[inline]
+    pub(crate) fn new(op: Op, ty: TypeId, args: Span, literals: Span) -> Self {
+        let (flags, origin) = (InstFlags::EMPTY, Origin::NEW);
+        Self { op, flags, ty, origin, args, literals, block: None, prev: None, next: None }
+    }
+
     /// The block that it is in, unless it floats or was removed.
     pub fn block(&self) -> Option<BlockId> {
         self.block
@@ -73,5 +81,31 @@ impl Inst {
     /// The instruction after it in its block.
     pub fn next(&self) -> Option<Value> {
         self.next
+    }
+}
+
+/// An instruction with its operands and literals at hand, for the loops that visit every one.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) value: Value,
+    pub(crate) op: Op,
+    pub(crate) flags: InstFlags,
+    pub(crate) ty: TypeId,
+    pub(crate) block: Option<BlockId>,
+    pub(crate) args: &'a [Value],
+    pub(crate) literals: &'a [u64],
+}
+
+impl View<'_> {
+    /// The effects of a foreign instruction.
+    #[inline]
+    pub(crate) fn effects(&self) -> Effects {
+        Effects::from_bits(self.literals[1] as u32).unwrap_or_default()
+    }
+
+    /// Whether it is a foreign instruction that only carries debug information.
+    #[inline]
+    pub(crate) fn is_annotation(&self) -> bool {
+        self.op == Op::Foreign && self.effects().contains(Effects::ANNOTATION)
     }
 }

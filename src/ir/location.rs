@@ -102,6 +102,21 @@ pub enum Location {
 }
 
 impl Location {
+    /// A number of 35 bits that only this location has, and that sorts as locations do.
+    #[inline]
+    pub(crate) fn key(self) -> u64 {
+        let (kind, number) = match self {
+            Self::Unassigned => (0, 0),
+            Self::Builtin(builtin) => (1, builtin as u32),
+            Self::Generic(slot) => (2, slot),
+            Self::Patch(slot) => (3, slot),
+            Self::Packed16(slot) => (4, slot),
+            Self::LegacyAttribute(slot) => (5, slot),
+            Self::System(value) => (6, value as u32),
+        };
+        kind << 32 | u64::from(number)
+    }
+
     /// The location `slots` further on. Built-ins follow each other by number.
     pub fn offset(self, slots: u32) -> Self {
         match self {

@@ -28,6 +28,7 @@ pub use builder::Builder;
 pub use effects::Effects;
 pub use info::{DepthLayout, Info, IoMasks, Primitive, ShaderFlags, SlotMask, Spacing, Stage};
 pub use inst::{Inst, InstFlags, Value};
+pub(crate) use inst::{Span, View};
 pub use location::{Builtin, Location, SystemValue};
 pub use lowered::{Io, IoId, Register, RegisterId, Sampling};
 pub use op::Op;

@@ -165,8 +165,8 @@ named_enum! {
 
 impl Op {
     /// Whether it ends a block.
-    pub fn is_terminator(self) -> bool {
-        self >= Self::Jump
+    pub const fn is_terminator(self) -> bool {
+        self as u8 >= Self::Jump as u8
     }
 
     /// Whether each component of the result depends only on that component of each operand.
@@ -187,7 +187,7 @@ impl Op {
     }
 
     /// Whether it matters even if no instruction uses its result. Foreign ones say for themselves.
-    pub fn has_effect(self) -> bool {
+    pub const fn has_effect(self) -> bool {
         use Op::*;
         let stores = matches!(self, Store | CopyMemory | StoreOutput | StoreRegister | StoreScalars);
         stores || self.is_terminator() || matches!(self, Call | Param | EmitVertex | EndPrimitive)

@@ -9,10 +9,17 @@ use std::ops::Index;
 struct Entry {
     ty: Type,
     scalars: u32,
+    /// The scalars in a plain value, or else more than in any.
+    plain_scalars: u32,
     depth: u32,
-    plain: bool,
-    /// For a struct, the scalars ahead of each member.
-    member_starts: Box<[u32]>,
+    children: u32,
+    /// For a struct, its first place in [`Types::member_starts`].
+    first_member: u32,
+    /// That of a scalar, vector or matrix.
+    scalar: Option<Scalar>,
+    is_plain: bool,
+    /// It is a scalar or vector.
+    is_vector: bool,
     pointer: Option<TypeId>,
     /// The vectors or matrices of two, three and four of it.
     repeats: [Option<TypeId>; 3],
@@ -22,6 +29,8 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct Types {
     entries: Arena<TypeId, Entry>,
+    /// For each member of each struct, the scalars ahead of it.
+    member_starts: Vec<u32>,
     /// By kind, then by the logarithm of the width.
     scalars: [[Option<TypeId>; 7]; 4],
     /// The types that have no place of their own: by hash, or the next free number after it.
@@ -30,8 +39,9 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Self { entries: Arena::default(), scalars: Default::default(), interned: FastMap::default() };
-        types.entries.reserve(48);
+        let (entries, member_starts, scalars, interned) = Default::default();
+        let mut types = Self { entries, member_starts, scalars, interned };
+        types.entries.reserve(32);
         types.add(Type::Void);
         types
     }
@@ -41,17 +51,17 @@ impl Types {
     /// The handle of `ty`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        let next = super::Handle::from_index(self.count());
         let Some(place) = self.place_of(&ty) else { return self.intern_by_hash(ty) };
         if let Some(id) = *place {
             return id;
         }
-        let id = self.add(ty.clone());
-        self.place_of(&ty).into_iter().for_each(|place| *place = Some(id));
-        id
+        *place = Some(next);
+        self.add(ty)
     }
 
     /// Where the handle of a common type is kept, which spares it the hash table.
-    #[inline]
+    #[inline(always)]
     fn place_of(&mut self, ty: &Type) -> Option<&mut Option<TypeId>> {
         let is_scalar = |part: TypeId| matches!(self[part], Type::Scalar(_));
         let (part, count) = match *ty {
@@ -84,32 +94,49 @@ impl Types {
     }
 
     fn add(&mut self, ty: Type) -> TypeId {
-        let repeated =
-            |child: TypeId, count: u32| (self.scalar_count(child).saturating_mul(count), self.depth(child) + 1);
-        let mut member_starts =
-            Vec::with_capacity(if let Type::Struct(fields) = &ty { fields.members.len() } else { 0 });
-        let (scalars, depth) = match &ty {
-            Type::Void => (0, 0),
-            Type::Scalar(_) | Type::Resource { .. } | Type::Foreign { .. } => (1, 0),
+        let entries = &self.entries;
+        let repeated = |child: &Entry, count: u32| (child.scalars.saturating_mul(count), child.depth + 1, count);
+        let first_member = self.member_starts.len() as u32;
+        let (scalars, depth, children) = match &ty {
+            Type::Void => (0, 0, 0),
+            Type::Scalar(_) | Type::Resource { .. } | Type::Foreign { .. } => (1, 0, 0),
             &Type::Vector { element: child, count } | &Type::Matrix { column: child, count } => {
-                repeated(child, count.into())
+                repeated(&entries[child], count.into())
             }
-            Type::Array { element, length, .. } => repeated(*element, length.count()),
-            Type::Pointer(pointee) => (1, self.depth(*pointee) + 1),
-            Type::Struct(fields) => fields.members.iter().fold((0u32, 1), |(start, depth), member| {
-                member_starts.push(start);
-                let (scalars, member_depth) = repeated(member.ty, 1);
-                (start.saturating_add(scalars), member_depth.max(depth))
-            }),
+            Type::Array { element, length, .. } => repeated(&entries[*element], length.count()),
+            Type::Pointer(pointee) => (1, entries[*pointee].depth + 1, 0),
+            Type::Struct(fields) => {
+                self.member_starts.reserve(if first_member == 0 { 32 } else { 0 });
+                fields.members.iter().fold((0u32, 1, 0), |(start, depth, count), member| {
+                    self.member_starts.push(start);
+                    let member = &entries[member.ty];
+                    (start.saturating_add(member.scalars), depth.max(member.depth + 1), count + 1)
+                })
+            }
         };
-        let plain = match &ty {
-            Type::Void | Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => true,
-            Type::Array { element, length, .. } => matches!(length, Length::Fixed(_)) && self.is_plain(*element),
-            Type::Struct(fields) => fields.members.iter().all(|member| self.is_plain(member.ty)),
-            Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => false,
+        let (is_plain, scalar) = match &ty {
+            Type::Void => (true, None),
+            &Type::Scalar(scalar) => (true, Some(scalar)),
+            &Type::Vector { element: child, .. } | &Type::Matrix { column: child, .. } => (true, entries[child].scalar),
+            Type::Array { element, length, .. } => {
+                (matches!(length, Length::Fixed(_)) && self.is_plain(*element), None)
+            }
+            Type::Struct(fields) => (fields.members.iter().all(|member| self.is_plain(member.ty)), None),
+            Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => (false, None),
         };
-        let member_starts = member_starts.into();
-        self.entries.push(Entry { ty, scalars, depth, plain, member_starts, pointer: None, repeats: [None; 3] })
+        self.entries.push(Entry {
+            is_vector: matches!(ty, Type::Scalar(_) | Type::Vector { .. }),
+            ty,
+            scalars,
+            plain_scalars: if is_plain { scalars } else { u32::MAX },
+            depth,
+            children,
+            first_member,
+            scalar,
+            is_plain,
+            pointer: None,
+            repeats: [None; 3],
+        })
     }
 
     /// The type of instructions that give no value.
@@ -161,18 +188,13 @@ impl Types {
     /// Whether a value is a known number of booleans and numbers, and nothing else.
     #[inline]
     pub(crate) fn is_plain(&self, ty: TypeId) -> bool {
-        self.entries[ty].plain
+        self.entries[ty].is_plain
     }
 
     /// The scalars in a plain value, or else more than in any.
     #[inline]
     pub(crate) fn plain_scalars(&self, ty: TypeId) -> u32 {
-        let entry = &self.entries[ty];
-        if entry.plain {
-            entry.scalars
-        } else {
-            u32::MAX
-        }
+        self.entries[ty].plain_scalars
     }
 
     /// The levels of nesting below this type.
@@ -181,13 +203,9 @@ impl Types {
     }
 
     /// The elements, columns or members of a composite; 0 for any other type.
+    #[inline]
     pub fn child_count(&self, ty: TypeId) -> u32 {
-        match &self[ty] {
-            Type::Vector { count, .. } | Type::Matrix { count, .. } => (*count).into(),
-            Type::Array { length, .. } => length.count(),
-            Type::Struct(fields) => fields.members.len() as u32,
-            _ => 0,
-        }
+        self.entries[ty].children
     }
 
     /// The type of a composite's part. Only a struct checks `index`.
@@ -204,39 +222,39 @@ impl Types {
     /// A composite's part, and the number of scalars ahead of it.
     #[inline]
     pub(crate) fn child_at(&self, ty: TypeId, index: u32) -> Option<(TypeId, u32)> {
-        let child = self.child(ty, index)?;
-        let member_start = self.entries[ty].member_starts.get(index as usize).copied();
-        Some((child, member_start.unwrap_or_else(|| self.scalar_count(child).saturating_mul(index))))
+        let entry = &self.entries[ty];
+        match &entry.ty {
+            &Type::Vector { element, .. } => Some((element, index)),
+            &Type::Matrix { column: child, .. } | &Type::Array { element: child, .. } => {
+                Some((child, self.scalar_count(child).saturating_mul(index)))
+            }
+            Type::Struct(fields) => Some((
+                fields.members.get(index as usize)?.ty,
+                self.member_starts[(entry.first_member + index) as usize],
+            )),
+            _ => None,
+        }
     }
 
     /// The index of the part that holds a composite's `scalar`th scalar.
     pub(crate) fn child_holding(&self, ty: TypeId, scalar: u32) -> Option<u32> {
-        Some(match &*self.entries[ty].member_starts {
-            [] => scalar.checked_div(self.scalar_count(self.child(ty, 0)?))?,
-            starts => starts.partition_point(|&start| start <= scalar) as u32 - 1,
-        })
+        let entry = &self.entries[ty];
+        let Type::Struct(_) = entry.ty else { return scalar.checked_div(self.scalar_count(self.child(ty, 0)?)) };
+        let starts = &self.member_starts[entry.first_member as usize..][..entry.children as usize];
+        (starts.partition_point(|&start| start <= scalar) as u32).checked_sub(1)
     }
 
     /// The scalar type of a scalar, vector or matrix.
     #[inline]
-    pub fn scalar_of(&self, mut ty: TypeId) -> Option<Scalar> {
-        loop {
-            match self[ty] {
-                Type::Scalar(scalar) => return Some(scalar),
-                Type::Vector { element: child, .. } | Type::Matrix { column: child, .. } => ty = child,
-                _ => return None,
-            }
-        }
+    pub fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
+        self.entries[ty].scalar
     }
 
     /// The scalar type and count of a scalar or vector.
     #[inline]
     pub fn as_vector(&self, ty: TypeId) -> Option<(Scalar, u32)> {
-        match self[ty] {
-            Type::Scalar(scalar) => Some((scalar, 1)),
-            Type::Vector { element, count } => Some((self.scalar_of(element)?, count.into())),
-            _ => None,
-        }
+        let entry = &self.entries[ty];
+        entry.scalar.filter(|_| entry.is_vector).map(|scalar| (scalar, entry.scalars))
     }
 
     /// The struct or block, if this is one.

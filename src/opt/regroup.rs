@@ -1,9 +1,19 @@
 //! Folding instructions that only take values apart or put them back together.
 
-use crate::ir::{Op, Shader, Value};
+use crate::ir::{Inst, Op, Shader, Value};
 
 /// Steps taken through the definitions of an operand, which keeps long chains linear.
 const STEPS: usize = 16;
+
+/// Whether an instruction is an extract or a construct that is worth a closer look.
+#[inline]
+pub(super) fn may_regroup(shader: &Shader, inst: &Inst) -> bool {
+    let is_assembled =
+        |&whole: &Value| matches!(shader[whole].op, Op::Undef | Op::Const | Op::Copy | Op::Construct | Op::Shuffle);
+    let is_open =
+        inst.op == Op::Construct || (inst.op == Op::Extract && shader.args_of(inst).first().is_some_and(is_assembled));
+    is_open && inst.block().is_some()
+}
 
 /// Turns an extract or a construct into a copy, or into a nearer extract, where it can.
 pub(super) fn fold_regrouping(shader: &mut Shader, value: Value) {

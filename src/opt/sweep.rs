@@ -2,10 +2,11 @@
 
 use crate::analysis::cfg::{Edges, UNREACHED};
 use crate::analysis::flow::{Flow, Live};
-use crate::ir::{BlockId, Handle, Op, Shader, TypeId, Value};
+use crate::ir::{BlockId, Handle, Inst, Op, Shader, TypeId, Value};
 
 /// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
 /// decided a constant condition. Returns whether it removed any.
+#[inline(never)]
 pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) -> bool {
     fold_indices(shader, flow);
     steer_branches(shader, flow, live);
@@ -17,10 +18,11 @@ pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) -> bool {
             removed_any = true;
         }
     }
-    for inst in shader.values().take_while(|_| removed_any) {
-        if shader.args(inst).iter().all(|&operand| shader[operand].op != Op::Removed) {
-            continue;
-        }
+    let uses_removed =
+        |shader: &Shader, inst: &Inst| shader.args_of(inst).iter().any(|&arg| shader[arg].op == Op::Removed);
+    let mut next = if removed_any { 0 } else { shader.value_bound() };
+    while let Some(inst) = shader.find_from(next, |inst| uses_removed(shader, inst)) {
+        next = inst.index() + 1;
         for at in 0..shader.args(inst).len() {
             let operand = shader.args(inst)[at];
             if shader[operand].op != Op::Removed {

@@ -1,7 +1,7 @@
 //! The clean-up after a pass: copies are forwarded, and what nothing needs is removed.
 
-use super::regroup::fold_regrouping;
-use crate::ir::{Effects, Op, Origin, Shader, Table, Value};
+use super::regroup::{fold_regrouping, may_regroup};
+use crate::ir::{Effects, Handle, Inst, Op, Origin, Shader, Table, Value};
 
 /// Forwards and folds what passes made, then removes every instruction that has no effect and no
 /// use. A host's own copies stay while they are used, since they may carry its decorations.
@@ -45,42 +45,69 @@ fn is_root(shader: &Shader, value: Value) -> bool {
     shader.has_effect(value) && !shader.is_annotation(value)
 }
 
+#[inline(never)]
 fn run(shader: &mut Shader, is_new: impl Fn(&Shader, Value) -> bool, is_spared: impl Fn(&Shader, Value) -> bool) {
-    let mut pending = Vec::with_capacity(shader.value_bound());
-    let mut annotations = Vec::new();
-    for value in shader.values() {
-        match shader[value].op {
-            _ if shader[value].block().is_none() => {}
-            Op::Extract | Op::Construct if is_new(shader, value) => {
-                forward_operands(shader, value, &is_new);
-                fold_regrouping(shader, value);
-            }
-            Op::Foreign if shader.is_annotation(value) => annotations.push(value),
-            _ if shader.has_effect(value) || is_spared(shader, value) => pending.push(value),
-            _ => {}
+    let mut next = 0;
+    while let Some(value) = shader.find_from(next, |inst| may_regroup(shader, inst)) {
+        next = value.index() + 1;
+        if is_new(shader, value) {
+            forward_operands(shader, value, &is_new);
+            fold_regrouping(shader, value);
         }
     }
-    let mut live = Table::filled(shader.value_bound(), false);
-    pending.iter().for_each(|&value| live[value] = true);
-    while let Some(value) = pending.pop() {
-        forward_operands(shader, value, &is_new);
-        for &arg in shader.args(value) {
-            if !std::mem::replace(&mut live[arg], true) {
-                pending.push(arg);
-            }
-        }
-    }
+    let is_foreign = |inst: &Inst| inst.op == Op::Foreign && inst.block().is_some();
+    let foreign = shader.picked(is_foreign).map(|(value, _)| value);
+    let mut annotations: Vec<_> = foreign.filter(|&value| shader.is_annotation(value)).collect();
+    let mut marks = mark_needed(shader, &is_new, is_spared);
     for &annotation in &annotations {
         forward_operands(shader, annotation, &is_new);
     }
     // An annotation may name one that comes later, so those that stay are settled last.
-    annotations.retain(|&annotation| !std::mem::replace(&mut live[annotation], true));
-    for value in shader.values() {
-        if !live[value] && shader[value].block().is_some() {
+    annotations.retain(|&annotation| !std::mem::replace(&mut marks[annotation].is_needed, true));
+    for (value, _) in marks.iter().filter(|(_, mark)| !mark.is_needed) {
+        if shader[value].block().is_some() {
             shader.remove(value);
         }
     }
     remove_orphaned(shader, annotations);
+}
+
+#[derive(Clone, Copy)]
+struct Mark {
+    is_needed: bool,
+    is_copy: bool,
+}
+
+/// Finds what effects and spared instructions use, and makes all of that read through new copies.
+/// Most operands are older than their users, so one pass from the end finds them.
+fn mark_needed(
+    shader: &mut Shader,
+    is_new: &impl Fn(&Shader, Value) -> bool,
+    is_spared: impl Fn(&Shader, Value) -> bool,
+) -> Table<Value, Mark> {
+    let mut marks = Table::of(shader.code().map(|(_, inst)| Mark { is_needed: false, is_copy: inst.op == Op::Copy }));
+    let mut passed = Vec::new();
+    for cursor in shader.values().rev() {
+        if !marks[cursor].is_needed {
+            let is_kept = is_root(shader, cursor) || is_spared(shader, cursor);
+            marks[cursor].is_needed = is_kept && shader[cursor].block().is_some();
+        }
+        let mut next = marks[cursor].is_needed.then_some(cursor);
+        while let Some(user) = next {
+            let mut args = shader.args(user);
+            if args.iter().any(|&arg| marks[arg].is_copy) {
+                forward_copies(shader, user, is_new);
+                args = shader.args(user);
+            }
+            for &arg in args {
+                if !std::mem::replace(&mut marks[arg].is_needed, true) && arg > cursor {
+                    passed.push(arg);
+                }
+            }
+            next = passed.pop();
+        }
+    }
+    marks
 }
 
 /// Removes the annotations that name something that has gone.

@@ -3,6 +3,7 @@
 use crate::ir::{Op, Shader, Table, Value, VarId, Variable};
 
 /// Removes those for which `may_go` holds. Debug information about a variable goes with it.
+#[inline(never)]
 pub(crate) fn remove_if_unused(shader: &mut Shader, may_go: impl Fn(VarId, &Variable) -> bool) {
     let candidates = shader.variables().filter(|&(id, variable)| may_go(id, variable));
     let mut unused: Vec<_> = candidates.map(|(id, _)| id).collect();
@@ -11,11 +12,11 @@ pub(crate) fn remove_if_unused(shader: &mut Shader, may_go: impl Fn(VarId, &Vari
     }
     let mut is_operand = Table::filled(shader.value_bound(), false);
     let (mut addresses, mut annotations) = (Vec::with_capacity(shader.variable_bound()), Vec::new());
-    for inst in shader.values() {
-        match shader[inst].op {
-            Op::Var => addresses.push(inst),
-            Op::Foreign if shader.is_annotation(inst) && shader[inst].block().is_some() => annotations.push(inst),
-            _ => shader.args(inst).iter().for_each(|&arg| is_operand[arg] = true),
+    for (value, inst) in shader.code() {
+        match inst.op {
+            Op::Var => addresses.push(value),
+            Op::Foreign if shader.is_annotation(value) && inst.block().is_some() => annotations.push(value),
+            _ => shader.args_of(inst).iter().for_each(|&arg| is_operand[arg] = true),
         }
     }
     shader.variables().filter_map(|(_, variable)| variable.initializer).for_each(|value| is_operand[value] = true);

@@ -28,10 +28,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Vec<u32>, bool)> {
     if bytes.len() % 4 != 0 || bytes.len() < 4 * HEADER_WORDS {
         bail!(InvalidShader, "truncated SPIR-V: {} bytes are not a header and whole words", bytes.len());
     }
-    let mut words = vec![0; bytes.len() / 4];
-    for (word, bytes) in words.iter_mut().zip(bytes.chunks_exact(4)) {
-        *word = u32::from_ne_bytes(bytes.try_into().unwrap_or_default());
-    }
+    let word = |bytes: &[u8]| u32::from_ne_bytes(bytes.try_into().unwrap_or_default());
+    let mut words: Vec<_> = bytes.chunks_exact(4).map(word).collect();
     if swapped {
         swap_bytes(&mut words);
     }

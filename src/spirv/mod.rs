@@ -56,38 +56,56 @@ pub struct Linked {
 
 /// Links the chosen entry points as one pipeline. All else in the modules stays as it is.
 pub fn link(inputs: &[Input], entries: &[Entry], options: &LinkOptions) -> Result<Linked> {
-    let (modules, report) = link_words(inputs, entries, options)?;
+    let (modules, report) = Parsed::new(inputs)?.link(entries, options)?;
     let modules = modules.iter().map(|words| words.iter().flat_map(|word| word.to_ne_bytes()).collect()).collect();
     Ok(Linked { modules, report })
 }
 
-/// As [`link`], with the same bytes held in words.
-pub(crate) fn link_words(
-    inputs: &[Input],
-    entries: &[Entry],
-    options: &LinkOptions,
-) -> Result<(Vec<Vec<u32>>, Report)> {
-    if options.target.packing.contains(Packing::PAIR_16_BIT) {
-        bail!(InvalidArgument, "SPIR-V cannot put two 16-bit values in one component");
+/// Inputs whose framing has been checked.
+pub(crate) struct Parsed<'a> {
+    inputs: &'a [Input<'a>],
+    modules: Vec<Module>,
+}
+
+impl<'a> Parsed<'a> {
+    pub(crate) fn new(inputs: &'a [Input<'a>]) -> Result<Self> {
+        Ok(Self { inputs, modules: parse(inputs)? })
     }
-    let mut modules = parse(inputs)?;
-    let chosen = entry::choose_pipeline(inputs, &modules, entries)?;
-    for (index, module) in modules.iter_mut().enumerate() {
-        let own = chosen.iter().filter(|one| one.module == index);
-        prepare(module, own, options).map_err(|error| error.within(inputs[index].name))?;
+
+    /// As [`target`].
+    pub(crate) fn target(&self) -> Target {
+        if self.modules.iter().any(flavor::is_opengl) {
+            Target::opengl()
+        } else {
+            Target::vulkan()
+        }
     }
-    let mut stages = read_chosen(inputs, &modules, &chosen, Purpose::Linking)?;
-    let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
-    let report = link_stages(&mut shaders, options).map_err(|error| {
-        let files: Vec<_> = chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
-        error.within(files.join(", "))
-    })?;
-    let features = write::Features::of(&modules);
-    let written = modules.iter().enumerate().map(|(index, module)| {
-        let own = stages.iter_mut().zip(&chosen).filter(|(_, one)| one.module == index).map(|(stage, _)| stage);
-        write::write(module, own, features).map_err(|error| error.within(inputs[index].name))
-    });
-    Ok((written.collect::<Result<_>>()?, report))
+
+    /// As [`link`], with the same bytes held in words.
+    pub(crate) fn link(self, entries: &[Entry], options: &LinkOptions) -> Result<(Vec<Vec<u32>>, Report)> {
+        if options.target.packing.contains(Packing::PAIR_16_BIT) {
+            bail!(InvalidArgument, "SPIR-V cannot put two 16-bit values in one component");
+        }
+        let Self { inputs, mut modules } = self;
+        let chosen = entry::choose_pipeline(inputs, &modules, entries)?;
+        for (index, module) in modules.iter_mut().enumerate() {
+            let own = chosen.iter().filter(|one| one.module == index);
+            prepare(module, own, options).map_err(|error| error.within(inputs[index].name))?;
+        }
+        let mut stages = read_chosen(inputs, &modules, &chosen, Purpose::Linking)?;
+        let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
+        let report = link_stages(&mut shaders, options).map_err(|error| {
+            let files: Vec<_> =
+                chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
+            error.within(files.join(", "))
+        })?;
+        let features = write::Features::of(&modules);
+        let written = modules.iter().enumerate().map(|(index, module)| {
+            let own = stages.iter_mut().zip(&chosen).filter(|(_, one)| one.module == index).map(|(stage, _)| stage);
+            write::write(module, own, features).map_err(|error| error.within(inputs[index].name))
+        });
+        Ok((written.collect::<Result<_>>()?, report))
+    }
 }
 
 /// One shader for each chosen entry point, compute shaders included, in the order of the inputs.
@@ -99,7 +117,7 @@ pub fn read(inputs: &[Input], entries: &[Entry]) -> Result<Vec<Shader>> {
 
 /// [`Target::opengl`] if a module uses something that only OpenGL has, else [`Target::vulkan`].
 pub fn target(inputs: &[Input]) -> Result<Target> {
-    Ok(if parse(inputs)?.iter().any(flavor::is_opengl) { Target::opengl() } else { Target::vulkan() })
+    Ok(Parsed::new(inputs)?.target())
 }
 
 /// Reads `text` as a value for a stage's specialization constant, by the constant's own type.
@@ -119,7 +137,11 @@ pub fn parse_specialization(
 }
 
 fn parse(inputs: &[Input]) -> Result<Vec<Module>> {
-    inputs.iter().map(|input| Module::parse(input.bytes).map_err(|error| error.within(input.name))).collect()
+    let mut modules = Vec::with_capacity(inputs.len());
+    for input in inputs {
+        modules.push(Module::parse(input.bytes).map_err(|error| error.within(input.name))?);
+    }
+    Ok(modules)
 }
 
 /// Makes the chosen entry points of a module ready to be changed.

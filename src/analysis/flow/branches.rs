@@ -4,7 +4,7 @@ use super::loops::Written;
 use super::walk::{Frame, Held, Walk};
 use super::What;
 use crate::analysis::interface::NONE;
-use crate::ir::{BlockId, Handle, Op, Stage, Value};
+use crate::ir::{BlockId, Handle, Op, Stage, Value, View};
 
 impl<'a> Walk<'a> {
     /// Gives each cell that the loop may write a node for its value in any iteration.
@@ -37,6 +37,7 @@ impl<'a> Walk<'a> {
         shader.args(phi).iter().copied().zip(shader.literals(phi).iter().map(|&block| block as u32))
     }
 
+    #[inline(never)]
     pub(super) fn phi(&mut self, phi: Value, is_header: bool) -> Option<()> {
         let here = self.shader[phi].block()?.index() as u32;
         let mut ways: Vec<_> = self.incoming(phi).filter(|&(_, from)| self.was_taken(from, here)).collect();
@@ -61,7 +62,7 @@ impl<'a> Walk<'a> {
     /// Makes a phi depend on the edge from a block, and on the value that comes with it.
     fn feed_phi(&mut self, phi: Value, value: Value, from: u32, with_value: bool) -> Option<()> {
         let (result, value) = (self.held[phi], self.held[value]);
-        self.late.push((result.first - 1, self.visits[from as usize].terminator));
+        self.late.push((result.site(), self.visits[from as usize].terminator));
         if with_value {
             let reads = self.escape(value);
             self.flow.roots.extend(reads);
@@ -92,12 +93,13 @@ impl<'a> Walk<'a> {
         Some(target as u32)
     }
 
-    pub(super) fn terminator(&mut self, inst: Value, block: u32, frame: &mut Frame) -> Option<()> {
-        let (shader, op) = (self.shader, self.shader[inst].op);
-        let returned = shader.args(inst).first().filter(|_| op == Op::Return);
+    #[inline(never)]
+    pub(super) fn terminator(&mut self, view: &View, block: u32, frame: &mut Frame) -> Option<()> {
+        let (shader, inst, op) = (self.shader, view.value, view.op);
+        let returned = view.args.first().filter(|_| op == Op::Return);
         let site = match returned {
             Some(&value) if self.is_followed(shader[value].ty) => self.flow.push(What::Site(inst), self.block, &[]),
-            _ => self.site_on_operands(inst),
+            _ => self.site_on_operands(view).site(),
         };
         if let Some(&value) = returned {
             self.flow.push_copies(site, self.held[value].nodes());

@@ -3,22 +3,37 @@
 use super::walk::{Held, Walk};
 use super::{NodeId, What, UNDEFINED};
 use crate::analysis::interface::NONE;
-use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value};
+use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
 use crate::opt::fold::{fold, Folded};
 use std::ops::Range;
 
 impl Walk<'_> {
     /// Adds the nodes of anything but a parameter, phi, call or terminator.
-    pub(super) fn instruction(&mut self, inst: Value) -> Option<()> {
-        let shader = self.shader;
-        let (op, ty, args) = (shader[inst].op, shader[inst].ty, shader.args(inst));
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, inst: &View) -> Option<()> {
+        match inst.op {
+            Op::FNeg | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Fma | Op::Mix => {
+                let result = self.site(inst);
+                self.componentwise(inst, result);
+                self.fuel.burn(2 + result.count as usize * (4 + inst.args.len()) / 4)
+            }
+            Op::Extract if self.is_followed(self.shader[inst.args[0]].ty) && self.is_followed(inst.ty) => {
+                self.extract(inst)
+            }
+            _ => self.metered(|walk| walk.other_instruction(inst)),
+        }
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, inst: &View) -> Option<()> {
+        let View { op, args, .. } = *inst;
         match op {
             Op::Var => self.variable(inst),
             Op::Access => self.access(inst),
             Op::Load => self.load(inst),
             Op::Store => self.store(inst),
             Op::CopyMemory => self.copy_memory(inst),
-            Op::Copy => return self.copy(inst, args[0]),
+            Op::Copy => self.copy(inst, args[0]),
             Op::Foreign => return self.foreign(inst),
             _ if op.is_interpolate_at() => self.load(inst),
             _ if op.is_lowered_io() => self.lowered_access(inst),
@@ -26,95 +41,108 @@ impl Walk<'_> {
                 let site = self.opaque(inst, What::Opaque);
                 return self.export_all(site);
             }
-            _ if !self.is_followed(ty) || (op == Op::Extract && !self.is_followed(shader[args[0]].ty)) => {
-                self.opaque(inst, What::Opaque);
-            }
+            _ if !self.is_followed(inst.ty) => _ = self.opaque(inst, What::Opaque),
             Op::Const => {
-                let site = self.site_on(inst, &[], 0..0);
-                return self.constant(inst, site);
+                let site = self.site(inst).site();
+                self.constant(inst, site);
             }
             Op::Undef => self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED)),
             Op::LoadSystem => {
-                let value = SystemValue::from_number(shader.literals(inst)[0])?;
+                let value = SystemValue::from_number(inst.literals[0])?;
                 self.each_scalar(inst, |walk, site, index| walk.system_value(value, site, index));
             }
             Op::Construct => {
-                let site = self.site_on(inst, &[], 0..0);
+                let site = self.site(inst).site();
                 args.iter().for_each(|&arg| self.flow.push_copies(site, self.held[arg].nodes()));
-            }
-            Op::Extract => {
-                let first = self.held[args[0]].first + self.scalars_ahead(inst, args[0])?;
-                let site = self.site_on(inst, &[], 0..0);
-                self.flow.push_copies(site, first..first + self.held[inst].count);
             }
             Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
             Op::Dot | Op::MatMul => self.product(inst),
             // Dividing by the zero that stands in for a dead divisor could be undefined.
-            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => self.componentwise(inst, &args[1..]),
-            _ if op.is_componentwise() => self.componentwise(inst, &[]),
+            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => {
+                let result = self.site_on(inst, &args[1..], 0..0);
+                self.componentwise(inst, result);
+            }
+            _ if op.is_componentwise() => self.arithmetic(inst),
             _ => _ = self.opaque(inst, What::Opaque),
         }
         Some(())
     }
 
+    #[inline(always)]
+    fn extract(&mut self, inst: &View) -> Option<()> {
+        let whole = inst.args[0];
+        let first = self.held[whole].first + self.scalars_ahead(self.shader[whole].ty, inst.literals)?;
+        let result = self.site(inst);
+        self.flow.push_copies(result.site(), first..first + result.count);
+        self.fuel.burn(2 + result.count as usize)
+    }
+
     /// Adds a site that depends on all of every operand. Pointers among them escape.
-    pub(super) fn site_on_operands(&mut self, inst: Value) -> NodeId {
-        let (args, first_other) = (self.shader.args(inst), self.flow.nodes.len() as NodeId);
-        args.iter().for_each(|&arg| _ = self.escape(self.held[arg]));
+    pub(super) fn site_on_operands(&mut self, inst: &View) -> Held {
+        let first_other = self.flow.nodes.len() as NodeId;
+        inst.args.iter().for_each(|&arg| _ = self.escape(self.held[arg]));
         // An operand without scalars has only its site to depend on.
-        for &arg in args.iter().filter(|&&arg| self.held[arg].count == 0 && self.shader[arg].block().is_some()) {
-            self.flow.push(What::Opaque, self.held[arg].first - 1, &[]);
+        for &arg in inst.args.iter().filter(|&&arg| self.held[arg].count == 0 && self.shader[arg].block().is_some()) {
+            self.flow.push(What::Opaque, self.held[arg].site(), &[]);
         }
-        self.site_on(inst, args, first_other..self.flow.nodes.len() as NodeId)
+        self.site_on(inst, inst.args, first_other..self.flow.nodes.len() as NodeId)
     }
 
     /// Adds the site of an instruction, which depends on all of `operands` and on `others`. The
     /// nodes that follow it are its result.
     #[inline(always)]
-    pub(super) fn site_on(&mut self, inst: Value, operands: &[Value], others: Range<NodeId>) -> NodeId {
+    pub(super) fn site_on(&mut self, inst: &View, operands: &[Value], others: Range<NodeId>) -> Held {
         let start = self.flow.deps.len() as u32;
         for &operand in operands {
             self.held[operand].nodes().for_each(|node| self.flow.deps.push(node));
         }
         others.for_each(|node| self.flow.deps.push(node));
-        let site = self.flow.push_since(What::Site(inst), self.block, start);
-        self.held[inst] = Held { first: site + 1, count: self.node_count(self.shader[inst].ty), pointer: NONE };
-        if self.shader[inst].flags.contains(InstFlags::VOLATILE) {
+        let site = self.flow.push_since(What::Site(inst.value), self.block, start);
+        let result = Held { first: site + 1, count: self.node_count(inst.ty), pointer: NONE };
+        self.held[inst.value] = result;
+        if inst.flags.contains(InstFlags::VOLATILE) {
             self.flow.roots.push(site);
         }
-        site
+        result
+    }
+
+    /// Adds a site that depends on nothing of its own.
+    #[inline(always)]
+    fn site(&mut self, inst: &View) -> Held {
+        self.site_on(inst, &[], 0..0)
     }
 
     #[inline]
-    fn each_scalar(&mut self, inst: Value, mut node: impl FnMut(&mut Self, NodeId, u32) -> NodeId) {
-        let site = self.site_on(inst, &[], 0..0);
-        (0..self.held[inst].count).for_each(|index| _ = node(self, site, index));
+    fn each_scalar(&mut self, inst: &View, mut node: impl FnMut(&mut Self, NodeId, u32) -> NodeId) {
+        let result = self.site(inst);
+        (0..result.count).for_each(|index| _ = node(self, result.site(), index));
     }
 
     /// An instruction whose whole result depends on all of its operands.
-    pub(super) fn opaque(&mut self, inst: Value, what: What) -> NodeId {
-        let site = self.site_on_operands(inst);
-        self.held[inst].nodes().for_each(|_| _ = self.flow.push(what, site, &[]));
-        if self.shader.has_effect(inst) {
-            self.flow.roots.push(site);
+    #[inline(never)]
+    pub(super) fn opaque(&mut self, inst: &View, what: What) -> NodeId {
+        let result = self.site_on_operands(inst);
+        result.nodes().for_each(|_| _ = self.flow.push(what, result.site(), &[]));
+        if self.shader.has_effect(inst.value) {
+            self.flow.roots.push(result.site());
         }
-        site
+        result.site()
     }
 
     /// A floating constant stays in any case, so it has no site.
-    pub(super) fn constant(&mut self, inst: Value, site: NodeId) -> Option<()> {
-        let (first, count) = (self.flow.nodes.len() as NodeId, self.node_count(self.shader[inst].ty));
-        let bits = self.shader.literals(inst).iter().copied().chain(std::iter::repeat(0));
-        bits.take(count as usize).for_each(|bits| _ = self.flow.push(What::Const(bits), site, &[]));
-        self.held[inst] = Held { first, count, pointer: NONE };
-        Some(())
+    #[inline]
+    pub(super) fn constant(&mut self, inst: &View, site: NodeId) {
+        let (first, count) = (self.flow.nodes.len() as NodeId, self.node_count(inst.ty));
+        for index in 0..count as usize {
+            self.flow.push(What::Const(inst.literals.get(index).unwrap_or(&0).to_ne_bytes()), site, &[]);
+        }
+        self.held[inst.value] = Held { first, count, pointer: NONE };
     }
 
-    pub(super) fn copy(&mut self, inst: Value, source: Value) -> Option<()> {
+    pub(super) fn copy(&mut self, inst: &View, source: Value) {
         let source = self.held[source];
         self.each_scalar(inst, |walk, site, index| walk.flow.push_copy(site, source.scalar(index)));
-        self.held[inst].pointer = source.pointer;
-        Some(())
+        self.held[inst.value].pointer = source.pointer;
     }
 
     pub(super) fn system_value(&mut self, value: SystemValue, site: NodeId, index: u32) -> NodeId {
@@ -126,42 +154,48 @@ impl Walk<'_> {
         self.flow.push(if is_known { What::System(value, index as u8) } else { What::Opaque }, site, &[])
     }
 
-    fn foreign(&mut self, inst: Value) -> Option<()> {
-        let shader = self.shader;
-        let effects = shader.effects(inst);
+    fn foreign(&mut self, inst: &View) -> Option<()> {
+        let (shader, effects) = (self.shader, inst.effects());
         if effects.contains(Effects::ANNOTATION) {
             return Some(());
         }
-        let is_numeric = |&value: &Value| shader.types.scalar_of(shader[value].ty).is_some();
-        let numeric = is_numeric(&inst) && shader.args(inst).iter().all(is_numeric);
+        let is_numeric = |ty: TypeId| shader.types.scalar_of(ty).is_some();
+        let numeric = is_numeric(inst.ty) && inst.args.iter().all(|&arg| is_numeric(shader[arg].ty));
         if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() {
-            self.componentwise(inst, &[]);
+            self.arithmetic(inst);
+            if !effects.is_portable() {
+                let first = self.held[inst.value].first as usize;
+                self.flow.nodes[first..].iter_mut().for_each(|node| node.what = What::Opaque);
+            }
             return Some(());
         }
         let site = self.opaque(inst, if numeric && effects.is_portable() { What::ForeignPart } else { What::Opaque });
-        if !effects.contains(Effects::KNOWN) && shader.stage == Stage::Geometry && shader[inst].block().is_some() {
+        if !effects.contains(Effects::KNOWN) && shader.stage == Stage::Geometry && inst.block.is_some() {
             self.export_all(site)?;
         }
         Some(())
     }
 
-    /// The scalars of a composite that are ahead of the part that an instruction's literals name.
-    #[inline]
-    fn scalars_ahead(&self, inst: Value, composite: Value) -> Option<u32> {
+    /// The scalars of a composite that are ahead of the part that `indices` lead to.
+    #[inline(always)]
+    fn scalars_ahead(&self, composite: TypeId, indices: &[u64]) -> Option<u32> {
         let step = |(ty, start): (TypeId, u32), &index: &u64| {
             self.shader.types.child_at(ty, index as u32).map(|(child, ahead)| (child, start + ahead))
         };
-        self.shader.literals(inst).iter().try_fold((self.shader[composite].ty, 0), step).map(|(_, start)| start)
+        match (self.shader.types.as_vector(composite), indices) {
+            (Some(_), &[index]) => Some(index as u32),
+            _ => indices.iter().try_fold((composite, 0), step).map(|(_, start)| start),
+        }
     }
 
-    fn rearrange(&mut self, inst: Value) -> Option<()> {
+    fn rearrange(&mut self, inst: &View) -> Option<()> {
         let (shader, types) = (self.shader, &self.shader.types);
-        let (args, literals) = (shader.args(inst), shader.literals(inst));
+        let View { args, literals, .. } = *inst;
         let a = self.held[args[0]];
         let b = args.get(1).map_or(Held { count: 0, ..a }, |&arg| self.held[arg]);
-        match shader[inst].op {
+        match inst.op {
             Op::Insert => {
-                let start = self.scalars_ahead(inst, args[1])?;
+                let start = self.scalars_ahead(shader[args[1]].ty, literals)?;
                 self.each_scalar(inst, |walk, site, index| {
                     let inside = index.checked_sub(start).filter(|&inside| inside < a.count);
                     walk.flow.push_copy(site, inside.map_or(b.scalar(index), |inside| a.scalar(inside)))
@@ -187,8 +221,8 @@ impl Walk<'_> {
     }
 
     /// Each scalar of a dot or matrix product is a row of one operand times a column of the other.
-    fn product(&mut self, inst: Value) {
-        let (shader, args) = (self.shader, self.shader.args(inst));
+    fn product(&mut self, inst: &View) {
+        let (shader, args) = (self.shader, inst.args);
         let (a, b) = (self.held[args[0]], self.held[args[1]]);
         let length = match shader.types[shader[args[0]].ty] {
             Type::Matrix { count, .. } => count.into(),
@@ -198,43 +232,50 @@ impl Walk<'_> {
         self.each_scalar(inst, |walk, site, index| {
             let start = walk.flow.deps.len() as u32;
             let (row, column) = (a.first + index % rows, b.first + index / rows * length);
-            walk.flow
-                .deps
-                .extend((0..2 * length).map(|k| if k < length { row + k * rows } else { column + k - length }));
-            walk.operation(Op::Dot, inst, site, start)
+            let deps = &mut walk.flow.deps;
+            (0..length).for_each(|k| deps.push(row + k * rows));
+            (0..length).for_each(|k| deps.push(column + k));
+            let node = walk.flow.push_since(What::Compute(Op::Dot), site, start);
+            if walk.flow.constant(row).is_some() {
+                walk.fold_operation(node, Op::Dot, inst);
+            }
+            node
         });
     }
 
-    fn componentwise(&mut self, inst: Value, needed: &[Value]) {
-        let (op, args) = (self.shader[inst].op, self.shader.args(inst));
-        let site = self.site_on(inst, needed, 0..0);
-        let is_portable = op != Op::Foreign || self.shader.effects(inst).is_portable();
-        for index in 0..self.held[inst].count {
-            let start = self.flow.deps.len() as u32;
-            args.iter().for_each(|&arg| self.flow.deps.push(self.held[arg].scalar(index)));
-            match is_portable {
-                true => self.operation(op, inst, site, start),
-                false => self.flow.push_since(What::Opaque, site, start),
-            };
-        }
+    #[inline(never)]
+    fn arithmetic(&mut self, inst: &View) {
+        let result = self.site(inst);
+        self.componentwise(inst, result);
     }
 
-    /// Adds the node of an operation on the dependencies since `start`, folded if it can be.
+    /// Adds the nodes of `result`, each folded if it can be.
     #[inline(always)]
-    fn operation(&mut self, op: Op, inst: Value, site: NodeId, start: u32) -> NodeId {
-        let node = self.flow.push_since(What::Compute(op), site, start);
-        let deps = self.flow.deps(node);
-        let worth_trying = if op == Op::Dot { &deps[..1] } else { deps };
-        if op != Op::Foreign && worth_trying.iter().any(|&dep| self.flow.constant(dep).is_some()) {
-            self.fold_operation(node, op, inst);
+    fn componentwise(&mut self, inst: &View, result: Held) {
+        if result.count == 1 {
+            return self.operation(inst, result.site(), |operand| operand.first);
         }
-        node
+        (0..result.count).for_each(|index| self.operation(inst, result.site(), |operand| operand.scalar(index)));
+    }
+
+    #[inline(always)]
+    fn operation(&mut self, inst: &View, site: NodeId, scalar: impl Fn(Held) -> NodeId) {
+        let (start, mut has_constant) = (self.flow.deps.len() as u32, false);
+        for &arg in inst.args {
+            let dep = scalar(self.held[arg]);
+            has_constant |= self.flow[dep].is_constant;
+            self.flow.deps.push(dep);
+        }
+        let node = self.flow.push_since(What::Compute(inst.op), site, start);
+        if has_constant && inst.op != Op::Foreign {
+            self.fold_operation(node, inst.op, inst);
+        }
     }
 
     #[inline(never)]
-    fn fold_operation(&mut self, node: NodeId, op: Op, inst: Value) {
+    fn fold_operation(&mut self, node: NodeId, op: Op, inst: &View) {
         let (result, operand) =
-            (self.scalar_type(inst), self.scalar_type(*self.shader.args(inst).last().unwrap_or(&inst)));
+            (self.scalar_type(inst.value), self.scalar_type(*inst.args.last().unwrap_or(&inst.value)));
         let deps = self.flow.deps(node);
 
         let info = self.shader.info.flags;
@@ -252,10 +293,10 @@ impl Walk<'_> {
         constants.iter_mut().zip(deps).for_each(|(constant, &dep)| *constant = self.flow.constant(dep));
         match fold(op, result, operand, constants) {
             Folded::Unknown => {}
-            Folded::Const(bits) => self.flow.nodes[node as usize].what = What::Const(bits),
+            Folded::Const(bits) => self.flow.set_constant(node, bits),
             Folded::Operand { chosen, needed } => {
                 let (chosen, needed) = (deps[chosen], deps[needed]);
-                self.flow.nodes[node as usize].same = self.flow[chosen].same;
+                self.flow.set_same(node, chosen);
                 self.flow.set_deps(node, [chosen, needed].into_iter());
             }
         }

@@ -1,7 +1,8 @@
 //! Which nodes matter, given the outputs that do.
 
-use super::{Flow, NodeId, What};
+use super::{Flow, Node, NodeId, What};
 use crate::analysis::cfg::Edges;
+use crate::analysis::interface::NONE;
 use crate::hash::FastMap;
 use crate::ir::{Handle, Shader, Table, Value};
 
@@ -38,40 +39,69 @@ impl Flow {
             insts: Table::filled(shader.value_bound(), false),
             inputs: vec![false; inputs],
         };
-        let mut repeats = Repeats::new(self, shader);
+        let mut marking = Marking { flow: self, repeats: Repeats::new(self, shader), passed: Vec::new() };
         starts.for_each(|node| live.nodes[node as usize] = true);
-        // Nearly all dependencies point backwards, so one pass from the end finds them. Those that
-        // point to where the pass has been are followed at once.
-        let (mut passed, mut found) = (Vec::new(), Vec::new());
-        for cursor in (0..self.nodes.len() as NodeId).rev() {
-            let mut next = live.nodes[cursor as usize].then_some(cursor);
-            while let Some(id) = next {
-                let node = &self[id];
-                match node.what {
-                    What::Copy(source) => reach(&mut live.nodes, source, cursor, &mut passed),
-                    What::Input(port) | What::FromInput(port) => live.inputs[port as usize] = true,
-                    What::Site(inst) => {
-                        let is_first = !std::mem::replace(&mut live.insts[inst], true);
-                        if let Some(repeats) = &mut repeats {
-                            repeats.follow(self, id, is_first.then_some(inst), &live.nodes, &mut found);
-                            found.drain(..).for_each(|site| reach(&mut live.nodes, site, cursor, &mut passed));
-                        }
-                    }
-                    _ => {}
-                }
-                self.deps(id).iter().for_each(|&dep| reach(&mut live.nodes, dep, cursor, &mut passed));
-                reach(&mut live.nodes, node.parent, cursor, &mut passed);
-                next = passed.pop();
-            }
-        }
+        marking.run(&mut live);
         live
     }
 }
 
-#[inline(always)]
-fn reach(live: &mut [bool], node: NodeId, cursor: NodeId, passed: &mut Vec<NodeId>) {
-    if live.get_mut(node as usize).is_some_and(|is_live| !std::mem::replace(is_live, true)) && node > cursor {
-        passed.push(node);
+/// Nearly all dependencies point backwards, so one pass from the end finds them. Those that point
+/// to where the pass has been are followed at once.
+struct Marking<'a> {
+    flow: &'a Flow,
+    repeats: Option<Repeats>,
+    /// Nodes that may be needed, and that the pass may have left behind.
+    passed: Vec<NodeId>,
+}
+
+impl Marking<'_> {
+    #[inline(never)]
+    fn run(&mut self, live: &mut Live) {
+        let nodes = &self.flow.nodes[..live.nodes.len()];
+        for cursor in (0..nodes.len()).rev() {
+            let node = &nodes[cursor];
+            if live.nodes[cursor] {
+                self.visit(live, cursor as NodeId, node, cursor);
+                if !self.passed.is_empty() {
+                    self.catch_up(live, cursor);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn catch_up(&mut self, live: &mut Live, cursor: usize) {
+        while let Some(id) = self.passed.pop() {
+            if !std::mem::replace(&mut live.nodes[id as usize], true) && id as usize > cursor {
+                self.visit(live, id, &self.flow[id], cursor);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, live: &mut Live, id: NodeId, node: &Node, cursor: usize) {
+        let (ahead, passed) = (&mut live.nodes[..cursor], &mut self.passed);
+        let mut reach = |node: NodeId| match ahead.get_mut(node as usize) {
+            Some(is_live) => *is_live = true,
+            None if node != NONE => passed.push(node),
+            None => {}
+        };
+        reach(node.parent);
+        if node.deps.0 != node.deps.1 {
+            self.flow.deps[node.deps.0 as usize..node.deps.1 as usize].iter().for_each(|&dep| reach(dep));
+        }
+        match node.what {
+            What::Copy(source) => reach(source),
+            What::Input(port) | What::FromInput(port) => live.inputs[port as usize] = true,
+            What::Site(inst) => {
+                let is_first = !std::mem::replace(&mut live.insts[inst], true);
+                if let Some(repeats) = &mut self.repeats {
+                    repeats.follow(self.flow, id, is_first.then_some(inst), &live.nodes, passed);
+                }
+            }
+            _ => {}
+        }
     }
 }
 
@@ -90,6 +120,7 @@ impl Repeats {
         Some(Self { sites: Edges::new(shader.value_bound(), sites), waiting: FastMap::default() })
     }
 
+    #[inline(never)]
     fn follow(
         &mut self,
         flow: &Flow,

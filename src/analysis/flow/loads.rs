@@ -5,22 +5,23 @@ use super::storage::Storage;
 use super::walk::{Held, Walk};
 use super::{Export, NodeId, What, MAX_SCALARS, UNDEFINED};
 use crate::analysis::interface::NONE;
-use crate::ir::{Op, Precision, TypeId, Value};
+use crate::ir::{Op, Precision, TypeId, View};
 
 impl Walk<'_> {
-    pub(super) fn load(&mut self, inst: Value) {
-        let args = self.shader.args(inst);
-        let is_plain = self.shader[inst].op == Op::Load && self.shader.types.is_plain(self.shader[inst].ty);
-        let reach = self.reach(args[0]);
+    #[inline(never)]
+    pub(super) fn load(&mut self, inst: &View) {
+        let is_plain = inst.op == Op::Load && self.shader.types.is_plain(inst.ty);
+        let reach = self.reach(inst.args[0]);
         let site = self.reading_site(inst, reach.as_ref());
-        self.read(reach.as_ref(), self.shader[inst].ty, site, is_plain);
+        self.read(reach.as_ref(), inst.ty, site, is_plain);
     }
 
     /// A site on all of its operands. To read an input that is not followed is to read all of it.
-    fn reading_site(&mut self, inst: Value, source: Option<&Reach>) -> NodeId {
+    #[inline(always)]
+    fn reading_site(&mut self, inst: &View, source: Option<&Reach>) -> NodeId {
         let unfollowed = source.filter(|source| source.storage == Storage::Unfollowed);
         let reads = unfollowed.map_or(0..0, |source| self.read_all_of(source.pointer.variable));
-        self.site_on(inst, self.shader.args(inst), reads)
+        self.site_on(inst, inst.args, reads).site()
     }
 
     /// Adds the nodes of a value of type `ty` that is read from `reach`.
@@ -31,28 +32,31 @@ impl Walk<'_> {
         };
         let is_lump = !self.is_followed(ty);
         let is_direct = is_plain && pointer.is_exact && !pointer.awaits_vertex && !is_lump;
-        let is_medium = self.shader[pointer.variable].io.precision >= Precision::Medium;
-        let vertex = [pointer.vertex];
-        let vertex = &vertex[..usize::from(pointer.vertex != NONE)];
         let first_result = self.flow.nodes.len() as NodeId;
-        for index in 0..count {
-            let at = pointer.offset.saturating_add(index);
-            match *storage {
-                Storage::Cells(first) if is_direct => match self.memory.get(first + at) {
+        let (flow, places) = (&mut self.flow, (0..count).map(|index| pointer.offset.saturating_add(index)));
+        match *storage {
+            Storage::Cells(first) if is_direct => {
+                let is_medium = self.shader[pointer.variable].io.precision >= Precision::Medium;
+                for held in places.map(|at| self.memory.get(first + at)) {
                     // A medium-precision variable may give back fewer bits than it was given.
-                    held if is_medium && self.flow.constant(held).is_none() && self.flow[held].same != UNDEFINED => {
-                        self.flow.push(What::Compute(Op::Copy), site, &[held])
-                    }
-                    held => self.flow.push_copy(site, held),
-                },
-                Storage::Input(first) if is_direct => self.flow.push(What::Input(first + at), site, vertex),
-                Storage::Uniform if is_direct && at != u32::MAX => {
-                    self.flow.push(What::Uniform(pointer.variable, at), site, &[])
+                    match is_medium && flow.constant(held).is_none() && flow[held].same != UNDEFINED {
+                        true => flow.push(What::Compute(Op::Copy), site, &[held]),
+                        false => flow.push_copy(site, held),
+                    };
                 }
-                Storage::System(value) => self.system_value(value, site, if is_direct { at } else { NONE }),
-                Storage::Lump(lump) => self.flow.push(What::Opaque, site, &[lump]),
-                _ => self.flow.push(What::Opaque, site, &[]),
-            };
+            }
+            Storage::Input(first) if is_direct => {
+                let vertex = &[pointer.vertex][..usize::from(pointer.vertex != NONE)];
+                places.for_each(|at| _ = flow.push(What::Input(first + at), site, vertex));
+            }
+            Storage::Uniform if is_direct && pointer.offset.checked_add(count).is_some() => {
+                places.for_each(|at| _ = flow.push(What::Uniform(pointer.variable, at), site, &[]));
+            }
+            Storage::System(value) => {
+                places.for_each(|at| _ = self.system_value(value, site, if is_direct { at } else { NONE }));
+            }
+            Storage::Lump(lump) => places.for_each(|_| _ = flow.push(What::Opaque, site, &[lump])),
+            _ => places.for_each(|_| _ = flow.push(What::Opaque, site, &[])),
         }
         if is_direct && !matches!(storage, Storage::Shared(_)) || *scalars == 0 {
             return;
@@ -82,17 +86,18 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn store(&mut self, inst: Value) {
-        let (shader, args) = (self.shader, self.shader.args(inst));
+    #[inline(never)]
+    pub(super) fn store(&mut self, inst: &View) {
+        let (shader, args) = (self.shader, inst.args);
         let value = self.held[args[1]];
         let reads = self.escape(value);
-        let site = self.site_on(inst, &args[..1], reads);
-        let mask = shader.literals(inst).first().copied();
+        let site = self.site_on(inst, &args[..1], reads).site();
+        let mask = inst.literals.first().copied();
         self.write(self.reach(args[0]), value, self.is_followed(shader[args[1]].ty), mask, site);
     }
 
-    pub(super) fn copy_memory(&mut self, inst: Value) {
-        let (shader, args) = (self.shader, self.shader.args(inst));
+    pub(super) fn copy_memory(&mut self, inst: &View) {
+        let (shader, args) = (self.shader, inst.args);
         let ty = shader.types.pointee(shader[args[1]].ty).unwrap_or(shader.types.void());
         let source = self.reach(args[1]);
         let site = self.reading_site(inst, source.as_ref());
@@ -107,6 +112,12 @@ impl Walk<'_> {
         match reach {
             Some(Reach { storage: storage @ (Storage::Cells(first) | Storage::Shared(first)), pointer, count }) => {
                 let is_direct = is_followed && pointer.is_exact && !pointer.awaits_vertex;
+                if let (true, Storage::Cells(_), None) = (is_direct && value.count == count, storage, mask) {
+                    let cells = first + pointer.offset..;
+                    return cells
+                        .zip(value.nodes())
+                        .for_each(|(cell, node)| self.memory.set(cell, self.flow.push_copy(site, node)));
+                }
                 for index in (0..if is_followed { value.count } else { count }.min(MAX_SCALARS)).filter(is_written) {
                     let node = self.flow.push_copy(site, value.scalar(index));
                     for way in 0..self.ways(&pointer) {

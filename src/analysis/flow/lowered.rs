@@ -3,41 +3,48 @@
 use super::storage::Storage;
 use super::walk::Walk;
 use super::{NodeId, What};
-use crate::analysis::interface::{Interface, Lowered, NONE};
-use crate::ir::{Mode, Value, VarFlags};
+use crate::analysis::interface::{Interface, NONE};
+use crate::analysis::lowered::Lowered;
+use crate::ir::{Mode, Value, VarFlags, View};
 
 impl Walk<'_> {
-    pub(super) fn lowered_access(&mut self, inst: Value) {
-        let Some(access) = Lowered::of(self.shader, inst) else {
+    pub(super) fn lowered_access(&mut self, inst: &View) {
+        let Some(access) = Lowered::of_view(self.shader, inst) else {
             self.opaque(inst, What::Opaque);
             return;
         };
-        let addressing = &self.shader.args(inst)[usize::from(access.stored.is_some())..];
-        let site = self.site_on(inst, addressing, 0..0);
+        let site = self.site_on(inst, &inst.args[usize::from(access.stored.is_some())..], 0..0).site();
         let vertex = access.vertex.map_or(NONE, |vertex| self.held[vertex].first);
+        let interface = if access.mode == Mode::Input { self.inputs } else { self.outputs };
+        let mut ports = std::mem::take(&mut self.scratch);
+        ports.clear();
+        interface.add_lowered_ports(&access, &mut ports);
+        let reach = Reach { interface, access: &access, ports: &ports };
         match access.stored {
-            Some(value) => self.lowered_store(&access, value, site, vertex),
-            None => self.lowered_load(&access, site, vertex),
+            Some(value) => self.lowered_store(reach, value, site, vertex),
+            None => self.lowered_load(reach, site, vertex),
         }
+        self.scratch = ports;
     }
 
-    fn lowered_store(&mut self, access: &Lowered, value: Value, site: NodeId, vertex: NodeId) {
-        let (value, storage, outputs) = (self.held[value], self.output_storage(0), self.outputs);
-        for index in access.scalars() {
-            if ports(outputs, access, index).next().is_none() {
+    fn lowered_store(&mut self, reach: Reach, value: Value, site: NodeId, vertex: NodeId) {
+        let (value, storage) = (self.held[value], self.output_storage(0));
+        for index in reach.access.scalars() {
+            if let Some(port) = reach.direct_port(index) {
+                let node = self.flow.push_copy(site, value.scalar(index));
+                self.write_scalar(storage, port, node, true, vertex);
+            } else if reach.ports(index).next().is_some() {
+                let node = self.flow.push_copy(site, value.scalar(index));
+                reach.ports(index).for_each(|port| self.write_scalar(storage, port, node, false, vertex));
+            } else {
                 self.keep_store(site, std::iter::once(value.scalar(index)));
             }
-            let (node, is_direct) =
-                (self.flow.push_copy(site, value.scalar(index)), direct_port(outputs, access, index).is_some());
-            ports(outputs, access, index).for_each(|port| self.write_scalar(storage, port, node, is_direct, vertex));
         }
     }
 
-    fn lowered_load(&mut self, access: &Lowered, site: NodeId, vertex: NodeId) {
-        let (interface, storage) = match access.mode {
-            Mode::Input => (self.inputs, Storage::Input(0)),
-            _ => (self.outputs, self.output_storage(0)),
-        };
+    fn lowered_load(&mut self, reach: Reach, site: NodeId, vertex: NodeId) {
+        let Reach { interface, access, .. } = reach;
+        let storage = if access.mode == Mode::Input { Storage::Input(0) } else { self.output_storage(0) };
         // A port has one value only if all of its loads sample it at one point.
         let is_plain = |&port: &u32| {
             let (flags, sampling) = (interface[port].io.flags, VarFlags::CENTROID | VarFlags::SAMPLE);
@@ -45,27 +52,40 @@ impl Walk<'_> {
             access.mode == Mode::Input && !is_mixed && !flags.contains(VarFlags::MUST_BE_INPUT)
         };
         for index in 0..access.count {
-            match direct_port(interface, access, index).filter(is_plain) {
+            match reach.direct_port(index).filter(is_plain) {
                 Some(port) => self.flow.push(What::Input(port), site, &[vertex][..usize::from(vertex != NONE)]),
                 None => self.flow.push(What::Opaque, site, &[]),
             };
         }
         for (index, node) in (0..access.count).zip(site + 1..) {
-            if self.flow[node].what == What::Opaque {
-                let sources: Vec<_> = ports(interface, access, index).map(|port| self.source(storage, port)).collect();
+            if matches!(self.flow[node].what, What::Opaque) {
+                let sources: Vec<_> = reach.ports(index).map(|port| self.source(storage, port)).collect();
                 self.flow.set_deps(node, sources.into_iter());
             }
         }
     }
 }
 
-/// The ports that an access's `index`th scalar can reach.
-fn ports<'a>(interface: &'a Interface, access: &'a Lowered, index: u32) -> impl Iterator<Item = u32> + 'a {
-    access.offsets.clone().map(move |offset| interface.lowered_port(access, offset, index)).filter(|&port| port != NONE)
+/// An access, with the ports of its scalars at each offset.
+#[derive(Clone, Copy)]
+struct Reach<'a> {
+    interface: &'a Interface,
+    access: &'a Lowered,
+    ports: &'a [u32],
 }
 
-/// The port that it surely is. One with qualifiers of the host's may stand for several values.
-fn direct_port(interface: &Interface, access: &Lowered, index: u32) -> Option<u32> {
-    let is_known = |port: u32| !interface[port].io.flags.intersects(VarFlags::FOREIGN | VarFlags::PER_VIEW);
-    ports(interface, access, index).next().filter(|&port| !access.is_indirect && is_known(port))
+impl Reach<'_> {
+    /// The ports that its `index`th scalar can reach.
+    fn ports(&self, index: u32) -> impl Iterator<Item = u32> + '_ {
+        let column = self.ports[index as usize..].iter().step_by(self.access.count as usize);
+        column.copied().filter(|&port| port != NONE)
+    }
+
+    /// The port that it surely is. One with qualifiers of the host's may stand for several values.
+    #[inline]
+    fn direct_port(&self, index: u32) -> Option<u32> {
+        let port = self.ports[index as usize];
+        let flags = self.interface.ports.get(port as usize)?.io.flags;
+        (!self.access.is_indirect && !flags.intersects(VarFlags::FOREIGN | VarFlags::PER_VIEW)).then_some(port)
+    }
 }

@@ -40,7 +40,7 @@ pub(crate) enum What {
     /// One run of an instruction. The nodes of its result follow it.
     Site(Value),
     Undefined,
-    Const(u64),
+    Const(Bits),
     /// The value of another node, moved by an instruction.
     Copy(NodeId),
     /// An input port; its dependency, if any, is the vertex index.
@@ -59,7 +59,11 @@ pub(crate) enum What {
     Opaque,
 }
 
+/// A constant, unaligned so that nodes stay small.
+pub(crate) type Bits = [u8; 8];
+
 #[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
 pub(crate) struct Node {
     pub(crate) what: What,
     /// For a scalar, its site; for a site, its block; for a block, the site of the call.
@@ -67,6 +71,8 @@ pub(crate) struct Node {
     /// The first node that is known to have this one's value.
     pub(crate) same: NodeId,
     deps: (u32, u32),
+    /// Whether [`Self::same`] is a constant.
+    is_constant: bool,
 }
 
 /// A value that leaves the shader through a port.
@@ -125,7 +131,7 @@ impl Flow {
     #[inline]
     pub(crate) fn constant(&self, node: NodeId) -> Option<u64> {
         match self[self[node].same].what {
-            What::Const(bits) => Some(bits),
+            What::Const(bits) => Some(u64::from_ne_bytes(bits)),
             _ => None,
         }
     }
@@ -173,23 +179,32 @@ impl Flow {
     #[inline(always)]
     fn push_since(&mut self, what: What, parent: NodeId, start: u32) -> NodeId {
         let node = self.nodes.len() as NodeId;
-        self.nodes.push(Node { what, parent, same: node, deps: (start, self.deps.len() as u32) });
+        let (deps, is_constant) = ((start, self.deps.len() as u32), matches!(what, What::Const(_)));
+        self.nodes.push(Node { what, parent, same: node, deps, is_constant });
         node
     }
 
     #[inline(always)]
     fn push_copy(&mut self, site: NodeId, source: NodeId) -> NodeId {
-        self.nodes.push(Node { what: What::Copy(source), parent: site, same: self[source].same, deps: (0, 0) });
+        self.nodes.push(Node { what: What::Copy(source), parent: site, deps: (0, 0), ..self[source] });
         self.nodes.len() as NodeId - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_copies(&mut self, site: NodeId, sources: std::ops::Range<NodeId>) {
-        let first = self.nodes.len();
-        self.nodes.extend_from_within(sources.start as usize..sources.end as usize);
-        for (node, source) in self.nodes[first..].iter_mut().zip(sources) {
-            (node.what, node.parent, node.deps) = (What::Copy(source), site, (0, 0));
-        }
+        sources.for_each(|source| _ = self.push_copy(site, source));
+    }
+
+    fn set_constant(&mut self, node: NodeId, bits: u64) {
+        let node = &mut self.nodes[node as usize];
+        (node.what, node.is_constant) = (What::Const(bits.to_ne_bytes()), true);
+    }
+
+    /// Notes that a node has the value of another.
+    fn set_same(&mut self, node: NodeId, other: NodeId) {
+        let Node { same, is_constant, .. } = self[other];
+        let node = &mut self.nodes[node as usize];
+        (node.same, node.is_constant) = (same, is_constant);
     }
 
     /// Adds the merge of `values`, one for each way into the block or call `key`.
@@ -203,7 +218,7 @@ impl Flow {
             same == first || (constant.is_some() && (same == UNDEFINED || self.constant(same) == constant))
         };
         if values.iter().all(agrees) {
-            self.nodes[node as usize].same = first;
+            self.set_same(node, first);
         }
         node
     }

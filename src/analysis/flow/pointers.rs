@@ -5,7 +5,7 @@ use super::walk::{Held, Walk};
 use super::NodeId;
 use crate::analysis::interface::NONE;
 use crate::analysis::slots::is_arrayed;
-use crate::ir::{Mode, Op, Value, VarId};
+use crate::ir::{Mode, Op, Value, VarId, View};
 use std::ops::Range;
 
 /// Where a pointer may point.
@@ -33,9 +33,10 @@ pub(super) struct Reach {
 
 impl Walk<'_> {
     /// The site of a pointer stands for its value too.
-    fn hold_pointer(&mut self, inst: Value, operands: &[Value], pointer: u32) {
-        let site = self.site_on(inst, operands, 0..0);
-        self.held[inst] = Held { first: site, count: 1, pointer };
+    #[inline(always)]
+    fn hold_pointer(&mut self, inst: &View, pointer: u32) {
+        let site = self.site_on(inst, inst.args, 0..0).site();
+        self.held[inst.value] = Held { first: site, count: 1, pointer };
     }
 
     fn add_pointer(&mut self, pointer: Pointer) -> u32 {
@@ -54,13 +55,14 @@ impl Walk<'_> {
         self.add_pointer(Pointer { variable, offset: 0, spread: 0..0, is_exact: true, awaits_vertex, vertex: NONE })
     }
 
-    pub(super) fn variable(&mut self, inst: Value) {
-        let pointer = self.pointer_to(self.shader.named(inst, 0));
-        self.hold_pointer(inst, &[], pointer);
+    pub(super) fn variable(&mut self, inst: &View) {
+        let pointer = self.pointer_to(self.shader.named(inst.value, 0));
+        self.hold_pointer(inst, pointer);
     }
 
-    pub(super) fn access(&mut self, inst: Value) {
-        let (shader, types, args) = (self.shader, &self.shader.types, self.shader.args(inst));
+    #[inline(never)]
+    pub(super) fn access(&mut self, inst: &View) {
+        let (shader, types, args) = (self.shader, &self.shader.types, inst.args);
         let pointer = self.pointers.get(self.held[args[0]].pointer as usize).cloned().and_then(|mut pointer| {
             let mut ty = types.pointee(shader[args[0]].ty)?;
             for (operand, &index) in args.iter().enumerate().skip(1) {
@@ -73,7 +75,7 @@ impl Walk<'_> {
                     pointer.offset = pointer.offset.saturating_add(ahead);
                     let is_io = matches!(shader[pointer.variable].mode, Mode::Input | Mode::Output);
                     if is_io && shader[index].op != Op::Const {
-                        self.flow.known_indices.push((inst, operand, bits));
+                        self.flow.known_indices.push((inst.value, operand, bits));
                     }
                 } else {
                     self.spread(&mut pointer, types.child_count(ty), types.scalar_count(child));
@@ -83,7 +85,7 @@ impl Walk<'_> {
             Some(pointer)
         });
         let pointer = pointer.map_or(NONE, |pointer| self.add_pointer(pointer));
-        self.hold_pointer(inst, args, pointer);
+        self.hold_pointer(inst, pointer);
     }
 
     fn spread(&mut self, pointer: &mut Pointer, count: u32, stride: u32) {
@@ -115,6 +117,7 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn reach(&self, pointer: Value) -> Option<Reach> {
         let ty = self.shader.types.pointee(self.shader[pointer].ty)?;
         let pointer = self.pointers.get(self.held[pointer].pointer as usize)?.clone();

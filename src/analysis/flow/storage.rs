@@ -4,7 +4,7 @@ use super::walk::{Held, Walk};
 use super::{Export, NodeId, What};
 use crate::analysis::interface::NONE;
 use crate::analysis::slots::slot_type;
-use crate::ir::{Location, Mode, SystemValue, VarFlags, VarId};
+use crate::ir::{Location, Mode, SystemValue, VarFlags, VarId, Variable};
 use std::ops::Range;
 
 /// How the contents of a variable are followed.
@@ -33,39 +33,42 @@ impl Walk<'_> {
             self.flow.shared_reads = (0..ports).map(|_| self.flow.push(What::Opaque, NONE, &[])).collect();
         }
         // Locals are laid out function by function, so that a return can forget them as one span.
-        let mut variables = Vec::with_capacity(shader.variable_bound());
-        variables.extend(shader.variables());
-        if shader.functions.len() > 1 {
-            variables.sort_by_key(|(_, variable)| variable.function);
+        if shader.functions.len() == 1 {
+            return shader.variables().try_for_each(|(id, variable)| self.allocate(id, variable));
         }
-        for (id, variable) in variables {
-            let has = |flags| variable.io.flags.intersects(flags);
-            let is_plain = || shader.types.is_plain(slot_type(&shader.types, shader.stage, variable));
-            let unfollowed = self.escaped[id] || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
-            self.storage[id] = match (variable.mode, variable.io.location) {
-                (Mode::Input, _) if !unfollowed && is_plain() => Storage::Input(self.inputs.of(id).start),
-                (Mode::Output, _) if !unfollowed && is_plain() => self.output_storage(self.outputs.of(id).start),
-                (Mode::Output, _) => {
-                    self.outputs.of(id).for_each(|port| self.make_unknown(port));
-                    Storage::Unfollowed
+        let mut variables: Vec<_> = shader.variables().collect();
+        variables.sort_by_key(|(_, variable)| variable.function);
+        variables.into_iter().try_for_each(|(id, variable)| self.allocate(id, variable))
+    }
+
+    fn allocate(&mut self, id: VarId, variable: &Variable) -> Option<()> {
+        let shader = self.shader;
+        let has = |flags| variable.io.flags.intersects(flags);
+        let is_plain = || shader.types.is_plain(slot_type(&shader.types, shader.stage, variable));
+        let unfollowed = self.escaped[id] || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
+        self.storage[id] = match (variable.mode, variable.io.location) {
+            (Mode::Input, _) if !unfollowed && is_plain() => Storage::Input(self.inputs.of(id).start),
+            (Mode::Output, _) if !unfollowed && is_plain() => self.output_storage(self.outputs.of(id).start),
+            (Mode::Output, _) => {
+                self.outputs.of(id).for_each(|port| self.make_unknown(port));
+                Storage::Unfollowed
+            }
+            (Mode::Private | Mode::Local, _) if unfollowed => Storage::Unfollowed,
+            (Mode::Private | Mode::Local, _) if self.is_followed(variable.ty) => {
+                let count = shader.types.scalar_count(variable.ty);
+                self.fuel.burn(count as usize / 4)?;
+                let first = self.memory.allocate(count);
+                if let Some(function) = variable.function {
+                    let locals = &mut self.locals[function];
+                    *locals = if locals.start == locals.end { first } else { locals.start }..first + count;
                 }
-                (Mode::Private | Mode::Local, _) if unfollowed => Storage::Unfollowed,
-                (Mode::Private | Mode::Local, _) if self.is_followed(variable.ty) => {
-                    let count = shader.types.scalar_count(variable.ty);
-                    self.fuel.burn(count as usize / 4)?;
-                    let first = self.memory.allocate(count);
-                    if let Some(function) = variable.function {
-                        let locals = &mut self.locals[function];
-                        *locals = if locals.start == locals.end { first } else { locals.start }..first + count;
-                    }
-                    Storage::Cells(first)
-                }
-                (Mode::Private | Mode::Local, _) => Storage::Lump(self.flow.push(What::Opaque, NONE, &[])),
-                (Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant, _) => Storage::Uniform,
-                (Mode::SystemValue, Location::System(value)) => Storage::System(value),
-                _ => Storage::Unfollowed,
-            };
-        }
+                Storage::Cells(first)
+            }
+            (Mode::Private | Mode::Local, _) => Storage::Lump(self.flow.push(What::Opaque, NONE, &[])),
+            (Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant, _) => Storage::Uniform,
+            (Mode::SystemValue, Location::System(value)) => Storage::System(value),
+            _ => Storage::Unfollowed,
+        };
         Some(())
     }
 

@@ -7,7 +7,7 @@ use super::storage::Storage;
 use super::{Export, Flow, Fuel, NodeId, What, MAX_SCALARS, UNDEFINED};
 use crate::analysis::cfg::Edges;
 use crate::analysis::interface::{Interface, NONE};
-use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Table, TypeId, Value, VarId};
+use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Table, TypeId, Value, VarId, View};
 use std::ops::Range;
 
 /// The nodes of a value in the current run of its function.
@@ -26,6 +26,11 @@ impl Held {
     #[inline]
     pub(super) fn scalar(self, index: u32) -> NodeId {
         self.first + index.min(self.count.saturating_sub(1))
+    }
+
+    /// The site of an instruction that has one ahead of its nodes.
+    pub(super) fn site(self) -> NodeId {
+        self.first - 1
     }
 
     pub(super) fn nodes(self) -> Range<NodeId> {
@@ -101,8 +106,8 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let size = shader.value_bound();
         let mut flow = Flow { runs: Table::filled(shader.functions.len(), 0), ..Flow::default() };
-        flow.nodes.reserve(5 * size);
-        flow.deps.reserve(6 * size);
+        flow.nodes.reserve(4 * size + 32);
+        flow.deps.reserve(4 * size + 32);
         flow.exports.reserve(outputs.ports.len());
         flow.push(What::Undefined, NONE, &[]);
         Self {
@@ -113,7 +118,7 @@ impl<'a> Walk<'a> {
             flow,
             fuel,
             held: Table::filled(size, Held::UNDEFINED),
-            memory: Memory::with_capacity(size),
+            memory: Memory::with_capacity(outputs.ports.len() + 4 * shader.variable_bound()),
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
             locals: Table::filled(shader.functions.len(), 0..0),
             pointers: Vec::with_capacity(size.min(32)),
@@ -132,22 +137,28 @@ impl<'a> Walk<'a> {
     pub(super) fn run(&mut self) -> Option<()> {
         let shader = self.shader;
         self.allocate_variables()?;
-        for value in shader.values() {
-            match (shader[value].op, shader[value].block()) {
-                (Op::Removed, _) => {}
-                (Op::Foreign, Some(_)) => self.folds_branches &= shader.effects(value).contains(Effects::KNOWN),
-                (_, Some(_)) => {}
-                (Op::Var, None) => {
+        for (value, inst) in shader.picked(|inst| inst.block().is_none() || inst.op == Op::Foreign) {
+            let inst = shader.view(value, inst);
+            match inst.op {
+                Op::Removed => {}
+                Op::Foreign if inst.block.is_some() => self.folds_branches &= inst.effects().contains(Effects::KNOWN),
+                Op::Var => {
                     self.held[value] = Held { pointer: self.pointer_to(shader.named(value, 0)), ..Held::UNDEFINED }
                 }
-                (Op::Const, None) if self.is_followed(shader[value].ty) => {
-                    self.metered(|walk| walk.constant(value, NONE))?
+                Op::Const if self.is_followed(inst.ty) => {
+                    self.constant(&inst, NONE);
+                    self.fuel.burn(1 + self.held[value].count as usize)?;
                 }
-                (_, None) => self.metered(|walk| walk.instruction(value))?,
+                _ => self.floating(&inst)?,
             }
         }
         self.initialize_variables();
         self.function(shader.entry, &mut Frame { call: None, site: NONE, mark: 0, returns: Vec::new() })
+    }
+
+    #[inline(never)]
+    fn floating(&mut self, inst: &View) -> Option<()> {
+        self.instruction(inst)
     }
 
     pub(super) fn finish(mut self) -> Flow {
@@ -161,8 +172,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Charges for the nodes and dependencies that `step` adds.
-    #[inline]
-    fn metered(&mut self, step: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+    #[inline(always)]
+    pub(super) fn metered(&mut self, step: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         let size = |walk: &Self| walk.flow.nodes.len() + (walk.flow.deps.len() + walk.offsets.len()) / 4;
         let before = size(self);
         step(self)?;
@@ -191,6 +202,7 @@ impl<'a> Walk<'a> {
         Some(())
     }
 
+    #[inline(never)]
     fn block(&mut self, block: u32, frame: &mut Frame) -> Option<()> {
         let (shader, shape) = (self.shader, self.shape);
         let node = self.flow.push(What::Block, frame.site, &[]);
@@ -210,18 +222,20 @@ impl<'a> Walk<'a> {
             self.enter_loop(block)?;
         }
         let mut arguments = frame.call.map_or(&[][..], |call| shader.args(call)).iter();
-        for inst in shader.insts(BlockId::from_index(block as usize)) {
-            match shader[inst].op {
-                Op::Param => self.metered(|walk| walk.copy(inst, *arguments.next()?))?,
-                Op::Phi => self.metered(|walk| walk.phi(inst, is_header))?,
-                Op::Call => self.call(inst)?,
-                op if op.is_terminator() => self.terminator(inst, block, frame)?,
-                _ => self.metered(|walk| walk.instruction(inst))?,
+        for (value, inst) in shader.code_of(BlockId::from_index(block as usize)) {
+            let inst = shader.view(value, inst);
+            match inst.op {
+                Op::Param => self.metered(|walk| arguments.next().map(|&argument| walk.copy(&inst, argument)))?,
+                Op::Phi => self.metered(|walk| walk.phi(value, is_header))?,
+                Op::Call => self.call(value)?,
+                op if op.is_terminator() => self.terminator(&inst, block, frame)?,
+                _ => self.instruction(&inst)?,
             }
         }
         Some(())
     }
 
+    #[inline(never)]
     fn call(&mut self, call: Value) -> Option<()> {
         let (shader, block) = (self.shader, self.block);
         let callee: FunctionId = shader.named(call, 0);
@@ -244,9 +258,8 @@ impl<'a> Walk<'a> {
             self.scratch.clear();
             self.scratch.extend(frame.returns.iter().map(|&(_, first)| first + index));
             let returned = self.flow.push_merge(site, NONE, &self.scratch);
-            let same = self.flow[returned].same;
-            let result = &mut self.flow.nodes[(site + 1 + index) as usize];
-            (result.what, result.same) = (What::Copy(returned), same);
+            self.flow.nodes[(site + 1 + index) as usize].what = What::Copy(returned);
+            self.flow.set_same(site + 1 + index, returned);
         }
         self.held[call] = Held { first: site + 1, count, pointer: NONE };
         Some(())
@@ -264,12 +277,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether values of this type have a node for each scalar, with its own dependencies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_followed(&self, ty: TypeId) -> bool {
         self.shader.types.plain_scalars(ty) <= MAX_SCALARS
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn node_count(&self, ty: TypeId) -> u32 {
         Some(self.shader.types.plain_scalars(ty)).filter(|&count| count <= MAX_SCALARS).unwrap_or(1)
     }

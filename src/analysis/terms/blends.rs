@@ -42,7 +42,7 @@ impl Terms {
     }
 
     pub(super) fn blend_of_equals(&self, head: Head, args: &[TermId]) -> Option<TermId> {
-        let (_, values) = self.blended(head, args).filter(|_| self.blends != Blends::None)?;
+        let (_, values) = self.blended(head, args)?;
         values.iter().all(|&value| value == values[0]).then_some(values[0])
     }
 

@@ -15,7 +15,7 @@ impl Terms {
         let node = flow[node].same;
         let leaf = |this: &mut Self, head| this.intern(head, scalar, InstFlags::EMPTY, &[]);
         let term = match flow[node].what {
-            What::Const(bits) => return leaf(self, Head::Const(bits)),
+            What::Const(bits) => return leaf(self, Head::Const(u64::from_ne_bytes(bits))),
             What::Undefined => return leaf(self, Head::Undefined),
             _ if self.of_node[node as usize] != NONE => return self.of_node[node as usize],
             What::Uniform(variable, index) => leaf(self, Head::Uniform(variable, index)),

@@ -129,7 +129,8 @@ impl Terms {
     }
 
     pub(crate) fn intern(&mut self, head: Head, scalar: Scalar, flags: InstFlags, args: &[TermId]) -> TermId {
-        if let Some(value) = self.blend_of_equals(head, args).filter(|_| !flags.contains(InstFlags::EXACT)) {
+        let may_blend = self.blends != Blends::None && !flags.contains(InstFlags::EXACT);
+        if let Some(value) = may_blend.then(|| self.blend_of_equals(head, args)).flatten() {
             return value;
         }
         let mut hasher = FoldHasher::default();
@@ -151,7 +152,7 @@ impl Terms {
             return found;
         }
         let start = self.args.len() as u32;
-        self.args.extend(args.iter().copied());
+        args.iter().for_each(|&arg| self.args.push(arg));
         let has_exact = flags.contains(InstFlags::EXACT);
         let (rate, span) = (own_rate(head), (start, self.args.len() as u32));
         let mut term = Term { head, scalar, flags, rate, has_exact, depth: 0, args: span };

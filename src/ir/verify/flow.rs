@@ -2,39 +2,21 @@
 
 use super::{check_type_handle, Culprit, Verdict};
 use crate::analysis::cfg::{flow_edges, Dominators, Edges};
-use crate::ir::{BlockId, FunctionId, Handle, Op, Shader, Table, Value};
+use crate::ir::{BlockId, FunctionId, Handle, Op, Shader, View};
 use crate::Result;
 
-/// Each instruction's place when functions and blocks are read in order, from 1; 0 if it floats.
-pub(super) type Positions = Table<Value, u32>;
-
-pub(super) fn check_layout(shader: &Shader) -> Verdict<Positions> {
-    let mut positions = Positions::filled(shader.value_bound(), 0);
-    let mut count = 0;
-    for (id, function) in shader.functions.iter() {
-        Culprit::Function(id).blame(check_function(shader, id))?;
-        for &block in &function.blocks {
-            let mut previous = None;
-            for value in shader.insts(block) {
-                count += 1;
-                let is_new = std::mem::replace(&mut positions[value], count) == 0;
-                Culprit::Value(value).blame(check_place(shader, value, block, previous, is_new))?;
-                previous = Some(shader[value].op);
-            }
-        }
-    }
-    let listed: usize = shader.functions.iter().map(|(_, function)| function.blocks.len()).sum();
-    Culprit::Shader.blame(check_nothing_is_lost(shader, listed, count as usize))?;
-    Ok(positions)
+pub(super) fn check_functions(shader: &Shader) -> Verdict {
+    shader.functions.handles().try_for_each(|id| Culprit::Function(id).blame(check_function(shader, id)))?;
+    Culprit::Shader.blame(check_block_count(shader))
 }
 
-fn check_nothing_is_lost(shader: &Shader, blocks: usize, insts: usize) -> Result<()> {
-    ensure!(blocks == shader.blocks.len(), "a block is missing from its function's list");
-    ensure!(insts == shader.placed().count(), "an instruction is missing from its block");
+fn check_block_count(shader: &Shader) -> Result<()> {
+    let listed: usize = shader.functions.iter().map(|(_, function)| function.blocks.len()).sum();
+    ensure!(listed == shader.blocks.len(), "a block is missing from its function's list");
     Ok(())
 }
 
-pub(super) fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
+fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
     let function = &shader[id];
     check_type_handle(shader, function.result)?;
     ensure!(id != shader.entry || function.result == shader.types.void(), "the entry point cannot return a value");
@@ -48,9 +30,14 @@ pub(super) fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
     Ok(())
 }
 
-#[inline]
-fn check_place(shader: &Shader, value: Value, block: BlockId, previous: Option<Op>, is_new: bool) -> Result<()> {
-    let inst = &shader[value];
+#[inline(always)]
+pub(super) fn check_place(
+    shader: &Shader,
+    inst: &View,
+    block: BlockId,
+    previous: Option<Op>,
+    is_new: bool,
+) -> Result<()> {
     ensure!(is_new && inst.block == Some(block), "it is in two places");
     ensure!(!previous.is_some_and(Op::is_terminator), "it follows its block's terminator");
     ensure!(inst.op != Op::Removed, "it was removed");

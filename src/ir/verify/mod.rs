@@ -20,8 +20,11 @@ mod types;
 mod uses;
 mod variables;
 
-use super::{FunctionId, Handle, Shader, TypeId, Value, VarId};
+use super::{BlockId, FunctionId, Handle, Shader, TypeId, Value, VarId, View};
 use crate::{limits, Error, Result};
+use signature::Signature;
+use types::Shapes;
+use uses::Uses;
 
 /// The item that an error is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,32 +98,55 @@ impl Shader {
 
 pub(super) fn check(shader: &Shader) -> Verdict {
     Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
-    for value in shader.values() {
-        Culprit::Value(value).blame(check_handles(shader, value))?;
+    check_handles(shader)?;
+    flow::check_functions(shader)?;
+    let shapes = Shapes::new(&shader.types);
+    variables::check(shader, &shapes)?;
+    let mut uses = Uses::new(shader);
+    let mut placed = shader.value_bound();
+    for (value, inst) in shader.picked(|inst| inst.block.is_none()) {
+        let view = shader.view(value, inst);
+        Culprit::Value(value).blame(check_floating(shader, &shapes, &mut uses, view))?;
+        placed -= 1;
     }
-    let positions = flow::check_layout(shader)?;
-    check_items(shader)?;
-    uses::check(shader, &positions, &flow::Flow::new(shader)?)?;
+    for &block in shader.functions.iter().flat_map(|(_, function)| &function.blocks) {
+        check_block(shader, &shapes, &mut uses, block)?;
+    }
+    Culprit::Shader.blame(uses.check_count(placed))?;
+    uses.finish(&flow::Flow::new(shader)?)?;
     uses::check_addresses(shader)?;
     calls::check(shader)
+}
+
+fn check_floating(shader: &Shader, shapes: &Shapes, uses: &mut Uses, inst: View) -> Result<()> {
+    Signature::new(shader, shapes, inst).check()?;
+    uses.add_floating(&inst)
+}
+
+#[inline(never)]
+fn check_block(shader: &Shader, shapes: &Shapes, uses: &mut Uses, block: BlockId) -> Verdict {
+    uses.enter_block();
+    let mut previous = None;
+    for (value, inst) in shader.code_of(block) {
+        let (culprit, inst) = (Culprit::Value(value), shader.view(value, inst));
+        culprit.blame(flow::check_place(shader, &inst, block, previous, uses.is_new(value)))?;
+        culprit.blame(Signature::new(shader, shapes, inst).check())?;
+        uses.add_placed(&inst);
+        previous = Some(inst.op);
+    }
+    Ok(())
 }
 
 #[cfg(feature = "spirv")]
 fn check_straight_line(shader: &Shader) -> Verdict {
     Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
-    Culprit::Function(shader.entry).blame(flow::check_function(shader, shader.entry))?;
-    check_items(shader)?;
-    uses::check_addresses(shader)
-}
-
-/// Checks each variable and instruction on its own.
-fn check_items(shader: &Shader) -> Verdict {
-    let shapes = types::Shapes::new(&shader.types);
+    flow::check_functions(shader)?;
+    let shapes = Shapes::new(&shader.types);
     variables::check(shader, &shapes)?;
-    for value in shader.values() {
-        Culprit::Value(value).blame(signature::Signature::new(shader, &shapes, value).check())?;
-    }
-    Ok(())
+    shader.code().try_for_each(|(value, inst)| {
+        Culprit::Value(value).blame(Signature::new(shader, &shapes, shader.view(value, inst)).check())
+    })?;
+    uses::check_addresses(shader)
 }
 
 fn check_sizes(shader: &Shader) -> Result<()> {
@@ -135,8 +161,16 @@ fn check_sizes(shader: &Shader) -> Result<()> {
     Ok(())
 }
 
-#[inline]
-fn check_handles(shader: &Shader, value: Value) -> Result<()> {
+fn check_handles(shader: &Shader) -> Verdict {
+    // Only a fault, or what is left of a removed instruction, needs a closer look.
+    let (values, types) = (Value::from_index(shader.value_bound()), TypeId::from_index(shader.types.count()));
+    let all_exist = shader.arg_pool.iter().fold(true, |all, &arg| all & (arg < values))
+        && shader.insts.items().iter().all(|inst| inst.ty < types);
+    let mut suspects = shader.values().take_while(|_| !all_exist);
+    suspects.try_for_each(|value| Culprit::Value(value).blame(check_handles_of(shader, value)))
+}
+
+fn check_handles_of(shader: &Shader, value: Value) -> Result<()> {
     check_type_handle(shader, shader[value].ty)?;
     for arg in shader.args(value) {
         ensure!(arg.index() < shader.value_bound(), "its operand, instruction {}, does not exist", arg.index());

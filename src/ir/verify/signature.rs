@@ -2,13 +2,14 @@
 
 use super::types::Shapes;
 use crate::error::bail;
-use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, TypeId, Types, Value, VarId};
+use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Type, TypeId, Types, Value, VarId, View};
 use crate::Result;
 use std::ops::RangeInclusive;
 
 const MANY: usize = usize::MAX;
 
 /// One instruction whose type and operands exist.
+#[derive(Clone, Copy)]
 pub(super) struct Signature<'a> {
     pub(super) shader: &'a Shader,
     pub(super) types: &'a Types,
@@ -58,16 +59,28 @@ const fn counts(op: Op) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
     }
 }
 
-/// [`counts`] by operation, with a bit for each count that is allowed. The top one stands for all higher.
-static COUNTS: [[u32; 2]; 256] = {
+/// What an operation allows. Counts have a bit each, the top one standing for all higher.
+#[derive(Clone, Copy)]
+struct Allowed {
+    args: u32,
+    literals: u32,
+    void: bool,
+    value: bool,
+}
+
+static ALLOWED: [Allowed; 256] = {
     const fn bits(range: RangeInclusive<usize>) -> u32 {
         u32::MAX << *range.start() & u32::MAX >> 31usize.saturating_sub(*range.end())
     }
-    let mut table = [[0; 2]; 256];
+    let mut table = [Allowed { args: 0, literals: 0, void: false, value: false }; 256];
     let mut index = 0;
     while index < Op::ALL.len() {
-        let (args, literals) = counts(Op::ALL[index]);
-        table[Op::ALL[index] as usize] = [bits(args), bits(literals)];
+        let op = Op::ALL[index];
+        let (args, literals) = counts(op);
+        let either = matches!(op, Op::Removed | Op::Foreign | Op::Call);
+        let value = matches!(op, Op::Param) || !op.has_effect();
+        table[op as usize] =
+            Allowed { args: bits(args), literals: bits(literals), void: either || !value, value: either || value };
         index += 1;
     }
     table
@@ -75,22 +88,49 @@ static COUNTS: [[u32; 2]; 256] = {
 
 impl<'a> Signature<'a> {
     #[inline]
-    pub(super) fn new(shader: &'a Shader, shapes: &'a Shapes<'a>, value: Value) -> Self {
-        let (op, ty, args, literals) = (shader[value].op, shader[value].ty, shader.args(value), shader.literals(value));
+    pub(super) fn new(shader: &'a Shader, shapes: &'a Shapes<'a>, inst: View<'a>) -> Self {
+        let View { value, op, ty, args, literals, .. } = inst;
         Self { shader, types: &shader.types, shapes, value, op, ty, args, literals }
     }
 
-    #[inline]
-    pub(super) fn check(&self) -> Result<()> {
-        let [args, literals] = COUNTS[self.op as usize];
-        let allows = |allowed: u32, count: usize| allowed >> count.min(31) & 1 != 0;
-        ensure!(allows(args, self.args.len()), "it cannot have {} operands", self.args.len());
-        ensure!(allows(literals, self.literals.len()), "it cannot have {} literals", self.literals.len());
-        if !matches!(self.op, Op::Removed | Op::Foreign | Op::Call) {
-            let gives_value = self.op == Op::Param || !self.op.has_effect();
-            ensure!(gives_value || self.ty == self.types.void(), "it gives no value, so its type must be void");
-            ensure!(!gives_value || self.ty != self.types.void(), "its result cannot be void");
+    /// The commonest instructions are checked in the caller's loop.
+    #[inline(always)]
+    pub(super) fn check(self) -> Result<()> {
+        let (ty, is_bare) = (self.ty, self.literals.is_empty());
+        let is_sound = match (self.op, self.args, self.literals) {
+            (Op::FAdd | Op::FSub | Op::FMul, &[a, b], _) => is_bare && self.are_numbers_of_its_type([a, b]),
+            (Op::Fma, &[a, b, c], _) => is_bare && self.are_numbers_of_its_type([a, b, c]),
+            (Op::Load, &[pointer], []) => {
+                self.types.pointee(self.shader[pointer].ty) == Some(ty) && ty != self.types.void()
+            }
+            (Op::Extract, &[whole], &[index]) => {
+                matches!(self.types[self.shader[whole].ty], Type::Vector { element, count } if element == ty && index < count.into())
+            }
+            _ => false,
+        };
+        debug_assert!(!is_sound || self.check_in_full().is_ok());
+        if is_sound {
+            Ok(())
+        } else {
+            self.check_in_full()
         }
+    }
+
+    #[inline(always)]
+    fn are_numbers_of_its_type<const N: usize>(&self, args: [Value; N]) -> bool {
+        args.iter().all(|&arg| self.shader[arg].ty == self.ty)
+            && self.types.scalar_of(self.ty).is_some_and(|scalar| scalar.bits > 1)
+    }
+
+    #[inline(never)]
+    fn check_in_full(self) -> Result<()> {
+        let allowed = ALLOWED[self.op as usize];
+        let allows = |allowed: u32, count: usize| allowed >> count.min(31) & 1 != 0;
+        let (args, literals) = (self.args.len(), self.literals.len());
+        ensure!(allows(allowed.args, args), "it cannot have {args} operands");
+        ensure!(allows(allowed.literals, literals), "it cannot have {literals} literals");
+        ensure!(allowed.void || self.ty != self.types.void(), "its result cannot be void");
+        ensure!(allowed.value || self.ty == self.types.void(), "it gives no value, so its type must be void");
         match self.op {
             Op::Removed | Op::Undef | Op::Param => Ok(()),
             Op::Const if self.literals.is_empty() => Ok(()),

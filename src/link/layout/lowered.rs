@@ -2,7 +2,8 @@
 
 use super::{Class, Seat, Side};
 use crate::analysis::accesses::Access;
-use crate::analysis::interface::{Cell, Interface, Lowered, NONE};
+use crate::analysis::interface::{Cell, Interface, NONE};
+use crate::analysis::lowered::Lowered;
 use crate::ir::{Builder, Handle, Interpolation, Io, Mode, Op, Sampling, Scalar, Shader, Value, VarFlags};
 use crate::link::reads::{io_at, partial_vector, vector_of};
 use crate::link::stage::Edit;
@@ -20,6 +21,11 @@ pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit
             continue;
         }
         changed = true;
+        if let Some(cell) = whole_destination(side, shader, interface, access, accesses.touched(access)) {
+            let io = io_at(shader, access.inst, cell, 1);
+            shader.renew(access.inst, io);
+            continue;
+        }
         let mut b = Builder::before(shader, access.inst);
         let value = match access.is_indirect() {
             true => shift(side, &mut b, access),
@@ -43,6 +49,23 @@ fn new_class(side: &Side, interface: &Interface, port: u32, seat: Seat) -> Optio
     let may_change =
         side.mode == Mode::Input && side.is_rasterized && side.lanes[side.lanes.of(side.mode, port)].is_convergent;
     side.carrier(seat).class.filter(|class| may_change && (class.interpolation, class.sampling) != own)
+}
+
+/// Where a direct access goes if all its scalars stay side by side, and are read as before.
+fn whole_destination(
+    side: &Side,
+    shader: &Shader,
+    interface: &Interface,
+    access: &Access,
+    ports: &[u32],
+) -> Option<Cell> {
+    let offset = shader.args(access.inst)[usize::from(access.stored.is_some())];
+    let (start, step) = (side.seat(access.first)?.cell, interface[access.first].scalar.components());
+    let follows = |(index, &port): (u32, &u32)| {
+        let cell = Cell { component: start.component + (index * step) as u8, ..start };
+        side.seat(port).is_some_and(|seat| seat.cell == cell && new_class(side, interface, port, seat).is_none())
+    };
+    (shader.constant_bits(offset) == Some(0) && (0..).zip(ports).all(follows)).then_some(start)
 }
 
 /// An indirect access moves with its block.
@@ -117,18 +140,20 @@ fn reinterpolate(b: &mut Builder, class: Class, io: u64, args: &mut Vec<Value>) 
 
 /// The old driver locations no longer fit, so each becomes the rank of its slot among those in use.
 fn renumber(shader: &mut Shader, mode: Mode) {
-    let accesses: Vec<_> = Lowered::all(shader, mode).collect();
-    let reach = |(inst, lowered): &(Value, Lowered)| {
-        let (location, slots) = (lowered.io.location, shader.io(*inst).slots);
-        (0..slots).map(move |offset| location.offset(offset))
-    };
-    let mut slots: Vec<_> = accesses.iter().flat_map(reach).collect();
+    let mut accesses = Vec::with_capacity(16);
+    let mut slots = Vec::with_capacity(16);
+    for (inst, _) in Lowered::instructions(shader, mode) {
+        let io = shader.io(inst);
+        accesses.push(inst);
+        (0..io.slots).for_each(|offset| slots.push(io.qualifiers.location.offset(offset).key()));
+    }
     slots.sort_unstable();
     slots.dedup();
-    for (inst, lowered) in accesses {
-        let base = slots.partition_point(|&slot| slot < lowered.io.location) as u32;
-        if base != shader.io(inst).base {
-            shader.set_io(inst, Io { base, ..*shader.io(inst) });
+    for inst in accesses {
+        let io = *shader.io(inst);
+        let base = slots.partition_point(|&slot| slot < io.qualifiers.location.key()) as u32;
+        if base != io.base {
+            shader.set_io(inst, Io { base, ..io });
         }
     }
     *if mode == Mode::Input { &mut shader.info.input_count } else { &mut shader.info.output_count } =

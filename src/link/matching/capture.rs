@@ -107,8 +107,9 @@ impl List<'_> {
             CaptureMode::Interleaved => limits.interleaved_components,
             CaptureMode::Separate => limits.separate_components,
         };
-        if *stride / 4 > limit {
-            bail!(Limit, "it brings buffer {} to {} components, above the limit of {limit}", self.buffer, *stride / 4);
+        let (buffer, components) = (self.buffer, *stride / 4);
+        if components > limit {
+            bail!(Limit, "it brings buffer {buffer} to {components} components, above the limit of {limit}");
         }
         Ok(offset)
     }

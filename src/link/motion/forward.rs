@@ -131,7 +131,11 @@ fn candidates(
             let member = (index, lane.output, value.value);
             match families.iter_mut().find(is_kin) {
                 Some((_, members)) => members.push(member),
-                None => families.push((value.places, vec![member])),
+                None => {
+                    let mut members = Vec::with_capacity(16);
+                    members.push(member);
+                    families.push((value.places, members));
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::analysis::flow::NodeId;
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::Blends;
-use crate::ir::{Effects, InstFlags, Mode, Op, Shader, ShaderFlags, Value, VarFlags};
+use crate::ir::{Effects, Inst, InstFlags, Mode, Op, Shader, ShaderFlags, Value, VarFlags};
 use crate::link::lanes::{Lane, Lanes};
 use crate::link::needs::builtins_needed;
 use crate::link::pair::Pair;
@@ -12,7 +12,7 @@ use crate::link::stage::Linking;
 /// Marks the lanes that feed an exact result or an invariant output in any later stage, and with
 /// `rounding_may_change` also those that feed what may be a hash.
 pub(in crate::link) fn mark_sensitive(stages: &[Linking], boundaries: &mut [Lanes], rounding_may_change: bool) {
-    let is_exact = |shader: &Shader, inst: Value| shader[inst].flags.contains(InstFlags::EXACT);
+    let is_exact = |_: &Shader, _, inst: &Inst| inst.flags.contains(InstFlags::EXACT);
     mark_feeders(stages, boundaries, VarFlags::INVARIANT, is_exact, |lane| lane.feeds_exact = true);
     if rounding_may_change {
         mark_feeders(stages, boundaries, VarFlags::EMPTY, may_hash, |lane| lane.feeds_hash = true);
@@ -32,11 +32,11 @@ pub(in crate::link) fn harmless_blends(pair: Pair, lanes: &Lanes) -> Blends {
 }
 
 #[inline]
-fn may_hash(shader: &Shader, inst: Value) -> bool {
+fn may_hash(shader: &Shader, value: Value, inst: &Inst) -> bool {
     let is_float = |value: Value| shader.types.scalar_of(shader[value].ty).is_some_and(|scalar| scalar.is_float());
-    match shader[inst].op {
-        Op::Foreign => shader.effects(inst).contains(Effects::WRAPS),
-        Op::Bitcast => is_float(shader.args(inst)[0]) && !is_float(inst),
+    match inst.op {
+        Op::Foreign => shader.effects(value).contains(Effects::WRAPS),
+        Op::Bitcast => is_float(shader.args_of(inst)[0]) && !is_float(value),
         _ => false,
     }
 }
@@ -46,7 +46,7 @@ fn mark_feeders(
     stages: &[Linking],
     boundaries: &mut [Lanes],
     flags: VarFlags,
-    picks: impl Fn(&Shader, Value) -> bool,
+    picks: impl Fn(&Shader, Value, &Inst) -> bool,
     mark: impl Fn(&mut Lane),
 ) {
     let mut outputs = Vec::new();
@@ -68,13 +68,14 @@ fn mark_feeders(
 
 /// By input port, whether it feeds one of `outputs` or an instruction that `picks`; None if there
 /// is nothing to feed.
-fn feeding(stage: &Linking, outputs: &[u32], picks: impl Fn(&Shader, Value) -> bool) -> Option<Vec<bool>> {
+fn feeding(stage: &Linking, outputs: &[u32], picks: impl Fn(&Shader, Value, &Inst) -> bool) -> Option<Vec<bool>> {
     let (shader, inputs) = (stage.shader(), stage.inputs.ports.len());
-    if outputs.is_empty() && !shader.values().any(|inst| picks(shader, inst)) {
+    if outputs.is_empty() && !shader.code().any(|(value, inst)| picks(shader, value, inst)) {
         return None;
     }
     let Some(flow) = stage.flow() else { return Some(vec![true; inputs]) };
-    let is_picked = |&node: &NodeId| flow.inst(flow[node].parent).is_some_and(|inst| picks(shader, inst));
+    let is_picked =
+        |&node: &NodeId| flow.inst(flow[node].parent).is_some_and(|value| picks(shader, value, &shader[value]));
     let results = (0..flow.nodes.len() as NodeId).filter(is_picked);
     let exported = outputs.iter().flat_map(|&port| flow.exports(port).map(|export| export.value));
     Some(flow.needed_by(shader, inputs, results.chain(exported)).inputs)

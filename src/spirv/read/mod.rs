@@ -13,7 +13,7 @@ mod variables;
 
 use super::binary::Raw;
 use super::evaluate::Evaluator;
-use super::module::Module;
+use super::module::{Module, Section};
 use crate::error::{bail, Result};
 use crate::ir::{BlockId, FunctionId, Handle, Mode, Op, Origin, Qualifiers, Shader, Stage, TypeId, Value, VarId};
 use crate::limits;
@@ -120,14 +120,17 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage, purpose: Purpose
 
 impl<'a> Reader<'a> {
     fn new(module: &'a Module, entry: usize, stage: Stage, purpose: Purpose) -> Self {
-        let instructions = module.words.len() / module.entry_points.len() / 5;
+        // Most instructions take four words or more. Constants and passes add some.
+        let code = module.words.len() - module.section(Section::Globals).end;
+        let instructions = code / module.entry_points.len() / 4 + 48;
         let mut shader = Shader::new(stage);
-        shader.reserve(instructions, 24);
+        let variables = module.variables.len().min(64) + 8;
+        shader.reserve(instructions, variables);
         let mut source = Source {
             entry,
             value_ids: Vec::with_capacity(instructions),
             type_ids: Vec::with_capacity(48),
-            variables: Vec::with_capacity(24),
+            variables: Vec::with_capacity(variables),
             items: vec![Item::Unread; module.id_count()],
             ..Source::default()
         };

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <spirv-tools/libspirv.hpp>
 
-static const unsigned ROUNDS = 7;
+static const unsigned ROUNDS = 21;
 
 static void measure(const Shape &shape)
 {

@@ -43,7 +43,7 @@ pub(crate) fn compute(shader: &Shader) -> IoMasks {
     for (id, _) in shader.variables_of(Mode::Output).filter(|(_, variable)| variable.initializer.is_some()) {
         gather.variable(id, WRITE, None);
     }
-    let has_variables = shader.variables().any(|(_, variable)| matches!(variable.mode, Mode::Input | Mode::Output));
+    let has_variables = shader.variables_of(Mode::Input).chain(shader.variables_of(Mode::Output)).next().is_some();
     let may_count = |inst: &Inst| has_variables || inst.op.is_lowered_io();
     if shader.functions.len() == 1 {
         let placed = shader.picked(|inst| may_count(inst) && inst.block().is_some());

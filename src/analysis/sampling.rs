@@ -1,29 +1,44 @@
 //! What makes a fragment shader run once for each sample.
 
 use super::path::root_variable;
-use crate::ir::{Inst, Location, Mode, Op, Sampling, Shader, Stage, SystemValue, Value, VarFlags, Variable};
+use crate::ir::{Inst, Location, Mode, Op, Sampling, Shader, Stage, SystemValue, VarFlags, Variable};
 
 /// Whether it declares a `sample` input, interpolates at its sample, or reads which sample that is.
 pub(crate) fn asks_for_samples(shader: &Shader) -> bool {
-    let is_sample_input = |(_, input): (_, &Variable)| {
-        let block = shader.types.as_struct(shader.types.without_arrays(input.ty));
-        let mut qualifiers = block.iter().flat_map(|block| &block.members).map(|member| &member.io).chain([&input.io]);
-        qualifiers.any(|io| io.flags.contains(VarFlags::SAMPLE))
-    };
-    let sets_rate = |value: SystemValue| matches!(value, SystemValue::SampleId | SystemValue::SamplePosition);
-    let is_rate_variable =
-        |variable: &Variable| matches!(variable.io.location, Location::System(value) if sets_rate(value));
-    let has_rate_variable = || shader.variables().any(|(_, variable)| is_rate_variable(variable));
-    let loads_count = shader.stage == Stage::Fragment && has_rate_variable();
-    let may_ask =
-        |inst: &Inst| matches!(inst.op, Op::Barycentric | Op::LoadSystem) || (loads_count && inst.op == Op::Load);
-    let asks = |inst: Value| match shader[inst].op {
-        Op::Barycentric => shader.literals(inst)[1] == Sampling::Sample as u64,
-        Op::LoadSystem => SystemValue::from_number(shader.literals(inst)[0]).is_some_and(sets_rate),
-        Op::Load => root_variable(shader, shader.args(inst)[0]).is_some_and(|id| is_rate_variable(&shader[id])),
-        _ => false,
+    let mut lowered = shader.picked(|inst| matches!(inst.op, Op::Barycentric | Op::LoadSystem));
+    let lowered_asks = |(value, inst): (_, &Inst)| match (inst.op, shader.literals(value)) {
+        (Op::Barycentric, literals) => literals[1] == Sampling::Sample as u64,
+        (_, literals) => SystemValue::from_number(literals[0]).is_some_and(sets_rate),
     };
     shader.stage == Stage::Fragment
-        && (shader.variables_of(Mode::Input).any(is_sample_input)
-            || shader.picked(may_ask).any(|(value, _)| asks(value)))
+        && (shader.variables_of(Mode::Input).any(|(_, input)| is_sample_input(shader, input))
+            || reads_sample_variable(shader)
+            || lowered.any(lowered_asks))
+}
+
+/// Whether the code reads a `sample` input, or a variable that says which sample is shaded.
+pub(crate) fn reads_sample_variable(shader: &Shader) -> bool {
+    let asks = |variable: &Variable| {
+        matches!(variable.io.location, Location::System(value) if sets_rate(value)) || is_sample_input(shader, variable)
+    };
+    let mut readable = shader.variables_of(Mode::Input).chain(shader.variables_of(Mode::SystemValue));
+    if shader.stage != Stage::Fragment || !readable.any(|(_, variable)| asks(variable)) {
+        return false;
+    }
+    let reads = shader.placed().filter_map(|value| match shader[value].op {
+        Op::CopyMemory => Some(shader.args(value)[1]),
+        op => (op == Op::Load || op.is_interpolate_at()).then(|| shader.args(value)[0]),
+    });
+    reads.filter_map(|pointer| root_variable(shader, pointer)).any(|id| asks(&shader[id]))
+}
+
+/// Whether reading this value makes the shader run once for each sample.
+pub(crate) fn sets_rate(value: SystemValue) -> bool {
+    matches!(value, SystemValue::SampleId | SystemValue::SamplePosition)
+}
+
+fn is_sample_input(shader: &Shader, variable: &Variable) -> bool {
+    let block = shader.types.as_struct(shader.types.without_arrays(variable.ty));
+    let members = block.map_or(&[][..], |block| &block.members).iter().map(|member| &member.io);
+    variable.mode == Mode::Input && members.chain([&variable.io]).any(|io| io.flags.contains(VarFlags::SAMPLE))
 }

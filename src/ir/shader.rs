@@ -59,6 +59,15 @@ impl Block {
     }
 }
 
+/// What a search needs to know of a variable, kept apart because variables are large.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Standing {
+    Declared(Mode),
+    /// Declared, and its mode may have been changed.
+    Edited,
+    Removed,
+}
+
 /// One stage of a pipeline. Index it with a [`Value`], [`VarId`], [`BlockId`] or [`FunctionId`].
 #[derive(Clone, Debug)]
 pub struct Shader {
@@ -76,8 +85,8 @@ pub struct Shader {
     pub ios: Arena<IoId, Io>,
     /// Its registers.
     pub registers: Arena<RegisterId, Register>,
-    /// Each with whether it is still declared.
-    variables: Arena<VarId, (Variable, bool)>,
+    variables: Arena<VarId, Variable>,
+    standings: Arena<VarId, Standing>,
     pub(super) blocks: Arena<BlockId, Block>,
     pub(super) insts: Arena<Value, Inst>,
     pub(super) arg_pool: Vec<Value>,
@@ -96,6 +105,7 @@ impl Shader {
             ios: Arena::default(),
             registers: Arena::default(),
             variables: Arena::default(),
+            standings: Arena::default(),
             blocks: Arena::default(),
             insts: Arena::default(),
             arg_pool: Vec::new(),
@@ -110,6 +120,7 @@ impl Shader {
         self.arg_pool.reserve(2 * insts);
         self.literal_pool.reserve(insts);
         self.variables.reserve(variables);
+        self.standings.reserve(variables);
     }
 
     /// Adds a function with no blocks.
@@ -126,27 +137,34 @@ impl Shader {
 
     /// Declares a variable.
     pub fn add_variable(&mut self, variable: Variable) -> VarId {
-        self.variables.push((variable, true))
+        self.standings.push(Standing::Declared(variable.mode));
+        self.variables.push(variable)
     }
 
     /// Removes a variable that no instruction in a block uses any more.
     pub fn remove_variable(&mut self, variable: VarId) {
-        self.variables[variable].1 = false;
+        self.standings[variable] = Standing::Removed;
     }
 
     /// Whether the variable exists and has not been removed.
     pub fn is_declared(&self, variable: VarId) -> bool {
-        self.variables.get(variable).is_some_and(|entry| entry.1)
+        self.standings.get(variable).is_some_and(|&standing| standing != Standing::Removed)
     }
 
     /// The variables, in declaration order.
     pub fn variables(&self) -> impl Iterator<Item = (VarId, &Variable)> {
-        self.variables.iter().filter(|(_, entry)| entry.1).map(|(id, entry)| (id, &entry.0))
+        self.variables_where(|standing| standing != Standing::Removed)
     }
 
     /// The variables of one mode, in declaration order.
     pub fn variables_of(&self, mode: Mode) -> impl Iterator<Item = (VarId, &Variable)> {
-        self.variables().filter(move |(_, variable)| variable.mode == mode)
+        let may_be = move |standing| standing == Standing::Declared(mode) || standing == Standing::Edited;
+        self.variables_where(may_be).filter(move |(_, variable)| variable.mode == mode)
+    }
+
+    #[inline]
+    fn variables_where(&self, picks: impl Fn(Standing) -> bool) -> impl Iterator<Item = (VarId, &Variable)> {
+        self.standings.iter().filter(move |(_, &standing)| picks(standing)).map(|(id, _)| (id, &self.variables[id]))
     }
 
     /// One more than the highest index of a variable, removed ones included.
@@ -171,25 +189,41 @@ impl Shader {
 }
 
 macro_rules! index_by {
-    ($handle:ty => $item:ty, $arena:ident $(. $field:tt)?) => {
+    ($handle:ty => $item:ty, $arena:ident) => {
         impl Index<$handle> for Shader {
             type Output = $item;
             #[inline]
             fn index(&self, handle: $handle) -> &$item {
-                &self.$arena[handle]$(.$field)?
+                &self.$arena[handle]
             }
         }
 
         impl IndexMut<$handle> for Shader {
             #[inline]
             fn index_mut(&mut self, handle: $handle) -> &mut $item {
-                &mut self.$arena[handle]$(.$field)?
+                &mut self.$arena[handle]
             }
         }
     };
 }
 
 index_by!(Value => Inst, insts);
-index_by!(VarId => Variable, variables.0);
 index_by!(BlockId => Block, blocks);
 index_by!(FunctionId => Function, functions);
+
+impl Index<VarId> for Shader {
+    type Output = Variable;
+    #[inline]
+    fn index(&self, variable: VarId) -> &Variable {
+        &self.variables[variable]
+    }
+}
+
+impl IndexMut<VarId> for Shader {
+    fn index_mut(&mut self, variable: VarId) -> &mut Variable {
+        if self.standings[variable] != Standing::Removed {
+            self.standings[variable] = Standing::Edited;
+        }
+        &mut self.variables[variable]
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::io_emit::IoPool;
 use super::numbering::{rank, set_count};
-use super::scalar::Lowered;
+use super::scalar::IoAccess;
 use super::usage::{survey, Usage};
 use super::{transact, Modes};
 use crate::analysis::masks::slot_mask;
@@ -80,8 +80,8 @@ pub(crate) fn agreed_varyings(producer: &Shader, consumer: &Shader, flags: Mediu
     };
     // Whatever else sees an always-active varying has not agreed to anything.
     for (shader, modes) in sides {
-        let is_seen = |access: &Lowered| shader.io(access.inst).qualifiers.flags.contains(VarFlags::ALWAYS_ACTIVE);
-        let accesses: Vec<_> = Lowered::all(shader, modes).filter(is_seen).collect();
+        let is_seen = |access: &IoAccess| shader.io(access.inst).qualifiers.flags.contains(VarFlags::ALWAYS_ACTIVE);
+        let accesses: Vec<_> = IoAccess::all(shader, modes).filter(is_seen).collect();
         let seen = mask_of(&mut accesses.iter().flat_map(|access| cells(shader, access)));
         (varyings.slots, varyings.patch) = (varyings.slots & !seen.0, varyings.patch & !seen.1);
     }
@@ -102,8 +102,8 @@ pub(crate) fn agreed_varyings(producer: &Shader, consumer: &Shader, flags: Mediu
 
 /// The accesses to narrow, and the components that keep their width. All accesses to one component
 /// must agree, so one that cannot be narrowed holds back those that overlap it.
-fn partition(shader: &Shader, options: &MediumpOptions) -> (Vec<Lowered>, Vec<Cell>) {
-    let accesses: Vec<Lowered> = Lowered::all(shader, options.modes).collect();
+fn partition(shader: &Shader, options: &MediumpOptions) -> (Vec<IoAccess>, Vec<Cell>) {
+    let accesses: Vec<IoAccess> = IoAccess::all(shader, options.modes).collect();
     let mut wide = unlowered_cells(shader, options.modes);
     let mut waiting: FastMap<Cell, Vec<usize>> = FastMap::default();
     let mut is_narrow = Vec::with_capacity(accesses.len());
@@ -141,7 +141,7 @@ fn unlowered_cells(shader: &Shader, modes: Modes) -> Vec<Cell> {
 }
 
 /// Every component that an access can reach.
-fn cells<'a>(shader: &'a Shader, access: &'a Lowered) -> impl Iterator<Item = Cell> + 'a {
+fn cells<'a>(shader: &'a Shader, access: &'a IoAccess) -> impl Iterator<Item = Cell> + 'a {
     let io = &shader.io(access.inst).qualifiers;
     let slots =
         constant_offset(shader, access).map_or(0..shader.io(access.inst).slots, |slot| slot..slot.saturating_add(1));
@@ -154,15 +154,15 @@ fn cells<'a>(shader: &'a Shader, access: &'a Lowered) -> impl Iterator<Item = Ce
     })
 }
 
-fn constant_offset(shader: &Shader, access: &Lowered) -> Option<u32> {
+fn constant_offset(shader: &Shader, access: &IoAccess) -> Option<u32> {
     shader.constant_bits(shader.args(access.inst)[access.offset]).map(|slot| slot as u32)
 }
 
-fn is_varying(shader: &Shader, access: &Lowered) -> bool {
+fn is_varying(shader: &Shader, access: &IoAccess) -> bool {
     !matches!((shader.stage, access.mode), (Stage::Vertex, Mode::Input) | (Stage::Fragment, Mode::Output))
 }
 
-fn is_eligible(shader: &Shader, access: &Lowered, options: &MediumpOptions) -> bool {
+fn is_eligible(shader: &Shader, access: &IoAccess, options: &MediumpOptions) -> bool {
     use Builtin::{FragDepth, FragStencil, Other, Position, SampleMask};
     let io = &shader.io(access.inst).qualifiers;
     let Some((Scalar { bits: 32, .. }, count)) = shader.types.as_vector(shader[access.data].ty) else { return false };
@@ -184,7 +184,7 @@ fn is_eligible(shader: &Shader, access: &Lowered, options: &MediumpOptions) -> b
 }
 
 /// Where a generic varying goes when two share a slot.
-fn packed_io(shader: &Shader, access: &Lowered) -> Option<Io> {
+fn packed_io(shader: &Shader, access: &IoAccess) -> Option<Io> {
     let mut io = *shader.io(access.inst);
     let location = io.qualifiers.location.offset(constant_offset(shader, access)?);
     let (Location::Generic(slot), true) = (location, is_varying(shader, access)) else { return None };
@@ -193,7 +193,7 @@ fn packed_io(shader: &Shader, access: &Lowered) -> Option<Io> {
     Some(Io { slots: 1, ..io })
 }
 
-fn convert(shader: &mut Shader, access: &Lowered, moved: Option<Io>, pool: &mut IoPool) {
+fn convert(shader: &mut Shader, access: &IoAccess, moved: Option<Io>, pool: &mut IoPool) {
     let inst = access.inst;
     let Some((scalar, count)) = shader.types.as_vector(shader[access.data].ty) else { return };
     let narrow = shader.types.vector(Scalar { bits: 16, ..scalar }, count);
@@ -224,7 +224,7 @@ fn renumber(shader: &mut Shader, modes: Modes) {
     let key = |io: &Io, slot: u32| {
         (io.qualifiers.flags.contains(VarFlags::PER_PRIMITIVE), rank(io.qualifiers.location.offset(slot)))
     };
-    let accesses: Vec<Lowered> = Lowered::all(shader, modes).collect();
+    let accesses: Vec<IoAccess> = IoAccess::all(shader, modes).collect();
     let ios = accesses.iter().map(|access| shader.io(access.inst));
     let mut bases: BTreeMap<_, u32> = ios.flat_map(|io| (0..io.slots).map(move |slot| (key(io, slot), 0))).collect();
     bases.values_mut().zip(0..).for_each(|(base, number)| *base = number);

@@ -18,9 +18,9 @@ pub fn lower_io_to_scalar_if(
     filter: &mut dyn FnMut(&Shader, Value) -> bool,
 ) -> Result<bool> {
     modes.check_only_io("splitting lowered I/O")?;
-    let is_vector = |access: &Lowered| shader.types.scalar_count(shader[access.data].ty) > 1;
-    let accesses: Vec<Lowered> =
-        Lowered::all(shader, modes).filter(|access| is_vector(access) && filter(shader, access.inst)).collect();
+    let is_vector = |access: &IoAccess| shader.types.scalar_count(shader[access.data].ty) > 1;
+    let accesses: Vec<IoAccess> =
+        IoAccess::all(shader, modes).filter(|access| is_vector(access) && filter(shader, access.inst)).collect();
     if accesses.is_empty() {
         return Ok(false);
     }
@@ -36,7 +36,7 @@ pub fn lower_io_to_scalar_if(
 
 /// A lowered load or store.
 #[derive(Clone, Copy)]
-pub(super) struct Lowered {
+pub(super) struct IoAccess {
     pub(super) inst: Value,
     pub(super) mode: Mode,
     /// What it stores, or else itself.
@@ -47,7 +47,7 @@ pub(super) struct Lowered {
     pub(super) mask: u64,
 }
 
-impl Lowered {
+impl IoAccess {
     /// Those of the chosen modes.
     pub(super) fn all(shader: &Shader, modes: Modes) -> impl Iterator<Item = Self> + '_ {
         let describe = |inst: Value| match shader[inst].op {
@@ -76,8 +76,8 @@ impl Lowered {
     }
 }
 
-fn split(shader: &mut Shader, access: Lowered, pool: &mut IoPool) {
-    let Lowered { inst, data, .. } = access;
+fn split(shader: &mut Shader, access: IoAccess, pool: &mut IoPool) {
+    let IoAccess { inst, data, .. } = access;
     let (op, flags, ty) = (shader[inst].op, shader[inst].flags, shader[data].ty);
     let Some(scalar) = shader.types.scalar_of(ty) else { return };
     let scalar_type = shader.types.scalar(scalar);

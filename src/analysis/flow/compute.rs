@@ -3,6 +3,7 @@
 use super::walk::{Held, Walk};
 use super::{NodeId, What, UNDEFINED};
 use crate::analysis::interface::NONE;
+use crate::analysis::sampling::sets_rate;
 use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
 use crate::opt::fold::{fold, Folded};
 use std::ops::Range;
@@ -146,8 +147,7 @@ impl Walk<'_> {
     }
 
     pub(super) fn system_value(&mut self, value: SystemValue, site: NodeId, index: u32) -> NodeId {
-        // Reading these sets the shading rate.
-        if matches!(value, SystemValue::SampleId | SystemValue::SamplePosition) {
+        if sets_rate(value) {
             self.flow.roots.push(site);
         }
         let is_known = value != SystemValue::Other && index < 4;

@@ -28,7 +28,7 @@ pub(super) struct Snapshot(Range<u32>);
 
 impl Memory {
     pub(super) fn with_capacity(cells: usize) -> Self {
-        Self { cells: Vec::with_capacity(cells), trail: Vec::with_capacity(cells), ..Self::default() }
+        Self { cells: Vec::with_capacity(cells), trail: Vec::with_capacity(2 * cells), ..Self::default() }
     }
 
     /// Adds undefined cells and returns the first.

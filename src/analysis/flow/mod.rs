@@ -110,7 +110,7 @@ impl Flow {
     pub(crate) fn new(shader: &Shader, inputs: &Interface, outputs: &Interface) -> Option<Self> {
         let mut fuel = Fuel(((1 << 18) + 32 * shader.value_bound()).min(1 << 22));
         let shape = shape::Shape::new(shader, &mut fuel)?;
-        let mut escaped = Table::filled(shader.variable_bound(), false);
+        let mut escaped = Table::default();
         loop {
             let mut walk = walk::Walk::new(shader, &shape, inputs, outputs, &mut escaped, &mut fuel);
             walk.run()?;

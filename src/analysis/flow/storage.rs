@@ -4,7 +4,7 @@ use super::walk::{Held, Walk};
 use super::{Export, NodeId, What};
 use crate::analysis::interface::NONE;
 use crate::analysis::slots::slot_type;
-use crate::ir::{Location, Mode, SystemValue, VarFlags, VarId, Variable};
+use crate::ir::{Location, Mode, SystemValue, Table, VarFlags, VarId, Variable};
 use std::ops::Range;
 
 /// How the contents of a variable are followed.
@@ -43,9 +43,12 @@ impl Walk<'_> {
 
     fn allocate(&mut self, id: VarId, variable: &Variable) -> Option<()> {
         let shader = self.shader;
+        if variable.initializer.is_some() {
+            self.initialized.push(id);
+        }
         let has = |flags| variable.io.flags.intersects(flags);
         let is_plain = || shader.types.is_plain(slot_type(&shader.types, shader.stage, variable));
-        let unfollowed = self.escaped[id] || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
+        let unfollowed = self.escaped.get(id) == Some(&true) || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
         self.storage[id] = match (variable.mode, variable.io.location) {
             (Mode::Input, _) if !unfollowed && is_plain() => Storage::Input(self.inputs.of(id).start),
             (Mode::Output, _) if !unfollowed && is_plain() => self.output_storage(self.outputs.of(id).start),
@@ -58,7 +61,7 @@ impl Walk<'_> {
                 let count = shader.types.scalar_count(variable.ty);
                 self.fuel.burn(count as usize / 4)?;
                 let first = self.memory.allocate(count);
-                if let Some(function) = variable.function {
+                if let Some(function) = variable.function.filter(|_| !self.locals.is_empty()) {
                     let locals = &mut self.locals[function];
                     *locals = if locals.start == locals.end { first } else { locals.start }..first + count;
                 }
@@ -73,8 +76,8 @@ impl Walk<'_> {
     }
 
     pub(super) fn initialize_variables(&mut self) {
-        for (id, variable) in self.shader.variables() {
-            let Some(initializer) = variable.initializer else { continue };
+        for id in std::mem::take(&mut self.initialized) {
+            let Some(initializer) = self.shader[id].initializer else { continue };
             for (index, cell) in self.cells_of(id).enumerate() {
                 self.memory.initialize(cell, self.held[initializer].scalar(index as u32));
             }
@@ -124,6 +127,9 @@ impl Walk<'_> {
             return 0..0;
         };
         if let Storage::Cells(_) | Storage::Lump(_) | Storage::Shared(_) = self.storage[variable] {
+            if self.escaped.is_empty() {
+                *self.escaped = Table::filled(self.shader.variable_bound(), false);
+            }
             self.escaped[variable] = true;
             self.found_escape = true;
         }

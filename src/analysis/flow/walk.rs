@@ -77,10 +77,13 @@ pub(super) struct Walk<'a> {
     pub(super) held: Table<Value, Held>,
     pub(super) memory: Memory,
     pub(super) storage: Table<VarId, Storage>,
-    /// By function, the cells of its locals.
+    /// The variables that have an initializer.
+    pub(super) initialized: Vec<VarId>,
+    /// By function, the cells of its locals; empty if nothing can be called.
     pub(super) locals: Table<FunctionId, Range<u32>>,
     pub(super) pointers: Vec<Pointer>,
     pub(super) offsets: Vec<u32>,
+    /// By variable; empty until one escapes.
     pub(super) escaped: &'a mut Table<VarId, bool>,
     pub(super) found_escape: bool,
     /// Dependencies that are found after their node.
@@ -118,10 +121,11 @@ impl<'a> Walk<'a> {
             flow,
             fuel,
             held: Table::filled(size, Held::UNDEFINED),
-            memory: Memory::with_capacity(outputs.ports.len() + 4 * shader.variable_bound()),
+            memory: Memory::with_capacity(outputs.ports.len() + 3 * shader.variable_bound()),
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
-            locals: Table::filled(shader.functions.len(), 0..0),
-            pointers: Vec::with_capacity(size.min(32)),
+            initialized: Vec::new(),
+            locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, 0..0),
+            pointers: Vec::with_capacity(2 * shader.variable_bound() + size.min(16)),
             offsets: Vec::new(),
             escaped,
             found_escape: false,

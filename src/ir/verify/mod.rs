@@ -85,9 +85,10 @@ impl Shader {
     /// handle exists, only pure operations on floating values float, each block ends in its only
     /// terminator, and each operand of anything but a phi was made before its user.
     #[cfg(feature = "spirv")]
-    pub(crate) fn verify_built_in_order(&self) -> Result<()> {
-        let opens_block = |(_, inst): (_, &super::Inst)| matches!(inst.op, super::Op::Phi | super::Op::Param);
-        if self.blocks.len() > 1 || self.insts.iter().any(opens_block) {
+    pub(crate) fn verify_built_in_order(&self, has_phis: bool) -> Result<()> {
+        let first = self.blocks.handles().next().and_then(|block| self[block].first);
+        let has_parameters = first.is_some_and(|first| self[first].op == super::Op::Param);
+        if self.blocks.len() > 1 || has_parameters || has_phis {
             return self.verify();
         }
         check_straight_line(self).map_err(|fault| fault.describe(self))?;
@@ -114,7 +115,7 @@ pub(super) fn check(shader: &Shader) -> Verdict {
     }
     Culprit::Shader.blame(uses.check_count(placed))?;
     uses.finish(&flow::Flow::new(shader)?)?;
-    uses::check_addresses(shader)?;
+    uses::check_addresses(shader, uses.steps)?;
     calls::check(shader)
 }
 
@@ -143,10 +144,12 @@ fn check_straight_line(shader: &Shader) -> Verdict {
     flow::check_functions(shader)?;
     let shapes = Shapes::new(&shader.types);
     variables::check(shader, &shapes)?;
+    let mut steps = 0;
     shader.code().try_for_each(|(value, inst)| {
+        steps += usize::from(uses::may_be_step(inst.op));
         Culprit::Value(value).blame(Signature::new(shader, &shapes, shader.view(value, inst)).check())
     })?;
-    uses::check_addresses(shader)
+    uses::check_addresses(shader, steps)
 }
 
 fn check_sizes(shader: &Shader) -> Result<()> {

@@ -103,6 +103,10 @@ impl<'a> Signature<'a> {
             (Op::Load, &[pointer], []) => {
                 self.types.pointee(self.shader[pointer].ty) == Some(ty) && ty != self.types.void()
             }
+            (Op::Store, &[pointer, value], []) => {
+                let (stored, void) = (self.shader[value].ty, self.types.void());
+                self.types.pointee(self.shader[pointer].ty) == Some(stored) && stored != void && ty == void
+            }
             (Op::Extract, &[whole], &[index]) => {
                 matches!(self.types[self.shader[whole].ty], Type::Vector { element, count } if element == ty && index < count.into())
             }

@@ -51,6 +51,7 @@ pub(super) struct Uses<'a> {
     /// Of each floating value that cannot be used just anywhere, in order.
     scopes: Vec<(Value, Scope)>,
     placed: u32,
+    pub(super) steps: usize,
     /// The position at which the current block starts.
     block_start: u32,
     /// The instructions that can be judged only once all are read.
@@ -60,12 +61,13 @@ pub(super) struct Uses<'a> {
 impl<'a> Uses<'a> {
     pub(super) fn new(shader: &'a Shader) -> Self {
         let definitions = Table::filled(shader.value_bound(), Definition { position: 0, horizon: 0 });
-        Self { shader, definitions, scopes: Vec::new(), placed: 0, block_start: 0, pending: Vec::new() }
+        Self { shader, definitions, scopes: Vec::new(), placed: 0, steps: 0, block_start: 0, pending: Vec::new() }
     }
 
     /// Floating instructions come first, in their order.
     pub(super) fn add_floating(&mut self, inst: &View) -> Result<()> {
         let scope = self.floating_scope(inst)?;
+        self.steps += usize::from(may_be_step(inst.op));
         if scope != Scope::Anywhere {
             self.scopes.push((inst.value, scope));
         }
@@ -91,6 +93,7 @@ impl<'a> Uses<'a> {
             self.pending.push(inst.value);
         }
         self.placed += 1;
+        self.steps += usize::from(may_be_step(inst.op));
         let horizon = if inst.is_annotation() { 0 } else { self.placed };
         self.definitions[inst.value] = Definition { position: self.placed, horizon };
     }
@@ -174,9 +177,14 @@ impl<'a> Uses<'a> {
     }
 }
 
-pub(super) fn check_addresses(shader: &Shader) -> Verdict {
-    let steps = shader.insts.items().iter().filter(|inst| matches!(inst.op, Op::Access | Op::Copy));
-    if shader.value_bound() <= limits::ADDRESS_STEPS || steps.count() <= limits::ADDRESS_STEPS {
+#[inline]
+pub(super) fn may_be_step(op: Op) -> bool {
+    matches!(op, Op::Access | Op::Copy)
+}
+
+/// `steps` counts the instructions that [`may_be_step`].
+pub(super) fn check_addresses(shader: &Shader, steps: usize) -> Verdict {
+    if steps <= limits::ADDRESS_STEPS {
         return Ok(());
     }
     let mut addresses = shader.values().filter(|&value| is_step(shader, value));

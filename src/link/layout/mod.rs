@@ -113,7 +113,8 @@ struct Side<'a> {
 impl Side<'_> {
     fn apply(&self, stage: &mut Linking) -> bool {
         let mut edit = stage.edit(self.mode);
-        let changed = variables::apply(self, &mut edit) | lowered::apply(self, &mut edit);
+        let has_variables = edit.interface.lowered().start > 0;
+        let changed = (has_variables && variables::apply(self, &mut edit)) | lowered::apply(self, &mut edit);
         let Edit { shader, accesses, .. } = edit;
         let orphans_code = accesses.list.iter().any(|access| shader[access.inst].op == Op::Removed);
         if changed {

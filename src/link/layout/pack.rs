@@ -107,7 +107,7 @@ impl Packer<'_> {
             let lane = &self.lanes[index];
             let cell = lane.cell.shifted(self.lanes[lanes[0]].cell, start);
             let halves = if self.closes_slot(unit, index) { u8::MAX } else { self.footprint(cell, lane.scalar) };
-            self.occupy(cell, lane.scalar, self.structure.facts[index as usize].class, halves, true);
+            self.occupy(cell, lane.scalar, lane.class, halves, true);
         }
         // The members of a struct keep their own qualifiers.
         let is_uniform = matches!(unit.form, Form::Rigid(block, _) if !self.structure.blocks[block as usize].is_struct);
@@ -128,10 +128,10 @@ impl Packer<'_> {
         let step = block.lanes.iter().map(|&lane| self.lanes[lane].scalar.components()).max()? as usize;
         let fits = |start: &Cell| {
             block.lanes.iter().all(|&index| {
-                let (lane, class) = (&self.lanes[index], self.structure.facts[index as usize].class);
+                let lane = &self.lanes[index];
                 let cell = lane.cell.shifted(first, *start);
                 let is_free = |slot: &Slot| {
-                    let agrees = slot.key == class.key(self.packing)
+                    let agrees = slot.key == lane.class.key(self.packing)
                         && slot.fixed_kind.is_none_or(|kind| kind == lane.scalar.kind);
                     let may_join = !self.closes_slot(unit, index)
                         && (slot.kinds == 1 << lane.scalar.kind as u8 || !lane.scalar.is_float());
@@ -230,12 +230,12 @@ impl Packer<'_> {
         let mut carriers = std::mem::take(&mut self.carriers);
         for carrier in carriers.iter_mut().filter(|carrier| carrier.form != Form::Pinned) {
             let lanes = &self.units.lanes[carrier.lanes.start as usize..carrier.lanes.end as usize];
-            let (first, class) = (&self.lanes[lanes[0]], self.structure.facts[lanes[0] as usize].class);
+            let first = &self.lanes[lanes[0]];
             let last = lanes.iter().map(|&lane| self.lanes[lane].cell.number()).max()?;
             let is_patch = matches!(carrier.cell.location, Location::Patch(_));
             let limit = if is_patch { target.patch_slots } else { target.slots }.min(crate::limits::LOCATIONS as u32);
             (carrier.cell.number() + last - first.cell.number() < limit).then_some(())?;
-            let slot = self.spaces[self.space(class)][carrier.cell.number() as usize]?;
+            let slot = self.spaces[self.space(first.class)][carrier.cell.number() as usize]?;
             let kind = slot.fixed_kind.unwrap_or(ScalarKind::Uint);
             let is_cast = carrier.class.is_some_and(|class| !class.is_interpolated());
             if carrier.form == Form::Vector && is_cast && slot.kinds.count_ones() > 1 {

@@ -1,6 +1,5 @@
 //! Which lanes must stay together, or stay where they are.
 
-use super::Class;
 use crate::analysis::interface::NONE;
 use crate::analysis::sets::Sets;
 use crate::analysis::slots::slot_type;
@@ -27,7 +26,6 @@ pub(super) struct Block {
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::link) struct Facts {
-    pub(super) class: Class,
     /// Why it stays where it is.
     pub(in crate::link) pin: Option<Pin>,
     /// The block that a computed index makes it part of, or [`NONE`].
@@ -175,7 +173,6 @@ fn facts(pair: Pair, lane: &Lane) -> Facts {
     let per_primitive = ports.map(|port| port.map(|port| port.io.flags.contains(VarFlags::PER_PRIMITIVE)));
     let disagree = per_primitive.contains(&Some(true)) && per_primitive.contains(&Some(false));
     let mut facts = Facts {
-        class: lane.class,
         pin: lane.pins.iter().flatten().min().copied().or(disagree.then_some(Pin::Shape)),
         rigid: NONE,
         whole: NONE,

@@ -68,30 +68,30 @@ impl Units {
             let fits = !is_whole || (keep_aggregates && block_needs.min() == Some(need));
             if need != Need::Nobody && first.pin.is_none() && fits {
                 this.has_splittable |= is_whole;
-                this.push(&block.lanes, Form::Rigid(index, block.types), first.class, need, false);
+                this.push(&block.lanes, Form::Rigid(index, block.types), lanes[block.lanes[0]].class, need, false);
                 block.lanes.iter().for_each(|&lane| needs[lane as usize] = Need::Nobody);
             }
         }
         let mut previous = None;
         for (index, lane) in (0..).zip(&lanes.list).filter(|&(index, _)| needs[index as usize] != Need::Nobody) {
             let (facts, need) = (&facts[index as usize], needs[index as usize]);
-            let is_convergent = lane.is_convergent && facts.class.interpolation.is_some();
+            let is_convergent = lane.is_convergent && lane.class.interpolation.is_some();
             let key = Some((
                 facts.vectors,
                 lane.cell.location,
                 lane.cell.high_half,
                 lane.scalar,
-                facts.class,
+                lane.class,
                 need,
                 is_convergent,
             ));
             match this.list.last_mut() {
-                _ if facts.pin.is_some() => this.push(&[index], Form::Pinned, facts.class, need, false),
+                _ if facts.pin.is_some() => this.push(&[index], Form::Pinned, lane.class, need, false),
                 Some(last) if last.form == Form::Vector && previous == key => {
                     this.lanes.push(index);
                     last.lanes.end += 1;
                 }
-                _ => this.push(&[index], Form::Vector, facts.class, need, is_convergent),
+                _ => this.push(&[index], Form::Vector, lane.class, need, is_convergent),
             }
             previous = key;
         }

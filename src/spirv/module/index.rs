@@ -143,7 +143,9 @@ impl Module {
         let mut at = self.index_instruction(start)?;
         while at < self.words.len() {
             let end = self.index_instruction(at)?;
+            self.function_instructions += 1;
             match self.words[at] & 0xffff {
+                op::Variable => self.locals += 1,
                 op::FunctionCall => self.callees.push(self.words[at + 3]),
                 op::Function => bail!(InvalidShader, "the function at word {at} starts inside another"),
                 op::FunctionEnd => {

@@ -56,6 +56,9 @@ pub(super) struct Module {
     pub variables: Vec<u32>,
     /// The words of each function.
     pub functions: Vec<Range<usize>>,
+    /// How many instructions the functions hold, and how many of those are variables.
+    pub function_instructions: usize,
+    pub locals: usize,
     /// The function that each call names.
     pub callees: Vec<u32>,
     /// Words that may be ids, from instructions outside functions that we don't understand.

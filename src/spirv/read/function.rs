@@ -65,13 +65,13 @@ impl<'a> Reader<'a> {
         let first_label = self.shader[block].origin.0 as usize;
         for raw in module.instructions(header.end()..first_label).filter(|raw| raw.opcode() == op::FunctionParameter) {
             let ty = self.ty(raw.word(1))?;
-            let parameter = self.create(raw, raw.word(2), Op::Param, ty)?;
-            self.shader.place(parameter, block, None);
+            self.create_in(block, raw, raw.word(2), Op::Param, ty, InstFlags::EMPTY)?;
         }
         let mut cursor = Cursor { block, is_open: false, annotations: Vec::new(), phis: Vec::new() };
         for raw in module.instructions(first_label..end) {
             self.read_in_body(raw, function, &mut cursor)?;
         }
+        self.has_phis |= !cursor.phis.is_empty();
         for (phi, raw) in cursor.phis {
             for (index, pair) in raw.tail(3).chunks_exact(2).enumerate() {
                 self.shader.args_mut(phi)[index] = self.value(pair[0])?;
@@ -105,9 +105,7 @@ impl<'a> Reader<'a> {
                 if !cursor.annotations.is_empty() {
                     self.place_annotations(cursor)?;
                 }
-                let value = self.read_instruction(raw)?;
-                self.shader.place(value, cursor.block, None);
-                cursor.is_open = !self.shader[value].op.is_terminator();
+                cursor.is_open = !self.read_instruction(raw, cursor.block)?.is_terminator();
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::error::{bail, Result};
-use crate::ir::{Handle, InstFlags, Op, Type, TypeId, Value};
+use crate::ir::{BlockId, Handle, InstFlags, Op, Type, TypeId};
 use crate::spirv::binary::Raw;
 use crate::spirv::generated::{class, decoration, glsl, op};
 use crate::spirv::grammar::memory_access;
@@ -10,9 +10,9 @@ use crate::spirv::mapping::componentwise_op;
 use crate::spirv::operands::Set;
 
 impl Reader<'_> {
-    /// Makes a floating instruction. A known operation's operands are the leading ids, in order.
+    /// Adds an instruction to a block, and returns its operation. A known operation's operands are the leading ids, in order.
     #[inline(always)]
-    pub(super) fn read_instruction(&mut self, raw: Raw) -> Result<Value> {
+    pub(super) fn read_instruction(&mut self, raw: Raw, block: BlockId) -> Result<Op> {
         let (id, ty) = match self.module.result_word(raw) {
             2 => (raw.word(2), self.ty(raw.word(1))?),
             _ => (0, self.shader.types.void()),
@@ -23,11 +23,7 @@ impl Reader<'_> {
             op::CopyObject if is_non_uniform && self.shader.types.pointee(ty).is_none() => None,
             op::Load | op::Store | op::CopyMemory => {
                 flags.set(InstFlags::VOLATILE, self.is_volatile(raw));
-                if let Some(value) = self.read_memory_access(raw, ty)? {
-                    self.shader[value].flags = flags;
-                    return self.adopt(raw, id, value);
-                }
-                None
+                self.read_memory_access(raw)?
             }
             op::ExtInst if self.module.set_of(raw) == Set::Glsl => self.read_glsl(raw, ty)?,
             op::FunctionCall => {
@@ -40,13 +36,10 @@ impl Reader<'_> {
         };
         if known.is_none() {
             self.read_foreign(raw, ty, flags)?;
-        }
-        let value = self.create(raw, id, known.unwrap_or(Op::Foreign), ty)?;
-        if known.is_none() {
             flags.set(InstFlags::VOLATILE, false);
         }
-        self.shader[value].flags = flags;
-        Ok(value)
+        let op = known.unwrap_or(Op::Foreign);
+        self.create_in(block, raw, id, op, ty, flags).map(|_| op)
     }
 
     /// The flags that a result's decorations give, and whether it is `NonUniform`.
@@ -142,16 +135,15 @@ impl Reader<'_> {
 
     /// Reads a load, store or copy, unless a pointer of it is foreign.
     #[inline(always)]
-    fn read_memory_access(&mut self, raw: Raw, ty: TypeId) -> Result<Option<Value>> {
-        let is_pointer = |reader: &Self, arg: Value| reader.shader.types.pointee(reader.shader[arg].ty).is_some();
-        if raw.opcode() == op::Load {
-            let pointer = self.value(raw.word(3))?;
-            return Ok(is_pointer(self, pointer).then(|| self.shader.create(Op::Load, ty, &[pointer], &[])));
-        }
-        let operands = [self.value(raw.word(1))?, self.value(raw.word(2))?];
-        let op = if raw.opcode() == op::Store { Op::Store } else { Op::CopyMemory };
-        let is_known = is_pointer(self, operands[0]) && (op == Op::Store || is_pointer(self, operands[1]));
-        Ok(is_known.then(|| self.shader.create(op, ty, &operands, &[])))
+    fn read_memory_access(&mut self, raw: Raw) -> Result<Option<Op>> {
+        let is_pointer =
+            |reader: &Self, at: usize| reader.shader.types.pointee(reader.shader[reader.args[at]].ty).is_some();
+        let op = match raw.opcode() {
+            op::Load => self.known(Op::Load, &[raw.word(3)])?,
+            op::Store => self.known(Op::Store, &[raw.word(1), raw.word(2)])?,
+            _ => self.known(Op::CopyMemory, &[raw.word(1), raw.word(2)])?,
+        };
+        Ok(op.filter(|&op| is_pointer(self, 0) && (op != Op::CopyMemory || is_pointer(self, 1))))
     }
 
     #[inline]

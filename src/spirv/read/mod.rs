@@ -13,9 +13,13 @@ mod variables;
 
 use super::binary::Raw;
 use super::evaluate::Evaluator;
-use super::module::{Module, Section};
+use super::module::Module;
+use crate::analysis::sampling::reads_sample_variable;
 use crate::error::{bail, Result};
-use crate::ir::{BlockId, FunctionId, Handle, Mode, Op, Origin, Qualifiers, Shader, Stage, TypeId, Value, VarId};
+use crate::ir::{
+    BlockId, FunctionId, Handle, Inst, InstFlags, Mode, Op, Origin, Qualifiers, Shader, Span, Stage, TypeId, Value,
+    VarId,
+};
 use crate::limits;
 
 /// What the writer needs to know of how a shader was read. Each table is indexed by handle.
@@ -80,6 +84,7 @@ struct Reader<'a> {
     evaluator: Evaluator,
     /// Some struct has a member with an unknown decoration.
     has_foreign_members: bool,
+    has_phis: bool,
     purpose: Purpose,
     /// The ids of the blocks whose members' offsets are for transform feedback, if the shader has any.
     xfb_blocks: Option<Vec<u32>>,
@@ -107,11 +112,11 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage, purpose: Purpose
     reader.read_bodies()?;
     reader.count_distances();
     reader.note_storage_only_types();
-    let Reader { mut shader, mut source, .. } = reader;
+    let Reader { mut shader, mut source, has_phis, .. } = reader;
     let main = shader.entry;
     shader[main].name = entry.name();
-    shader.verify_built_in_order()?;
-    source.shades_per_sample = super::sample_shading::is_requested(&shader);
+    shader.verify_built_in_order(has_phis)?;
+    source.shades_per_sample = reads_sample_variable(&shader);
     if purpose == Purpose::Keeping {
         shader.refresh_masks();
     }
@@ -120,11 +125,12 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage, purpose: Purpose
 
 impl<'a> Reader<'a> {
     fn new(module: &'a Module, entry: usize, stage: Stage, purpose: Purpose) -> Self {
-        // Most instructions take four words or more. Constants and passes add some.
-        let code = module.words.len() - module.section(Section::Globals).end;
-        let instructions = code / module.entry_points.len() / 4 + 48;
+        // Constants and passes add some.
+        let instructions =
+            (module.function_instructions / module.entry_points.len()).min(limits::INSTRUCTIONS) * 9 / 8 + 48;
         let mut shader = Shader::new(stage);
-        let variables = module.variables.len().min(64) + 8;
+        let variables =
+            ((module.variables.len() + module.locals) / module.entry_points.len()).min(limits::VARIABLES) + 4;
         shader.reserve(instructions, variables);
         let mut source = Source {
             entry,
@@ -142,6 +148,7 @@ impl<'a> Reader<'a> {
             source,
             evaluator: Evaluator::default(),
             has_foreign_members: false,
+            has_phis: false,
             purpose,
             xfb_blocks: None,
             args: Vec::with_capacity(16),
@@ -179,10 +186,27 @@ impl<'a> Reader<'a> {
         self.adopt(raw, id, value)
     }
 
+    /// As [`Self::create`], at the end of a block.
+    #[inline(always)]
+    fn create_in(&mut self, block: BlockId, raw: Raw, id: u32, op: Op, ty: TypeId, flags: InstFlags) -> Result<Value> {
+        let (args, literals) = self.shader.pools_mut();
+        let mut inst = Inst::new(op, ty, Span::append(args, &self.args), Span::append(literals, &self.literals));
+        (inst.flags, inst.origin) = (flags, Origin(raw.at as u64));
+        self.args.clear();
+        self.literals.clear();
+        let value = self.shader.append(inst, Some(block));
+        self.note_id(id, value)
+    }
+
     /// Records that the newest instruction stands for `raw`, whose result is `id` or 0.
     #[inline(always)]
     fn adopt(&mut self, raw: Raw, id: u32, value: Value) -> Result<Value> {
         self.shader[value].origin = Origin(raw.at as u64);
+        self.note_id(id, value)
+    }
+
+    #[inline(always)]
+    fn note_id(&mut self, id: u32, value: Value) -> Result<Value> {
         self.source.value_ids.push(id);
         if id != 0 {
             self.source.items[id as usize] = Item::Value(value);

@@ -3,7 +3,7 @@
 use super::edits::Body;
 use super::Writer;
 use crate::analysis::calls::reachable_functions;
-use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Mode, Op, Value, VarId};
+use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Mode, Op, Value, VarId};
 use crate::spirv::binary::{push, Raw};
 use crate::spirv::generated::{decoration, op};
 
@@ -72,14 +72,16 @@ impl<'m> Writer<'_, 'm> {
     }
 
     /// Leaves in `phis` the phis that still need their values.
+    #[inline(never)]
     fn write_block(&mut self, block: BlockId, phis: &mut Vec<(Value, usize)>) {
         let words = &self.module.words[..];
         // Words of the module that are yet to be copied.
         let mut run = 0..0;
         let mut next = self.shader[block].first();
         while let Some(value) = next {
-            next = self.shader[value].next();
-            let unchanged = self.unchanged(value);
+            let inst = &self.shader[value];
+            next = inst.next();
+            let unchanged = self.unchanged(value, inst);
             if unchanged.is_none_or(|raw| raw.at != run.end) && !run.is_empty() {
                 self.edits.code.extend_from_slice(&words[std::mem::take(&mut run)]);
             }
@@ -99,15 +101,15 @@ impl<'m> Writer<'_, 'm> {
     }
 
     /// The words of an instruction that plainly needs no change. A terminator never counts, so it ends every run.
-    #[inline]
-    fn unchanged(&self, value: Value) -> Option<Raw<'m>> {
-        let op = self.shader[value].op;
+    #[inline(always)]
+    fn unchanged(&self, value: Value, inst: &Inst) -> Option<Raw<'m>> {
+        let op = inst.op;
         let is_special = matches!(op, Op::Param | Op::Phi) || op.is_terminator();
         if is_special || !self.is_original(value) || self.keeps_ids_of_retyped && !op.is_componentwise() {
             return None;
         }
-        let raw = self.module.at(self.shader[value].origin.0 as usize);
-        let (args, words) = (self.shader.args(value), raw.tail(self.first_operand(value, raw)));
+        let raw = self.module.at(inst.origin.0 as usize);
+        let (args, words) = (self.shader.args_of(inst), raw.tail(self.first_operand(value, raw)));
         let is_aligned = op != Op::Foreign || args.len() == words.len();
         (is_aligned && args.iter().zip(words).all(|(arg, &id)| self.value_ids[arg.index()] == id)).then_some(raw)
     }
@@ -123,6 +125,7 @@ impl<'m> Writer<'_, 'm> {
         }
     }
 
+    #[inline(never)]
     fn write_original(&mut self, value: Value) {
         let mut patches = std::mem::take(&mut self.patches);
         let module = self.module;
@@ -197,6 +200,7 @@ impl<'m> Writer<'_, 'm> {
     }
 
     /// Writes an instruction that is new, or whose pointers have changed.
+    #[inline(never)]
     fn write_in_place(&mut self, value: Value) {
         let first_fresh = self.edits.next_id;
         let mut id = self.write_new(value);

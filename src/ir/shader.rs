@@ -153,18 +153,23 @@ impl Shader {
 
     /// The variables, in declaration order.
     pub fn variables(&self) -> impl Iterator<Item = (VarId, &Variable)> {
-        self.variables_where(|standing| standing != Standing::Removed)
+        let declared = self.standings.iter().filter(|(_, &standing)| standing != Standing::Removed);
+        declared.map(|(id, _)| (id, &self.variables[id]))
     }
 
     /// The variables of one mode, in declaration order.
     pub fn variables_of(&self, mode: Mode) -> impl Iterator<Item = (VarId, &Variable)> {
-        let may_be = move |standing| standing == Standing::Declared(mode) || standing == Standing::Edited;
-        self.variables_where(may_be).filter(move |(_, variable)| variable.mode == mode)
+        self.variables.handles().filter(move |&id| self.mode_of(id) == Some(mode)).map(|id| (id, &self.variables[id]))
     }
 
+    /// The mode of a variable, unless it was removed. It is quicker than reading the variable.
     #[inline]
-    fn variables_where(&self, picks: impl Fn(Standing) -> bool) -> impl Iterator<Item = (VarId, &Variable)> {
-        self.standings.iter().filter(move |(_, &standing)| picks(standing)).map(|(id, _)| (id, &self.variables[id]))
+    pub(crate) fn mode_of(&self, variable: VarId) -> Option<Mode> {
+        match self.standings[variable] {
+            Standing::Declared(mode) => Some(mode),
+            Standing::Edited => Some(self.variables[variable].mode),
+            Standing::Removed => None,
+        }
     }
 
     /// One more than the highest index of a variable, removed ones included.

@@ -74,7 +74,7 @@ pub fn compact_varyings(producer: &mut Shader, consumer: &mut Shader, target: &T
         Layout::plan(lanes, &structure, &lanes.needs(), Some(target)).apply(producer, consumer, lanes)
     })?;
     for (shader, variables) in [producer, consumer].into_iter().zip(replaced).filter(|_| changed) {
-        remove_if_unused(shader, |id, variable| variable.mode == Mode::Private && variables.binary_search(&id).is_ok());
+        remove_if_unused(shader, &[Mode::Private], |id, _| variables.binary_search(&id).is_ok());
     }
     Ok(changed)
 }

@@ -36,7 +36,7 @@ impl Walk<'_> {
         let (flow, places) = (&mut self.flow, (0..count).map(|index| pointer.offset.saturating_add(index)));
         match *storage {
             Storage::Cells(first) if is_direct => {
-                let is_medium = self.shader[pointer.variable].io.precision >= Precision::Medium;
+                let is_medium = self.has_medium && self.shader[pointer.variable].io.precision >= Precision::Medium;
                 for held in places.map(|at| self.memory.get(first + at)) {
                     // A medium-precision variable may give back fewer bits than it was given.
                     match is_medium && flow.constant(held).is_none() && flow[held].same != UNDEFINED {

@@ -47,10 +47,8 @@ impl Walk<'_> {
     pub(super) fn pointer_to(&mut self, variable: VarId) -> u32 {
         let shader = self.shader;
         // A floating address may outlive its variable.
-        if !shader.is_declared(variable) {
-            return NONE;
-        }
-        let may_be_arrayed = matches!(shader[variable].mode, Mode::Input | Mode::Output);
+        let Some(mode) = shader.mode_of(variable) else { return NONE };
+        let may_be_arrayed = matches!(mode, Mode::Input | Mode::Output);
         let awaits_vertex = may_be_arrayed && is_arrayed(&shader.types, shader.stage, &shader[variable]);
         self.add_pointer(Pointer { variable, offset: 0, spread: 0..0, is_exact: true, awaits_vertex, vertex: NONE })
     }

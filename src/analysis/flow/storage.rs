@@ -4,7 +4,7 @@ use super::walk::{Held, Walk};
 use super::{Export, NodeId, What};
 use crate::analysis::interface::NONE;
 use crate::analysis::slots::slot_type;
-use crate::ir::{Location, Mode, SystemValue, Table, VarFlags, VarId, Variable};
+use crate::ir::{Location, Mode, Precision, SystemValue, Table, VarFlags, VarId, Variable};
 use std::ops::Range;
 
 /// How the contents of a variable are followed.
@@ -43,6 +43,7 @@ impl Walk<'_> {
 
     fn allocate(&mut self, id: VarId, variable: &Variable) -> Option<()> {
         let shader = self.shader;
+        self.has_medium |= variable.io.precision >= Precision::Medium;
         if variable.initializer.is_some() {
             self.initialized.push(id);
         }

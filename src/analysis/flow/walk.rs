@@ -77,6 +77,8 @@ pub(super) struct Walk<'a> {
     pub(super) held: Table<Value, Held>,
     pub(super) memory: Memory,
     pub(super) storage: Table<VarId, Storage>,
+    /// Some variable has medium or low precision.
+    pub(super) has_medium: bool,
     /// The variables that have an initializer.
     pub(super) initialized: Vec<VarId>,
     /// By function, the cells of its locals; empty if nothing can be called.
@@ -123,6 +125,7 @@ impl<'a> Walk<'a> {
             held: Table::filled(size, Held::UNDEFINED),
             memory: Memory::with_capacity(outputs.ports.len() + 3 * shader.variable_bound()),
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
+            has_medium: false,
             initialized: Vec::new(),
             locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, 0..0),
             pointers: Vec::with_capacity(2 * shader.variable_bound() + size.min(16)),

@@ -36,7 +36,7 @@ impl Linking<'_> {
             self.is_changed = true;
         }
         if self.is_changed {
-            remove_if_unused(self.shader, |_, variable| matches!(variable.mode, Mode::Private | Mode::Local));
+            remove_if_unused(self.shader, &[Mode::Private, Mode::Local], |_, _| true);
         }
     }
 

@@ -26,8 +26,8 @@ impl Linking<'_> {
             cell.is_generic() && !is_held
         };
         let declared = self.shader.variables().count();
-        remove_if_unused(self.shader, |id, variable| {
-            variable.mode == mode && variable.initializer.is_none() && interface.of(id).all(is_free)
+        remove_if_unused(self.shader, &[mode], |id, variable| {
+            variable.initializer.is_none() && interface.of(id).all(is_free)
         });
         if self.shader.variables().count() == declared {
             return false;

@@ -1,16 +1,15 @@
 //! Writing functions, and the instructions in them that kept their origin.
 
 use super::edits::Body;
-use super::Writer;
+use super::{Local, Writer};
 use crate::analysis::calls::reachable_functions;
-use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Mode, Op, Value, VarId};
+use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Op, Value};
 use crate::spirv::binary::{push, Raw};
 use crate::spirv::generated::{decoration, op};
 
 impl<'m> Writer<'_, 'm> {
     pub(super) fn write_functions(&mut self) {
-        let locals = self.shader.variables_of(Mode::Local);
-        let mut locals: Vec<_> = locals.filter_map(|(id, variable)| Some((variable.function?, id))).collect();
+        let mut locals = std::mem::take(&mut self.locals);
         locals.sort_unstable();
         let mut called = reachable_functions(self.shader);
         called.sort_unstable();
@@ -41,15 +40,15 @@ impl<'m> Writer<'_, 'm> {
         self.edits.fates[result as usize].is_written = true;
     }
 
-    fn write_function(&mut self, function: FunctionId, locals: &[(FunctionId, VarId)]) {
+    fn write_function(&mut self, function: FunctionId, locals: &[Local]) {
         let module = self.module;
         let first_label = self.label(self.shader[function].blocks[0]);
         for raw in module.instructions(self.shader[function].origin.0 as usize..first_label.end()) {
             self.copy(raw, module.result(raw));
         }
-        for &(_, local) in locals {
+        for &(_, local, initializer) in locals {
             let written = self.variables[local.index()];
-            self.declare_variable(local, written);
+            self.declare_variable(written, initializer);
             if let Some(fate) = self.edits.fates.get_mut(written.id as usize) {
                 fate.is_written = true;
             }

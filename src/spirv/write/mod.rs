@@ -24,7 +24,7 @@ use super::binary::push;
 use super::module::Module;
 use super::read::Source;
 use crate::hash::FastMap;
-use crate::ir::{Handle, InstFlags, Op, Origin, Shader, ShaderFlags, TypeId, Value};
+use crate::ir::{FunctionId, Handle, InstFlags, Op, Origin, Shader, ShaderFlags, TypeId, Value, VarId};
 use crate::Result;
 use edits::Edits;
 use few::Few;
@@ -44,6 +44,9 @@ struct Pointer {
     pointee: TypeId,
 }
 
+/// A local variable, with its function and its initializer.
+type Local = (FunctionId, VarId, Option<Value>);
+
 /// Writes one shader. Tables are indexed by handle, and an id of 0 is yet to be made.
 struct Writer<'a, 'm> {
     module: &'m Module,
@@ -55,6 +58,7 @@ struct Writer<'a, 'm> {
     /// Of the pointers that are not what their original instruction made.
     pointers: FastMap<Value, Pointer>,
     variables: Vec<variables::Written>,
+    locals: Vec<Local>,
     /// Some pointer may have a new type and yet its old id.
     keeps_ids_of_retyped: bool,
     private_types: FastMap<TypeId, TypeId>,
@@ -100,6 +104,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             type_ids: Vec::new(),
             pointers: FastMap::default(),
             variables: Vec::new(),
+            locals: Vec::new(),
             private_types: FastMap::default(),
             features,
             prologue: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::edits::Loses;
 use super::{Pointer, Writer};
-use crate::ir::{Handle, Location, Mode, SystemValue, VarId, Variable};
+use crate::ir::{Handle, Location, Mode, SystemValue, Value, VarId, Variable};
 use crate::spirv::binary::push;
 use crate::spirv::generated::{capability, class, decoration, op};
 
@@ -27,13 +27,17 @@ impl Writer<'_, '_> {
                 None => self.write_new_variable(id),
             };
             self.variables.push(written);
+            if let (Some(Mode::Local), Some(function)) = (self.shader.mode_of(id), self.shader[id].function) {
+                self.locals.push((function, id, self.shader[id].initializer));
+            }
         }
     }
 
     fn write_original_variable(&mut self, handle: VarId) -> Written {
         let (before, now) = (&self.source.variables[handle.index()], &self.shader[handle]);
         let (id, mode) = (before.id, now.mode);
-        let pointer = Pointer { class: self.module.definition(id).word(3), pointee: before.ty };
+        let class = if before.mode == Mode::Local { class::Function } else { self.module.definition(id).word(3) };
+        let pointer = Pointer { class, pointee: before.ty };
         let mut written = Written { id, pointer, is_retyped: false, is_used: false };
         if !self.shader.is_declared(handle) {
             // What we don't understand may name it, so it stays, unused.
@@ -57,7 +61,7 @@ impl Writer<'_, '_> {
             self.write_qualifiers(&[id], &self.legal_qualifiers(handle));
         }
         if is_redeclared {
-            self.declare_variable(handle, written);
+            self.declare_variable(written, self.shader[handle].initializer);
         }
         let fate = &mut self.edits.fates[id as usize];
         (fate.loses, fate.is_redeclared) = (loses, is_redeclared);
@@ -86,7 +90,7 @@ impl Writer<'_, '_> {
             self.edits.decorate(&target, &[decoration::DescriptorSet, set]);
             self.edits.decorate(&target, &[decoration::Binding, binding]);
         }
-        self.declare_variable(handle, written);
+        self.declare_variable(written, self.shader[handle].initializer);
         written
     }
 
@@ -108,12 +112,12 @@ impl Writer<'_, '_> {
     }
 
     /// Appends an `OpVariable` to the declarations or, for a local, to the current function.
-    pub(super) fn declare_variable(&mut self, handle: VarId, written: Written) {
+    pub(super) fn declare_variable(&mut self, written: Written, initializer: Option<Value>) {
         let ty = match written.is_retyped {
             true => self.pointer_type(written.pointer),
             false => self.module.definition(written.id).word(1),
         };
-        let initializer = self.shader[handle].initializer.map(|value| {
+        let initializer = initializer.map(|value| {
             let constant = self.global_value(value, written.pointer.pointee);
             constant.map_or_else(|| self.refuse("an initializer that is not a constant"), |constant| constant.id)
         });

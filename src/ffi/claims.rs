@@ -53,3 +53,20 @@ impl Claim {
         Span { start, ..self.span }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Claims;
+
+    #[test]
+    fn runs_in_any_order_keep_their_entries_and_share_none() {
+        let (mut pool, mut claims) = (vec![10, 11, 12, 13, 14, 15], Claims::on("args", 6));
+        let spans =
+            [(3, 2), (0, 2), (4, 1), (5, 1)].map(|(first, count)| claims.claim(first, count).unwrap().own(&mut pool));
+        assert_eq!(spans.map(|span| pool[span.range()].to_vec()), [vec![13, 14], vec![10, 11], vec![14], vec![15]]);
+        let mut places: Vec<_> = spans.iter().flat_map(|span| span.range()).collect();
+        places.sort_unstable();
+        assert!(places.windows(2).all(|two| two[0] != two[1]), "{places:?}");
+        assert!(claims.claim(0, 1).is_err_and(|error| error.to_string().contains("more than one item")));
+    }
+}

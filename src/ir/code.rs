@@ -227,11 +227,6 @@ impl Shader {
 
     /// The blocks that a block's terminator names, repeats included.
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + '_ {
-        let (targets, step) = match self[block].last.map(|last| (self[last].op, self.literals(last))) {
-            Some((Op::Jump | Op::Branch, targets)) => (targets, 1),
-            Some((Op::Switch, cases)) => (cases, 2),
-            _ => (&[][..], 1),
-        };
-        targets.iter().step_by(step).map(|&target| BlockId::from_index(target as usize))
+        self[block].last.into_iter().flat_map(|last| self[last].op.targets(self.literals(last)))
     }
 }

@@ -1,5 +1,7 @@
 //! The operations.
 
+use super::{BlockId, Handle};
+
 named_enum! {
     /// What an instruction does. Below, `(a, b)` are its operands and `[x, y]` its literals.
     ///
@@ -167,6 +169,17 @@ impl Op {
     /// Whether it ends a block.
     pub const fn is_terminator(self) -> bool {
         self as u8 >= Self::Jump as u8
+    }
+
+    /// The blocks among its `literals` that it may go to, repeats included.
+    #[inline]
+    pub(crate) fn targets(self, literals: &[u64]) -> impl Iterator<Item = BlockId> + '_ {
+        let (count, step) = match self {
+            Self::Jump | Self::Branch => (literals.len(), 1),
+            Self::Switch => (literals.len().div_ceil(2), 2),
+            _ => (0, 1),
+        };
+        (0..count).map(move |at| BlockId::from_index(literals[at * step] as usize))
     }
 
     /// Whether each component of the result depends only on that component of each operand.

@@ -232,3 +232,21 @@ impl IndexMut<VarId> for Shader {
         &mut self.variables[variable]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::ir::{Mode, Scalar, Shader, Stage, Variable};
+
+    #[test]
+    fn a_search_by_mode_follows_edits_and_removals() {
+        let mut shader = Shader::new(Stage::Vertex);
+        let ty = shader.types.scalar(Scalar::F32);
+        let [a, b, c] = ["a", "b", "c"].map(|name| shader.add_variable(Variable::new(name, ty, Mode::Output)));
+        shader[a].mode = Mode::Private;
+        shader.remove_variable(b);
+        shader[b].name.clear();
+        let of = |mode| shader.variables_of(mode).map(|(id, _)| id).collect::<Vec<_>>();
+        assert_eq!((of(Mode::Private), of(Mode::Output)), (vec![a], vec![c]));
+        assert!(!shader.is_declared(b));
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::analysis::cfg::{Edges, UNREACHED};
 use crate::analysis::flow::{Flow, Live};
-use crate::ir::{BlockId, Handle, Inst, Op, Shader, TypeId, Value};
+use crate::ir::{Handle, Inst, Op, Shader, TypeId, Value};
 
 /// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
 /// decided a constant condition. Returns whether it removed any.
@@ -67,32 +67,29 @@ fn steer_branches(shader: &mut Shader, flow: &Flow, live: &Live) {
     let taken = Edges::new(count, flow.taken.iter().copied());
     let mut distances = None;
     for block in shader.blocks().handles() {
-        let Some(branch) = shader[block].last().filter(|&last| matches!(shader[last].op, Op::Branch | Op::Switch))
-        else {
-            continue;
-        };
+        let Some(branch) = shader[block].last() else { continue };
         let target = match taken.from(block.index() as u32) {
             [] => continue,
             [only, rest @ ..] if rest.iter().all(|other| other == only) => *only,
             _ if live.insts[branch] => continue,
             // Nothing depends on the way taken, so take the shortest out: it leaves every loop.
             targets => {
-                let distances = distances.get_or_insert_with(|| distances_to_exit(shader, flow));
+                let distances = distances.get_or_insert_with(|| distances_to_exit(flow, &taken));
                 targets.iter().copied().min_by_key(|&target| distances[target as usize]).unwrap_or(targets[0])
             }
         };
-        if live.insts[branch] && shader[shader.args(branch)[0]].op == Op::Const {
+        if shader[branch].op == Op::Jump || (live.insts[branch] && shader[shader.args(branch)[0]].op == Op::Const) {
             continue;
         }
         set_constant(shader, branch, 0, condition_for(shader, branch, target.into()));
     }
 }
 
-fn distances_to_exit(shader: &Shader, flow: &Flow) -> Vec<u32> {
-    let count = shader.blocks().len();
+fn distances_to_exit(flow: &Flow, taken: &Edges) -> Vec<u32> {
+    let count = taken.node_count();
     let sources = Edges::new(count, flow.taken.iter().map(|&(from, to)| (to, from)));
-    let is_exit = |&block: &BlockId| shader.successors(block).next().is_none();
-    let mut found: Vec<_> = shader.blocks().handles().filter(is_exit).map(|block| block.index() as u32).collect();
+    // A block that is reached takes some edge, unless it has none.
+    let mut found: Vec<_> = (0..count as u32).filter(|&block| taken.from(block).is_empty()).collect();
     let mut distances = vec![UNREACHED; count];
     found.iter().for_each(|&exit| distances[exit as usize] = 0);
     let mut next = 0;

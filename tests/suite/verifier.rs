@@ -34,6 +34,11 @@ fn faulty_instructions() {
         ("%a: f32x2 = const [1.0]", "1 values for 2 components"),
         ("%a: f32 = fadd 1.0, f64(1.0)", "operand 1 has the wrong type"),
         ("%a: f32x3 = fadd zero f32x2, 1.0", "operand 0 has the wrong type"),
+        ("%a: bool = fadd true, true", "made of numbers"),
+        ("%a: f32 = fma 1.0, 1.0, 1.0 [1]", "cannot have 1 literals"),
+        ("%a: f64 = extract zero f32x2 [0]", "result has the wrong type"),
+        ("%a: f32 = load @v", "result has the wrong type"),
+        ("store @v, 1.0", "operand 1 has the wrong type"),
         ("%a: bool = iadd true, true", "made of numbers"),
         ("%a: i32 = ieq 1, 1", "result has the wrong type"),
         ("%a: f32 = select 1, 1.0, 2.0", "condition"),
@@ -78,6 +83,9 @@ fn faulty_control_flow() {
         ("%p: f32 = param;return", "entry point cannot have parameters"),
         ("%a: f32 = fneg %b;%b = fneg 1.0;return", "not defined on every path"),
         ("branch true [a, b];a:;%x = fneg 1.0;jump [b];b:;%y = fneg %x;return", "not defined on every path"),
+        ("%a: f32 = fneg %a;return", "not defined on every path"),
+        ("%a: f32 = fneg %b;jump [c];c:;%b = fneg 1.0;return", "not defined on every path"),
+        ("%a: f32 = foreign [1, known annotation];%b = fneg %a;return", "is debug information"),
         ("return;a:;%p: *f32 = copy %q;jump [b];b:;%q = copy %p;jump [a]", "not defined on every path"),
         ("s:;branch true [a, b];a:;jump [b];b:;%x = phi 1 [a];return", "2 predecessors"),
         ("s:;branch true [a, b];a:;jump [b];b:;%x = phi 1, 2 [a, a];return", "2 predecessors"),
@@ -208,4 +216,20 @@ fn faulty_handles() {
         builder.shader.remove_variable(variable);
     });
     assert!(message.contains("was removed"), "{message}");
+    let message = verdict(|builder| {
+        let value = builder.effect(Op::Foreign, &[], &[0, 0]);
+        builder.effect(Op::Foreign, &[], &[0, 0]);
+        builder.shader.place(value, builder.shader.entry_block(), None);
+    });
+    assert!(message.contains("missing from its block"), "{message}");
+    let message = verdict(|builder| {
+        let (void, float) = (builder.shader.types.void(), builder.shader.types.scalar(Scalar::F32));
+        let value = builder.push(Op::Undef, float, &[], &[]);
+        let other = builder.shader.add_function("other", void);
+        let block = builder.shader.add_block(other);
+        let mut builder = Builder::at_end(builder.shader, block);
+        builder.push(Op::FNeg, float, &[value], &[]);
+        builder.effect(Op::Return, &[], &[]);
+    });
+    assert!(message.contains("not defined on every path"), "{message}");
 }

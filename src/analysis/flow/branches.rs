@@ -120,7 +120,7 @@ impl<'a> Walk<'a> {
         if let Some(target) = self.decided_target(inst) {
             return self.edge(block, target);
         }
-        shader.successors(BlockId::from_index(block as usize)).try_for_each(|to| self.edge(block, to.index() as u32))
+        op.targets(view.literals).try_for_each(|to| self.edge(block, to.index() as u32))
     }
 
     fn edge(&mut self, from: u32, to: u32) -> Option<()> {

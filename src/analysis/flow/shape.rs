@@ -31,7 +31,7 @@ impl Shape {
         let (dominators, predecessors) = Dominators::of(count + 1, &edges);
         edges.retain(|&(from, _)| from as usize != count && dominators.reaches(from));
         let order = walk_order(shader, &dominators);
-        let (controllers, trapped) = control_dependence(shader, &dominators, &edges, fuel)?;
+        let (controllers, trapped) = control_dependence(count, &dominators, &edges, fuel)?;
         let loop_writes = loop_writes(shader, &dominators, &predecessors, &edges, fuel)?;
         Some(Self { dominators, predecessors, order, controllers, trapped, loop_writes })
     }
@@ -60,17 +60,17 @@ fn walk_order(shader: &Shader, dominators: &Dominators) -> Edges {
 }
 
 fn control_dependence(
-    shader: &Shader,
+    count: usize,
     dominators: &Dominators,
     edges: &[(u32, u32)],
     fuel: &mut Fuel,
 ) -> Option<(Edges, Vec<u32>)> {
-    let count = shader.blocks().len();
     let exit = count as u32;
     let reached = || (0..exit).filter(|&block| dominators.reaches(block));
-    let is_exit = |&block: &u32| shader.successors(BlockId::from_index(block as usize)).next().is_none();
+    let mut is_exit = vec![true; count];
+    edges.iter().for_each(|&(from, _)| is_exit[from as usize] = false);
     let mut reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-    reversed.extend(reached().filter(is_exit).map(|block| (exit, block)));
+    reversed.extend(reached().filter(|&block| is_exit[block as usize]).map(|block| (exit, block)));
     let mut after = Dominators::of(count + 1, &reversed).0;
     let trapped: Vec<_> = reached().filter(|&block| !after.reaches(block)).collect();
     if !trapped.is_empty() {

@@ -24,9 +24,15 @@ fn check_function(shader: &Shader, id: FunctionId) -> Result<()> {
     for (number, &block) in function.blocks.iter().enumerate() {
         let block = shader.blocks.get(block).filter(|block| block.function == id);
         ensure!(block.is_some(), "its block {number} does not belong to it");
-        let last = block.and_then(|block| block.last);
-        ensure!(last.is_some_and(|last| shader[last].op.is_terminator()), "its block {number} lacks a terminator");
     }
+    Ok(())
+}
+
+pub(super) fn check_end(shader: &Shader, block: BlockId, number: usize) -> Result<()> {
+    ensure!(
+        shader[block].last.is_some_and(|last| shader[last].op.is_terminator()),
+        "its block {number} lacks a terminator"
+    );
     Ok(())
 }
 
@@ -56,13 +62,13 @@ pub(super) fn check_place(
 pub(super) struct Flow(Option<Dominators>);
 
 impl Flow {
-    /// Also checks each phi against its block's predecessors.
-    pub(super) fn new(shader: &Shader) -> Verdict<Self> {
+    /// Also checks the phis of `joins` against their predecessors.
+    pub(super) fn new(shader: &Shader, joins: &[BlockId]) -> Verdict<Self> {
         if shader.blocks.len() == shader.functions.len() {
             return Ok(Self(None));
         }
         let (dominators, predecessors) = Dominators::of(shader.blocks.len() + 1, &flow_edges(shader));
-        check_phis(shader, &predecessors)?;
+        check_phis(shader, joins, &predecessors)?;
         Ok(Self(Some(dominators)))
     }
 
@@ -78,15 +84,12 @@ impl Flow {
     }
 }
 
-fn check_phis(shader: &Shader, predecessors: &Edges) -> Verdict {
+fn check_phis(shader: &Shader, joins: &[BlockId], predecessors: &Edges) -> Verdict {
     // Each phi moves every predecessor's mark on by one, so a stranger or a repeat has the wrong mark.
     let mut marks = Vec::new();
     let mut mark = 0u32;
-    for block in shader.blocks.handles() {
-        let mut phis = shader.insts(block).take_while(|&value| shader[value].op == Op::Phi).peekable();
-        if phis.peek().is_none() {
-            continue;
-        }
+    for &block in joins {
+        let phis = shader.insts(block).take_while(|&value| shader[value].op == Op::Phi);
         marks.resize(shader.blocks.len(), 0);
         mark += 1;
         let sources = predecessors.from(block.index() as u32).iter();

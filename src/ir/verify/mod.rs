@@ -20,7 +20,7 @@ mod types;
 mod uses;
 mod variables;
 
-use super::{BlockId, FunctionId, Handle, Shader, TypeId, Value, VarId, View};
+use super::{BlockId, FunctionId, Handle, Op, Shader, TypeId, Value, VarId, View};
 use crate::{limits, Error, Result};
 use signature::Signature;
 use types::Shapes;
@@ -87,34 +87,53 @@ impl Shader {
     #[cfg(feature = "spirv")]
     pub(crate) fn verify_built_in_order(&self, has_phis: bool) -> Result<()> {
         let first = self.blocks.handles().next().and_then(|block| self[block].first);
-        let has_parameters = first.is_some_and(|first| self[first].op == super::Op::Param);
-        if self.blocks.len() > 1 || has_parameters || has_phis {
-            return self.verify();
-        }
-        check_straight_line(self).map_err(|fault| fault.describe(self))?;
+        let has_parameters = first.is_some_and(|first| self[first].op == Op::Param);
+        let is_straight = self.blocks.len() <= 1 && !has_parameters && !has_phis;
+        let verdict = check_declarations(self).and_then(|shapes| {
+            if is_straight {
+                check_straight_line(self, &shapes)
+            } else {
+                check_code(self, &shapes)
+            }
+        });
+        verdict.map_err(|fault| fault.describe(self))?;
         debug_assert_eq!(self.verify(), Ok(()));
         Ok(())
     }
 }
 
 pub(super) fn check(shader: &Shader) -> Verdict {
-    Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
     check_handles(shader)?;
+    check_code(shader, &check_declarations(shader)?)
+}
+
+/// Checks all but the instructions, whose handles exist.
+fn check_declarations(shader: &Shader) -> Verdict<Shapes<'_>> {
+    Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
     flow::check_functions(shader)?;
     let shapes = Shapes::new(&shader.types);
     variables::check(shader, &shapes)?;
+    Ok(shapes)
+}
+
+fn check_code(shader: &Shader, shapes: &Shapes) -> Verdict {
     let mut uses = Uses::new(shader);
     let mut placed = shader.value_bound();
     for (value, inst) in shader.picked(|inst| inst.block.is_none()) {
         let view = shader.view(value, inst);
-        Culprit::Value(value).blame(check_floating(shader, &shapes, &mut uses, view))?;
+        Culprit::Value(value).blame(check_floating(shader, shapes, &mut uses, view))?;
         placed -= 1;
     }
-    for &block in shader.functions.iter().flat_map(|(_, function)| &function.blocks) {
-        check_block(shader, &shapes, &mut uses, block)?;
+    let mut joins = Vec::new();
+    for (id, function) in shader.functions.iter() {
+        for (number, &block) in function.blocks.iter().enumerate() {
+            check_block(shader, shapes, &mut uses, block)?;
+            Culprit::Function(id).blame(flow::check_end(shader, block, number))?;
+            joins.extend(shader[block].first.filter(|&first| shader[first].op == Op::Phi).map(|_| block));
+        }
     }
     Culprit::Shader.blame(uses.check_count(placed))?;
-    uses.finish(&flow::Flow::new(shader)?)?;
+    uses.finish(&flow::Flow::new(shader, &joins)?)?;
     uses::check_addresses(shader, uses.steps)?;
     calls::check(shader)
 }
@@ -139,15 +158,11 @@ fn check_block(shader: &Shader, shapes: &Shapes, uses: &mut Uses, block: BlockId
 }
 
 #[cfg(feature = "spirv")]
-fn check_straight_line(shader: &Shader) -> Verdict {
-    Culprit::Shader.blame(check_sizes(shader).and_then(|()| types::check(&shader.types)))?;
-    flow::check_functions(shader)?;
-    let shapes = Shapes::new(&shader.types);
-    variables::check(shader, &shapes)?;
+fn check_straight_line(shader: &Shader, shapes: &Shapes) -> Verdict {
     let mut steps = 0;
     shader.code().try_for_each(|(value, inst)| {
         steps += usize::from(uses::may_be_step(inst.op));
-        Culprit::Value(value).blame(Signature::new(shader, &shapes, shader.view(value, inst)).check())
+        Culprit::Value(value).blame(Signature::new(shader, shapes, shader.view(value, inst)).check())
     })?;
     uses::check_addresses(shader, steps)
 }

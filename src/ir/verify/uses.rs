@@ -94,7 +94,15 @@ impl<'a> Uses<'a> {
         }
         self.placed += 1;
         self.steps += usize::from(may_be_step(inst.op));
-        let horizon = if inst.is_annotation() { 0 } else { self.placed };
+        // The first block of a sole function comes before every other.
+        let is_everywhere = self.block_start == 1 && self.shader.functions.len() == 1;
+        let horizon = if inst.is_annotation() {
+            0
+        } else if is_everywhere {
+            u32::MAX
+        } else {
+            self.placed
+        };
         self.definitions[inst.value] = Definition { position: self.placed, horizon };
     }
 

@@ -6,7 +6,7 @@ use crate::analysis::terms::TermId;
 use crate::hash::FastMap;
 
 /// Larger graphs are not grown, which bounds the search.
-const MAX_VERTICES: usize = 1024;
+pub(super) const MAX_VERTICES: usize = 1024;
 
 /// Terms, each with those that it can be computed from. One with none must be given.
 #[derive(Default)]

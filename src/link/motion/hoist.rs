@@ -1,6 +1,6 @@
 //! Moving a fragment shader's arithmetic on its inputs into the producer.
 
-use super::cut::Graph;
+use super::cut::{Graph, MAX_VERTICES};
 use super::emit::{emit, for_each_term, Emitted};
 use super::loads::Loads;
 use super::movable::{scalar_type, Movable};
@@ -53,15 +53,18 @@ impl Plan {
         let mut terms = None;
         let families = Movable::find(pair, lanes, &mut sight, &mut terms)?;
         let mut terms = terms.unwrap_or_else(|| Terms::new(flow, Blends::None));
-        let with_term = |node: NodeId| {
+        let (mut movable, mut newest, mut distinct) = (Vec::new(), 0, 0);
+        for node in (0..flow.nodes.len() as NodeId).filter(|&node| families.family(node).is_some()) {
             let scalar = match flow[node].what {
                 What::Input(port) => pair.consumer.inputs[port].scalar,
                 _ => scalar_type(shader, flow, node),
             };
-            (terms.of(shader, flow, node, scalar), node)
-        };
-        let movable: Vec<_> =
-            (0..flow.nodes.len() as NodeId).filter(|&node| families.family(node).is_some()).map(with_term).collect();
+            let term = terms.of(shader, flow, node, scalar);
+            movable.push((term, node));
+            // Each of them would be in the graph, so there is no use in going on.
+            (newest, distinct) = (newest.max(term), distinct + usize::from(term > newest));
+            (distinct < MAX_VERTICES).then_some(())?;
+        }
         let wanted = families.wanted(flow, live);
         let mut wanted_terms: Vec<_> =
             movable.iter().filter(|(_, node)| wanted[*node as usize]).map(|&(term, _)| term).collect();

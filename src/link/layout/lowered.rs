@@ -4,7 +4,7 @@ use super::{Class, Seat, Side};
 use crate::analysis::accesses::Access;
 use crate::analysis::interface::{Cell, Interface, NONE};
 use crate::analysis::lowered::Lowered;
-use crate::ir::{Builder, Handle, Interpolation, Io, Mode, Op, Sampling, Scalar, Shader, Value, VarFlags};
+use crate::ir::{Builder, Handle, Interpolation, Io, Mode, Op, Sampling, Scalar, Shader, TypeId, Value, VarFlags};
 use crate::link::reads::{io_at, partial_vector, vector_of};
 use crate::link::stage::Edit;
 use crate::opt::sweep::filler;
@@ -81,7 +81,7 @@ fn shift(side: &Side, b: &mut Builder, access: &Access) -> Option<Value> {
         (args[0], literals[1]) = (b.swizzle(value, &kept), literals[1] >> skipped);
     }
     literals[0] = io_at(b.shader, access.inst, seat.cell, slots);
-    Some(b.push(op, ty, &args, &literals))
+    Some(push_like(b, access, op, ty, &args, &literals))
 }
 
 /// A direct access becomes one for each slot that its scalars are in now.
@@ -109,15 +109,22 @@ fn scatter(side: &Side, b: &mut Builder, interface: &Interface, access: &Access,
                 (0..).zip(run).map(|(element, &(_, at, _))| (element, b.extract(value, at))).collect();
             let mask;
             (args[0], mask) = partial_vector(b, scalar, run.len() as u32, &elements);
-            b.effect(Op::StoreOutput, &args, &[io, mask]);
+            push_like(b, access, Op::StoreOutput, b.shader.types.void(), &args, &[io, mask]);
         } else {
             let op = class.map_or(b.shader[access.inst].op, |class| reinterpolate(b, class, io, &mut args));
             let ty = b.shader.types.vector(scalar, run.len() as u32);
-            let loaded = b.push(op, ty, &args, &[io]);
+            let loaded = push_like(b, access, op, ty, &args, &[io]);
             (0..).zip(run).for_each(|(element, &(_, at, _))| scalars[at as usize] = b.extract(loaded, element));
         }
     }
     Some(vector_of(b, access.part, &scalars))
+}
+
+/// Adds an access that has the flags of the one that it replaces.
+fn push_like(b: &mut Builder, old: &Access, op: Op, ty: TypeId, args: &[Value], literals: &[u64]) -> Value {
+    let new = b.push(op, ty, args, literals);
+    b.shader[new].flags = b.shader[old.inst].flags;
+    new
 }
 
 /// Changes the operands and qualifiers of a load for another class, and returns its operation.

@@ -77,7 +77,7 @@ pub(super) fn arrive_alike(pair: Pair, a: &Lane, b: &Lane) -> bool {
     };
     let precision = |lane: &Lane| pair.consumer.inputs[lane.input].io.precision;
     (a.class, written(a), precision(a)) == (b.class, written(b), precision(b))
-        && same_spelling(&pair.consumer.inputs, a.input, b.input)
+        && same_spelling(pair.consumer.shader(), &pair.consumer.inputs, a.input, b.input)
 }
 
 /// An indirect read can be replaced only if all that it can reach is one constant.
@@ -144,8 +144,10 @@ pub(super) fn apply(consumer: &mut Linking, lanes: &Lanes) -> bool {
     );
     let Edit { shader, accesses, .. } = edit;
     for access in accesses.list.iter().filter(|access| access.is_indirect()) {
+        // An index into an empty array reaches no port.
+        let Some(first) = accesses.ports(access).next() else { continue };
         if let Some(bits) = common_constant(lanes, accesses.ports(access).map(|port| lanes.of(Mode::Input, port))) {
-            replace_scalars(shader, access.inst, |b, _, _| Some(b.constant(interface[access.first].scalar, bits)));
+            replace_scalars(shader, access.inst, |b, _, _| Some(b.constant(interface[first].scalar, bits)));
         }
     }
     true

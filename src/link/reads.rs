@@ -3,7 +3,7 @@
 use super::stage::Edit;
 use crate::analysis::accesses::Accesses;
 use crate::analysis::interface::{Cell, Interface};
-use crate::analysis::slots::slot_type;
+use crate::analysis::slots::{is_arrayed, slot_type};
 use crate::ir::{Builder, FunctionId, Handle, Io, Op, Scalar, Shader, TypeId, Types, Value, VarFlags};
 
 /// The indices that lead from `ty` to the part at `offset` for which `stop` holds, that part's
@@ -238,6 +238,8 @@ pub(super) fn replace_reads(
 }
 
 /// Whether a read of one port can be the model for reading the other.
-pub(super) fn same_spelling(interface: &Interface, a: u32, b: u32) -> bool {
-    interface[a].variable.is_some() == interface[b].variable.is_some()
+pub(super) fn same_spelling(shader: &Shader, interface: &Interface, a: u32, b: u32) -> bool {
+    let takes_vertex =
+        |port: u32| interface[port].variable.map(|id| is_arrayed(&shader.types, shader.stage, &shader[id]));
+    takes_vertex(a) == takes_vertex(b)
 }

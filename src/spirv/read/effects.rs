@@ -1,7 +1,7 @@
 //! Reading an instruction that the IR lacks as a foreign one, with its true effects.
 
-use super::Reader;
-use crate::error::Result;
+use super::{Item, Reader};
+use crate::error::{bail, Result};
 use crate::ir::{Effects, InstFlags, TypeId};
 use crate::spirv::binary::Raw;
 use crate::spirv::generated::{class, dim, glsl, op};
@@ -20,6 +20,16 @@ const TEXTURE: Effects = READS.union(Effects::TEXTURE).union(Effects::EXPENSIVE)
 const UNKNOWN: Effects = Effects::EMPTY;
 
 impl Reader<'_> {
+    /// Only extended instructions may name a result that is no value, and it is not among their operands.
+    fn check_no_void_operand(&self, raw: Raw) -> Result<()> {
+        let mut void = None;
+        if !matches!(raw.opcode(), op::ExtInst | op::ExtInstWithForwardRefsKHR) && self.module.knows_layout(raw) {
+            let is_void = |&id: &u32| matches!(self.item(id), Item::Value(value) if self.shader[value].ty == self.shader.types.void());
+            self.module.for_each_id(raw, |index| void = void.or(Some(raw.word(index)).filter(is_void)));
+        }
+        void.map_or(Ok(()), |id| bail!(InvalidShader, "%{id} is used as a value, but its type is void"))
+    }
+
     /// Leaves a foreign instruction's operands and literals pending.
     pub(super) fn read_foreign(&mut self, raw: Raw, ty: TypeId, flags: InstFlags) -> Result<()> {
         let module = self.module;
@@ -31,6 +41,7 @@ impl Reader<'_> {
             Err(error) => outcome = Err(error),
         });
         outcome?;
+        self.check_no_void_operand(raw)?;
         self.source.has_unknown_layout |= !module.knows_layout(raw);
 
         let is_glsl = raw.opcode() == op::ExtInst && module.set_of(raw) == Set::Glsl;

@@ -39,6 +39,7 @@ fn broken_references_are_named() {
         ("", "OpStore %20 %77", "%77 is used as a value"),
         ("", "OpStore %20 %4", "%4 is used as a value"),
         ("", "%12 = OpFNegate %11 %11", "%11 is used as a type"),
+        ("", "%12 = OpIAdd %2 %9 %9\n%13 = OpIAdd %5 %12 %9", "%12 is used as a value, but its type is void"),
         ("", "%12 = OpFunctionCall %2 %8", "%8 is used as a function"),
         ("", "%12 = OpFunctionCall %2 %1", "calls the entry point"),
         ("", "OpBranch %8\n%12 = OpLabel", "%8 is used as a block"),

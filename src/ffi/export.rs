@@ -1,7 +1,7 @@
 //! IR to C structs.
 
 use super::bindings::*;
-use super::export_code::Code;
+use super::export_code::{index, Code};
 use super::qualifiers::{export_info, export_qualifiers};
 use super::strings::Strings;
 use crate::ir::*;
@@ -28,10 +28,6 @@ pub(super) struct Arrays {
 pub(super) struct Exported {
     pub(super) desc: slk_shader_desc,
     pub(super) arrays: Arrays,
-}
-
-pub(super) fn index(handle: impl Handle) -> u32 {
-    handle.index() as u32
 }
 
 /// The `has` bit for an optional field, and the field.

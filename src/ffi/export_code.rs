@@ -1,11 +1,14 @@
 //! A shader's blocks and instructions as C structs.
 
 use super::bindings::{slk_block, slk_inst, SLK_FLOATING};
-use super::export::index;
 use crate::ir::{Handle, Inst, Op, Shader, Table, Value, VarId};
 
 /// The place of an instruction that is not exported, or not yet.
 const ABSENT: u32 = u32::MAX;
+
+pub(super) fn index(handle: impl Handle) -> u32 {
+    handle.index() as u32
+}
 
 /// The floating values that are used, and then the instructions of each block.
 pub(super) struct Code {

@@ -149,7 +149,7 @@ impl Shader {
     /// The effects of a foreign instruction.
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {
-        Effects::from_bits(self.literals(value)[1] as u32).unwrap_or_default()
+        self.view(value, &self[value]).effects()
     }
 
     /// Whether this is a foreign instruction that only carries debug information.

@@ -9,7 +9,8 @@ use crate::opt::fold::{fold, Folded};
 use std::ops::Range;
 
 impl Walk<'_> {
-    /// Adds the nodes of anything but a parameter, phi, call or terminator.
+    /// Adds the nodes of anything but a parameter, phi, call or terminator. The commonest know their
+    /// own cost in fuel, which is quicker than being [metered](Self::metered).
     #[inline(always)]
     pub(super) fn instruction(&mut self, inst: &View) -> Option<()> {
         match inst.op {

@@ -19,31 +19,31 @@ impl Walk<'_> {
         let mut ports = std::mem::take(&mut self.scratch);
         ports.clear();
         interface.add_lowered_ports(&access, &mut ports);
-        let reach = Reach { interface, access: &access, ports: &ports };
+        let touched = Touched { interface, access: &access, ports: &ports };
         match access.stored {
-            Some(value) => self.lowered_store(reach, value, site, vertex),
-            None => self.lowered_load(reach, site, vertex),
+            Some(value) => self.lowered_store(touched, value, site, vertex),
+            None => self.lowered_load(touched, site, vertex),
         }
         self.scratch = ports;
     }
 
-    fn lowered_store(&mut self, reach: Reach, value: Value, site: NodeId, vertex: NodeId) {
+    fn lowered_store(&mut self, touched: Touched, value: Value, site: NodeId, vertex: NodeId) {
         let (value, storage) = (self.held[value], self.output_storage(0));
-        for index in reach.access.scalars() {
-            if let Some(port) = reach.direct_port(index) {
+        for index in touched.access.scalars() {
+            if let Some(port) = touched.direct_port(index) {
                 let node = self.flow.push_copy(site, value.scalar(index));
                 self.write_scalar(storage, port, node, true, vertex);
-            } else if reach.ports(index).next().is_some() {
+            } else if touched.ports(index).next().is_some() {
                 let node = self.flow.push_copy(site, value.scalar(index));
-                reach.ports(index).for_each(|port| self.write_scalar(storage, port, node, false, vertex));
+                touched.ports(index).for_each(|port| self.write_scalar(storage, port, node, false, vertex));
             } else {
                 self.keep_store(site, std::iter::once(value.scalar(index)));
             }
         }
     }
 
-    fn lowered_load(&mut self, reach: Reach, site: NodeId, vertex: NodeId) {
-        let Reach { interface, access, .. } = reach;
+    fn lowered_load(&mut self, touched: Touched, site: NodeId, vertex: NodeId) {
+        let Touched { interface, access, .. } = touched;
         let storage = if access.mode == Mode::Input { Storage::Input(0) } else { self.output_storage(0) };
         // A port has one value only if all of its loads sample it at one point.
         let is_plain = |&port: &u32| {
@@ -52,14 +52,14 @@ impl Walk<'_> {
             access.mode == Mode::Input && !is_mixed && !flags.contains(VarFlags::MUST_BE_INPUT)
         };
         for index in 0..access.count {
-            match reach.direct_port(index).filter(is_plain) {
+            match touched.direct_port(index).filter(is_plain) {
                 Some(port) => self.flow.push(What::Input(port), site, &[vertex][..usize::from(vertex != NONE)]),
                 None => self.flow.push(What::Opaque, site, &[]),
             };
         }
         for (index, node) in (0..access.count).zip(site + 1..) {
             if matches!(self.flow[node].what, What::Opaque) {
-                let sources: Vec<_> = reach.ports(index).map(|port| self.source(storage, port)).collect();
+                let sources: Vec<_> = touched.ports(index).map(|port| self.source(storage, port)).collect();
                 self.flow.set_deps(node, sources.into_iter());
             }
         }
@@ -68,13 +68,13 @@ impl Walk<'_> {
 
 /// An access, with the ports of its scalars at each offset.
 #[derive(Clone, Copy)]
-struct Reach<'a> {
+struct Touched<'a> {
     interface: &'a Interface,
     access: &'a Lowered,
     ports: &'a [u32],
 }
 
-impl Reach<'_> {
+impl Touched<'_> {
     /// The ports that its `index`th scalar can reach.
     fn ports(&self, index: u32) -> impl Iterator<Item = u32> + '_ {
         let column = self.ports[index as usize..].iter().step_by(self.access.count as usize);

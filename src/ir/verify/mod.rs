@@ -1,6 +1,7 @@
 //! The verifier: the one gate between untrusted input and the passes.
 //!
-//! Handles and limits come first, so that later checks can index freely and walk bounded data.
+//! Handles and limits come first, so that later checks can index freely. One walk then checks the
+//! instructions, so a check that looks at any other must expect it to be malformed.
 
 /// Fails with a formatted message, as an invalid shader, unless the condition holds.
 macro_rules! ensure {
@@ -83,7 +84,8 @@ impl Shader {
 
     /// As [`Self::verify`], for a reader that vouches for what follows from building in order: every
     /// handle exists, only pure operations on floating values float, each block ends in its only
-    /// terminator, and each operand of anything but a phi was made before its user.
+    /// terminator, and each operand of anything but a phi was made before its user. It also
+    /// says whether there is any phi.
     #[cfg(feature = "spirv")]
     pub(crate) fn verify_built_in_order(&self, has_phis: bool) -> Result<()> {
         let first = self.blocks.handles().next().and_then(|block| self[block].first);

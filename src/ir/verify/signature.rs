@@ -108,7 +108,8 @@ impl<'a> Signature<'a> {
                 self.types.pointee(self.shader[pointer].ty) == Some(stored) && stored != void && ty == void
             }
             (Op::Extract, &[whole], &[index]) => {
-                matches!(self.types[self.shader[whole].ty], Type::Vector { element, count } if element == ty && index < count.into())
+                let whole = &self.types[self.shader[whole].ty];
+                matches!(*whole, Type::Vector { element, count } if element == ty && index < count.into())
             }
             _ => false,
         };
@@ -278,6 +279,7 @@ impl<'a> Signature<'a> {
         let shader = self.shader;
         let callee: FunctionId = self.handle(0, "function", shader.functions.len())?;
         ensure!(callee != shader.entry, "it calls the entry point");
+        // The callee may not be checked yet, so only the arguments bound this walk.
         let mut params = shader.insts(shader[callee].blocks[0]).take_while(|&value| shader[value].op == Op::Param);
         for index in 0..self.args.len() {
             let Some(param) = params.next() else { bail!(InvalidShader, "it has too many arguments") };

@@ -10,7 +10,8 @@ use crate::spirv::mapping::componentwise_op;
 use crate::spirv::operands::Set;
 
 impl Reader<'_> {
-    /// Adds an instruction to a block, and returns its operation. A known operation's operands are the leading ids, in order.
+    /// Adds an instruction to a block, and returns its operation. A known operation's operands are
+    /// the leading ids, in order.
     #[inline(always)]
     pub(super) fn read_instruction(&mut self, raw: Raw, block: BlockId) -> Result<Op> {
         let (id, ty) = match self.module.result_word(raw) {

@@ -2,7 +2,7 @@
 
 use crate::interpreter::layout::{lowered_ports, variable_ports, Place, Port};
 use stagelink::ir::{
-    Interpolation, Location, Mode, Op, Sampling, Shader, ShaderFlags, Stage, SystemValue, Value, VarFlags,
+    Interpolation, Location, Mode, Op, Sampling, Shader, ShaderFlags, Stage, SystemValue, Value, VarFlags, VarId,
 };
 use stagelink::link::{Packing, UsedSlots};
 use std::collections::{BTreeMap, BTreeSet};
@@ -188,7 +188,10 @@ fn is_per_sample(shader: &Shader) -> bool {
         (Op::LoadSystem, &[value]) => {
             value == SystemValue::SampleId as u64 || value == SystemValue::SamplePosition as u64
         }
-        _ => false,
+        _ => shader.args(inst).iter().filter(|&&arg| shader[arg].op == Op::Var).any(|&address| {
+            let location = shader[shader.named::<VarId>(address, 0)].io.location;
+            matches!(location, Location::System(SystemValue::SampleId | SystemValue::SamplePosition))
+        }),
     };
     shader.stage == Stage::Fragment
         && (shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING)

@@ -93,12 +93,11 @@ impl Packer<'_> {
         slot.fixed_kind = slot.fixed_kind.or(is_fixed.then_some(scalar.kind));
     }
 
-    /// Whether a lane of an aggregate keeps its whole slot.
+    /// Whether a lane keeps its whole slot: one of an aggregate, or a boolean, whose size only the host knows.
     fn closes_slot(&self, unit: &Unit, lane: u32) -> bool {
         let is_vector = matches!(unit.form, Form::Rigid(block, _) if self.structure.blocks[block as usize].is_vector);
-        self.structure.facts[lane as usize].in_aggregate
-            && !is_vector
-            && !self.packing.contains(Packing::FILL_BESIDE_ARRAYS)
+        let in_array = self.structure.facts[lane as usize].in_aggregate && !is_vector;
+        (in_array && !self.packing.contains(Packing::FILL_BESIDE_ARRAYS)) || self.lanes[lane].scalar == Scalar::BOOL
     }
 
     fn place_block(&mut self, unit: &Unit, start: Cell) {

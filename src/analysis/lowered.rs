@@ -45,7 +45,7 @@ impl Lowered {
     }
 
     /// `inst` is a lowered access.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn of_view(shader: &Shader, inst: &View) -> Option<Self> {
         let op = inst.op;
         let (stored, operands) = match inst.args {

@@ -101,11 +101,17 @@ impl Shader {
         &self.arg_pool[inst.args.range()]
     }
 
+    /// The literals of one of its instructions.
+    #[inline]
+    pub(crate) fn literals_of(&self, inst: &Inst) -> &[u64] {
+        &self.literal_pool[inst.literals.range()]
+    }
+
     /// All of one of its instructions.
     #[inline(always)]
     pub(crate) fn view(&self, value: Value, inst: &Inst) -> View<'_> {
         let Inst { op, flags, ty, block, .. } = *inst;
-        let (args, literals) = (self.args_of(inst), &self.literal_pool[inst.literals.range()]);
+        let (args, literals) = (self.args_of(inst), self.literals_of(inst));
         View { value, op, flags, ty, block, args, literals }
     }
 

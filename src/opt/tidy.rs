@@ -94,15 +94,19 @@ fn mark_needed(
         }
         let mut next = marks[cursor].is_needed.then_some(cursor);
         while let Some(user) = next {
-            let mut args = shader.args(user);
-            if args.iter().any(|&arg| marks[arg].is_copy) {
-                forward_copies(shader, user, is_new);
-                args = shader.args(user);
-            }
-            for &arg in args {
-                if !std::mem::replace(&mut marks[arg].is_needed, true) && arg > cursor {
+            let (mut args, mut at) = (shader.args(user), 0);
+            let mut is_forwarded = false;
+            while let Some(&arg) = args.get(at) {
+                let mark = &mut marks[arg];
+                if mark.is_copy && !std::mem::replace(&mut is_forwarded, true) {
+                    forward_copies(shader, user, is_new);
+                    args = shader.args(user);
+                    continue;
+                }
+                if !std::mem::replace(&mut mark.is_needed, true) && arg > cursor {
                     passed.push(arg);
                 }
+                at += 1;
             }
             next = passed.pop();
         }

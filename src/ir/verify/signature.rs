@@ -107,6 +107,9 @@ impl<'a> Signature<'a> {
                 let (stored, void) = (self.shader[value].ty, self.types.void());
                 self.types.pointee(self.shader[pointer].ty) == Some(stored) && stored != void && ty == void
             }
+            (Op::Const, [], &[bits]) => {
+                matches!(self.types[ty], Type::Scalar(scalar) if bits >> (scalar.bits - 1) <= 1)
+            }
             (Op::Extract, &[whole], &[index]) => {
                 let whole = &self.types[self.shader[whole].ty];
                 matches!(*whole, Type::Vector { element, count } if element == ty && index < count.into())

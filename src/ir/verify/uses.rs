@@ -54,6 +54,7 @@ pub(super) struct Uses<'a> {
     pub(super) steps: usize,
     /// The position at which the current block starts.
     block_start: u32,
+    least_horizon: u32,
     /// The instructions that can be judged only once all are read.
     pending: Vec<Value>,
 }
@@ -61,7 +62,16 @@ pub(super) struct Uses<'a> {
 impl<'a> Uses<'a> {
     pub(super) fn new(shader: &'a Shader) -> Self {
         let definitions = Table::filled(shader.value_bound(), Definition { position: 0, horizon: 0 });
-        Self { shader, definitions, scopes: Vec::new(), placed: 0, steps: 0, block_start: 0, pending: Vec::new() }
+        Self {
+            shader,
+            definitions,
+            scopes: Vec::new(),
+            placed: 0,
+            steps: 0,
+            block_start: 0,
+            least_horizon: 0,
+            pending: Vec::new(),
+        }
     }
 
     /// Floating instructions come first, in their order.
@@ -79,6 +89,8 @@ impl<'a> Uses<'a> {
 
     pub(super) fn enter_block(&mut self) {
         self.block_start = self.placed + 1;
+        // The first block of a sole function comes before every other.
+        self.least_horizon = if self.placed == 0 && self.shader.functions.len() == 1 { u32::MAX } else { 0 };
     }
 
     #[inline]
@@ -94,15 +106,7 @@ impl<'a> Uses<'a> {
         }
         self.placed += 1;
         self.steps += usize::from(may_be_step(inst.op));
-        // The first block of a sole function comes before every other.
-        let is_everywhere = self.block_start == 1 && self.shader.functions.len() == 1;
-        let horizon = if inst.is_annotation() {
-            0
-        } else if is_everywhere {
-            u32::MAX
-        } else {
-            self.placed
-        };
+        let horizon = if inst.is_annotation() { 0 } else { self.placed.max(self.least_horizon) };
         self.definitions[inst.value] = Definition { position: self.placed, horizon };
     }
 

@@ -159,7 +159,7 @@ impl Interface {
             for index in 0..access.count {
                 let (slot, component) = access.place(offset, index);
                 if slot != std::mem::replace(&mut current, slot) {
-                    let key = Row::new(access.location(slot), &access.io, access.scalar);
+                    let key = Row::new(access.io.location.offset(slot), &access.io, access.scalar);
                     row = self.lowered.get(&key).unwrap_or(&[NONE; 4]);
                 }
                 ports.push(if access.mask >> index & 1 != 0 { row[usize::from(component)] } else { NONE });
@@ -177,7 +177,7 @@ impl Interface {
             for index in access.scalars() {
                 let (slot, component) = access.place(offset, index);
                 if slot != std::mem::replace(&mut current, slot) {
-                    location = access.location(slot);
+                    location = access.io.location.offset(slot);
                     row = self.lowered.entry(Row::new(location, &access.io, access.scalar)).or_insert([NONE; 4]);
                 }
                 let at = &mut row[usize::from(component)];

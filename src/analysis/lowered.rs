@@ -1,7 +1,7 @@
 //! Lowered loads and stores, taken apart.
 
 use crate::ir::{
-    Handle, Inst, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Scalar, Shader, Stage, Value, VarFlags, View,
+    Handle, Inst, Interpolation, Mode, Op, Qualifiers, Sampling, Scalar, Shader, Stage, Value, VarFlags, View,
 };
 use crate::limits;
 use std::ops::Range;
@@ -86,16 +86,6 @@ impl Lowered {
     pub(crate) fn place(&self, offset: u32, index: u32) -> (u32, u8) {
         let component = u32::from(self.io.component) + index * self.scalar.components();
         (offset + component / 4, (component % 4) as u8)
-    }
-
-    /// The location that is `slot` slots from its first.
-    #[inline]
-    pub(crate) fn location(&self, slot: u32) -> Location {
-        if slot == 0 {
-            self.io.location
-        } else {
-            self.io.location.offset(slot)
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A shader's blocks and instructions as C structs.
 
 use super::bindings::{slk_block, slk_inst, SLK_FLOATING};
-use crate::ir::{Handle, Inst, Op, Shader, Table, Value, VarId};
+use crate::ir::{Handle, Inst, Op, Shader, Span, Table, Value, VarId};
 
 /// The place of an instruction that is not exported, or not yet.
 const ABSENT: u32 = u32::MAX;
@@ -32,7 +32,7 @@ impl Code {
             for (value, inst) in shader.code_of(id) {
                 numbers[value] = order.len() as u32;
                 order.push(inst);
-                push_all(&mut operands, shader.args_of(inst));
+                Span::append(&mut operands, shader.args_of(inst));
             }
             let (origin, function, inst_count) =
                 (block.origin.0, index(block.function), order.len() as u32 - first_inst);
@@ -57,12 +57,6 @@ impl Code {
     pub(super) fn number(&self, value: Value) -> u32 {
         self.numbers[value]
     }
-}
-
-/// Most runs have one or two entries, where `extend` costs more than it saves.
-#[inline(always)]
-fn push_all<T: Copy>(list: &mut Vec<T>, items: &[T]) {
-    items.iter().for_each(|&item| list.push(item));
 }
 
 /// In their own order, which puts each after its operands. They are no longer absent from `numbers`.
@@ -110,7 +104,7 @@ fn describe(shader: &Shader, order: &[&Inst]) -> (Vec<slk_inst>, Vec<u64>) {
     for inst in order.iter().filter(|inst| inst.counts().1 > 0) {
         match (inst.op, shader.literals_of(inst)) {
             (Op::Var, &[variable]) => literals.push(variables[VarId::from_index(variable as usize)].into()),
-            (_, own) => push_all(&mut literals, own),
+            (_, own) => _ = Span::append(&mut literals, own),
         }
     }
     (insts, literals)

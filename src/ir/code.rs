@@ -182,7 +182,7 @@ impl Shader {
 
     /// A block's instructions, in order.
     pub fn insts(&self, block: BlockId) -> impl Iterator<Item = Value> + '_ {
-        std::iter::successors(self[block].first, |&value| self[value].next)
+        self.code_of(block).map(|(value, _)| value)
     }
 
     /// As [`Self::insts`], with each instruction itself.

@@ -185,7 +185,7 @@ enum slk_effects {
     SLK_EFFECT_WRITES_MEMORY = 1 << 2,
     /* Matters in some other way even if its result is unused, as a barrier does. */
     SLK_EFFECT_SIDE_EFFECT = 1 << 3,
-    /* Its result depends on other invocations. */
+    /* Its result depends on other invocations, and on which of them are active. */
     SLK_EFFECT_CROSS_INVOCATION = 1 << 4,
     /* Cannot be copied to another stage. */
     SLK_EFFECT_STAGE_BOUND = 1 << 5,
@@ -219,6 +219,24 @@ enum slk_effects {
     /* Its result wraps around, as fract and mod do, so hashes built on it turn the last bit of an
      * operand into another picture. */
     SLK_EFFECT_WRAPS = 1 << 19,
+    /* Some values of its first operand make its behaviour undefined, so none of that operand's
+     * components is replaced. */
+    SLK_EFFECT_UNDEFINED_BY_FIRST = 1 << 20,
+    /* The same for its other operands, such as a divisor or an index. */
+    SLK_EFFECT_UNDEFINED_BY_OTHERS = 1 << 21,
+    /* It is defined for all operands, so it may run where it did not before. */
+    SLK_EFFECT_SPECULATABLE = 1 << 22,
+    /* It tells NaN or infinity from numbers, as isnan does. */
+    SLK_EFFECT_SEES_NON_FINITE = 1 << 23,
+    /* A small change in an operand gives a small change in the result, as in min, sin and
+     * length, or in a filtered texture sample. Without it, the result may jump, as that of floor
+     * does. */
+    SLK_EFFECT_CONTINUOUS = 1 << 24,
+    /* It is continuous, but has poles or a limited domain, as pow, sqrt and normalize do: near
+     * them it magnifies a change, and on them it may give infinity or NaN. */
+    SLK_EFFECT_STEEP = 1 << 25,
+    /* A finite result is from -1 to 1. */
+    SLK_EFFECT_UNIT_RANGE = 1 << 26,
 };
 
 #endif

@@ -316,6 +316,13 @@ pub const SLK_EFFECT_ATOMIC: slk_effects = 65536;
 pub const SLK_EFFECT_LOCAL_MEMORY: slk_effects = 131072;
 pub const SLK_EFFECT_PLAIN_SAMPLE: slk_effects = 262144;
 pub const SLK_EFFECT_WRAPS: slk_effects = 524288;
+pub const SLK_EFFECT_UNDEFINED_BY_FIRST: slk_effects = 1048576;
+pub const SLK_EFFECT_UNDEFINED_BY_OTHERS: slk_effects = 2097152;
+pub const SLK_EFFECT_SPECULATABLE: slk_effects = 4194304;
+pub const SLK_EFFECT_SEES_NON_FINITE: slk_effects = 8388608;
+pub const SLK_EFFECT_CONTINUOUS: slk_effects = 16777216;
+pub const SLK_EFFECT_STEEP: slk_effects = 33554432;
+pub const SLK_EFFECT_UNIT_RANGE: slk_effects = 67108864;
 pub type slk_effects = u32;
 #[repr(C)]
 #[derive(Default, Copy, Clone)]

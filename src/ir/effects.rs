@@ -11,7 +11,7 @@ named_flags! {
         WRITES_MEMORY = 2, "writes_memory";
         /// Matters in some other way even if its result is unused, as a barrier does.
         SIDE_EFFECT = 3, "side_effect";
-        /// Its result depends on other invocations.
+        /// Its result depends on other invocations, and on which of them are active.
         CROSS_INVOCATION = 4, "cross_invocation";
         /// Cannot be copied to another stage.
         STAGE_BOUND = 5, "stage_bound";
@@ -45,6 +45,24 @@ named_flags! {
         /// Its result wraps around, as `fract` and `mod` do, so hashes built on it turn the last bit
         /// of an operand into another picture.
         WRAPS = 19, "wraps";
+        /// Some values of its first operand make its behaviour undefined, so none of that operand's
+        /// components is replaced.
+        UNDEFINED_BY_FIRST = 20, "undefined_by_first";
+        /// The same for its other operands, such as a divisor or an index.
+        UNDEFINED_BY_OTHERS = 21, "undefined_by_others";
+        /// It is defined for all operands, so it may run where it did not before.
+        SPECULATABLE = 22, "speculatable";
+        /// It tells NaN or infinity from numbers, as `isnan` does.
+        SEES_NON_FINITE = 23, "sees_non_finite";
+        /// A small change in an operand gives a small change in the result, as in `min`, `sin` and
+        /// `length`, or in a filtered texture sample. Without it, the result may jump, as that of `floor`
+        /// does.
+        CONTINUOUS = 24, "continuous";
+        /// It is continuous, but has poles or a limited domain, as `pow`, `sqrt` and `normalize` do: near
+        /// them it magnifies a change, and on them it may give infinity or NaN.
+        STEEP = 25, "steep";
+        /// A finite result is from -1 to 1.
+        UNIT_RANGE = 26, "unit_range";
 
     }
 }
@@ -57,7 +75,9 @@ impl Effects {
 
     /// Whether equal tags and operands give equal results throughout a draw, in any stage.
     pub fn is_portable(self) -> bool {
-        let harmless = Self::KNOWN | Self::READS_UNIFORM | Self::COMPONENTWISE | Self::EXPENSIVE | Self::WRAPS;
-        self.contains(Self::KNOWN) && harmless.contains(self)
+        let memory = Self::READS_MEMORY | Self::ATOMIC | Self::LOCAL_MEMORY;
+        let images = Self::TEXTURE | Self::IMAGE | Self::TEXEL_BUFFER | Self::BINDLESS | Self::PLAIN_SAMPLE;
+        let stage = Self::CROSS_INVOCATION | Self::DERIVATIVE | Self::STAGE_BOUND | Self::ANNOTATION;
+        !self.must_keep() && !self.intersects(memory | images | stage)
     }
 }

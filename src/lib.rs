@@ -3,6 +3,9 @@
 //! Shaders are held in the [`ir`]. [`link`] works on two or more stages, [`lower`] on one, and
 //! [`scan`] summarises one. With the `spirv` feature, `spirv::link` does it all on SPIR-V modules.
 
+// Hardware floating point obeys the calling thread's traps and rounding mode. Use `ir::number`.
+#![cfg_attr(not(test), deny(clippy::float_arithmetic, clippy::disallowed_types))]
+
 #[macro_use]
 mod macros;
 

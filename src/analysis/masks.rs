@@ -4,6 +4,7 @@ use super::calls::reachable_functions;
 use super::part::{outer_levels, Part};
 use super::path::{is_step, root_variable, trace};
 use crate::hash::FastMap;
+use crate::ir::number::Float;
 use crate::ir::{
     Builtin, Effects, FunctionId, Inst, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId,
     Variable,
@@ -297,7 +298,7 @@ fn is_multiple(shader: &Shader, offset: Value, stride: u32) -> bool {
     match shader[offset].op {
         _ if stride == 1 => true,
         Op::IMul => factor() == Some(stride.into()),
-        Op::FMul => factor() == Some((stride as f32).to_bits().into()),
+        Op::FMul => factor() == Some(Float::nearest(i64::from(stride), 32).bits),
         _ => false,
     }
 }

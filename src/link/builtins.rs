@@ -6,8 +6,8 @@ use super::reads::replace_reads;
 use super::stage::Linking;
 use crate::analysis::interface::{Cell, Port};
 use crate::analysis::terms::{Blends, Head, Terms};
+use crate::ir::{fold::portable_float, number::Float};
 use crate::ir::{Builtin, Location, Mode, VarFlags};
-use crate::opt::fold::float;
 
 pub(super) fn fold_constant_builtins(producer: &Linking, consumer: &mut Linking) {
     let constants = find(Pair { producer, consumer });
@@ -60,7 +60,8 @@ fn find(pair: Pair) -> Vec<(u32, u64)> {
                 let front = written(input, builtin)??;
                 let back =
                     written(input, if builtin == Builtin::Color0 { Builtin::BackColor0 } else { Builtin::BackColor1 });
-                let is_in_range = float(front, input.scalar.bits).is_some_and(|value| (0.0..=1.0).contains(&value));
+                let is_in_range = portable_float(front, input.scalar.bits)
+                    .is_some_and(|value| (0..=Float::nearest(1, value.width).rank()).contains(&value.rank()));
                 (is_in_range && back.is_none_or(|back| back == Some(front))).then_some(front)?
             }
             _ => return None,

@@ -7,8 +7,8 @@ use super::reads::{replace_reads, replace_scalars, same_spelling};
 use super::stage::{Edit, Linking};
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Head, Rate, Terms};
+use crate::ir::number::is_finite;
 use crate::ir::{Mode, ShaderFlags, VarFlags};
-use crate::opt::fold::is_finite;
 
 /// Sets the outcome of each lane that the consumer reads and need not. With `by_value`, that takes
 /// in constants and duplicates, and the terms that were built for it are returned.

@@ -2,6 +2,7 @@
 
 use super::access::Access;
 use crate::hash::FastMap;
+use crate::ir::number::{truncate, Float};
 use crate::ir::{Builder, Op, Scalar, Type, TypeId, Types, Value};
 
 type LeafSize<'a> = dyn Fn(&Types, TypeId) -> u32 + 'a;
@@ -73,8 +74,8 @@ impl Offset {
             let ty = builder.shader.types.scalar(number);
             let mut term = convert_index(builder, index, number);
             if size != 1 {
-                let bits = if number.is_float() { (size as f32).to_bits() } else { size };
-                let stride = builder.constant(number, bits.into());
+                let bits = if number.is_float() { Float::nearest(i64::from(size), 32).bits } else { size.into() };
+                let stride = builder.constant(number, bits);
                 term = builder.push(multiply, ty, &[term, stride], &[]);
             }
             offset.computed = Some(offset.computed.map_or(term, |sum| builder.push(add, ty, &[sum, term], &[])));
@@ -110,9 +111,7 @@ pub(super) fn convert_index(builder: &mut Builder, index: Value, number: Scalar)
 pub(super) fn add_constant(builder: &mut Builder, value: Value, constant: u32) -> Value {
     let ty = builder.shader[value].ty;
     let width = builder.shader.types.scalar_of(ty).map_or(32, |scalar| scalar.bits);
-    let number = |builder: &mut Builder, bits: u64| {
-        builder.shader.create(Op::Const, ty, &[], &[bits & u64::MAX >> (64 - width)])
-    };
+    let number = |builder: &mut Builder, bits: u64| builder.shader.create(Op::Const, ty, &[], &[truncate(bits, width)]);
     match builder.shader.constant_bits(value) {
         _ if constant == 0 => value,
         Some(bits) => number(builder, bits.wrapping_add(constant.into())),

@@ -1,6 +1,5 @@
 //! Small rewrites of one shader that passes share.
 
-pub(crate) mod fold;
 pub(crate) mod initializers;
 mod regroup;
 pub(crate) mod specialize;

@@ -3,6 +3,7 @@
 use super::generated::op;
 use super::grammar::Shape;
 use crate::error::{bail, Result};
+use crate::ir::number::truncate;
 use crate::limits;
 
 const MAGIC: u32 = 0x0723_0203;
@@ -110,17 +111,6 @@ impl<'a> Raw<'a> {
     pub(super) fn after_string(self, first: usize) -> usize {
         self.words.len().min(first + self.bytes(first).count() / 4 + 1)
     }
-}
-
-/// The low `bits` of a number.
-pub(super) fn truncate(number: u64, bits: u32) -> u64 {
-    number & u64::MAX >> (64 - bits.clamp(1, 64))
-}
-
-/// The low `bits` of a number, read as signed.
-pub(super) fn sign_extend(number: u64, bits: u32) -> i64 {
-    let unused = 64 - bits.clamp(1, 64);
-    (number << unused) as i64 >> unused
 }
 
 /// Appends an instruction whose operands are `head` and then `tail`.

@@ -1,9 +1,13 @@
 //! The values of integer constants, which array lengths and execution modes need before any IR exists.
 
-use super::binary::{sign_extend, truncate, Raw};
+use super::binary::Raw;
 use super::generated::{decoration, op};
+use super::mapping::componentwise_op;
 use super::module::{Module, Section};
 use crate::hash::FastMap;
+use crate::ir::fold::evaluate_integer;
+use crate::ir::number::truncate;
+use crate::ir::Op;
 
 /// An integer or boolean constant.
 #[derive(Clone, Copy)]
@@ -36,7 +40,7 @@ impl Evaluator {
     fn known(&self, module: &Module, id: u32) -> Option<Integer> {
         let raw = module.definition(id);
         let bits = match raw.opcode() {
-            op::Constant | op::SpecConstant => raw.number(3, width(module, id)),
+            op::Constant | op::SpecConstant => raw.number(3, width(module, id).into()),
             op::ConstantTrue | op::SpecConstantTrue => 1,
             op::ConstantFalse | op::SpecConstantFalse | op::ConstantNull => 0,
             _ => return self.operations.as_ref()?.get(&id).copied(),
@@ -58,48 +62,21 @@ impl Evaluator {
             let value = self.known(module, id)?;
             (*operand, is_default) = (value.bits, is_default || value.is_default);
         }
-        let bits = apply(raw.word(3), operands, width(module, raw.word(4)))?;
-        Some(Integer { bits: truncate(bits, width(module, raw.word(2))), is_default })
+        let bits = apply(raw.word(3), operands, width(module, raw.word(2)), width(module, raw.word(4)))?;
+        Some(Integer { bits, is_default })
     }
 }
 
-fn width(module: &Module, id: u32) -> u32 {
-    module.type_of(id).word(2)
+/// A boolean's type has no width, and counts as one bit.
+fn width(module: &Module, id: u32) -> u8 {
+    module.type_of(id).word(2).clamp(1, 64) as u8
 }
 
-fn apply(opcode: u32, [a, b, c]: [u64; 3], width: u32) -> Option<u64> {
-    let (signed_a, signed_b) = (sign_extend(a, width), sign_extend(b, width));
-    let shift = u32::try_from(b).unwrap_or(u32::MAX);
-    Some(match opcode {
-        op::UConvert => a,
-        op::SConvert => signed_a as u64,
-        op::SNegate => a.wrapping_neg(),
-        op::Not | op::LogicalNot => !a,
-        op::IAdd => a.wrapping_add(b),
-        op::ISub => a.wrapping_sub(b),
-        op::IMul => a.wrapping_mul(b),
-        op::UDiv => a.checked_div(b)?,
-        op::UMod => a.checked_rem(b)?,
-        op::SDiv => signed_a.checked_div(signed_b)? as u64,
-        op::SRem => signed_a.checked_rem(signed_b)? as u64,
-        op::SMod => signed_a.checked_rem(signed_b)?.checked_add(signed_b)?.checked_rem(signed_b)? as u64,
-        op::ShiftLeftLogical => a.checked_shl(shift)?,
-        op::ShiftRightLogical => a.checked_shr(shift)?,
-        op::ShiftRightArithmetic => signed_a.checked_shr(shift)? as u64,
-        op::BitwiseOr | op::LogicalOr => a | b,
-        op::BitwiseAnd | op::LogicalAnd => a & b,
-        op::BitwiseXor => a ^ b,
-        op::Select => [c, b][usize::from(a != 0)],
-        op::IEqual | op::LogicalEqual => (a == b).into(),
-        op::INotEqual | op::LogicalNotEqual => (a != b).into(),
-        op::ULessThan => (a < b).into(),
-        op::ULessThanEqual => (a <= b).into(),
-        op::UGreaterThan => (a > b).into(),
-        op::UGreaterThanEqual => (a >= b).into(),
-        op::SLessThan => (signed_a < signed_b).into(),
-        op::SLessThanEqual => (signed_a <= signed_b).into(),
-        op::SGreaterThan => (signed_a > signed_b).into(),
-        op::SGreaterThanEqual => (signed_a >= signed_b).into(),
-        _ => return None,
-    })
+fn apply(opcode: u32, [a, b, c]: [u64; 3], result: u8, width: u8) -> Option<u64> {
+    let evaluate = |op, a, b| evaluate_integer(op, result, width, a, b);
+    match opcode {
+        op::Select => Some(truncate(if a != 0 { b } else { c }, result)),
+        op::SRem => evaluate(Op::ISub, a, evaluate(Op::SDiv, a, b)?.wrapping_mul(b)),
+        _ => evaluate(componentwise_op(opcode)?, a, b),
+    }
 }

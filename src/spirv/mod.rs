@@ -10,7 +10,6 @@ mod evaluate;
 mod flavor;
 mod generated;
 mod grammar;
-mod half;
 mod mapping;
 mod module;
 mod operands;

@@ -4,8 +4,8 @@ use super::walk::{Held, Walk};
 use super::{NodeId, What, UNDEFINED};
 use crate::analysis::interface::NONE;
 use crate::analysis::sampling::sets_rate;
+use crate::ir::fold::{fold, Folded};
 use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
-use crate::opt::fold::{fold, Folded};
 use std::ops::Range;
 
 impl Walk<'_> {

@@ -1,6 +1,7 @@
 //! What became of each varying.
 
 use crate::analysis::interface::{Cell, NONE};
+use crate::ir::number::Float;
 use crate::ir::{Location, Mode, Scalar, ScalarKind};
 use crate::link::lanes::{Lane, Lanes, Need, Outcome};
 use crate::link::layout::{Seat, Structure};
@@ -161,8 +162,7 @@ fn slot_map(scalars: impl Iterator<Item = (Cell, Scalar, String)>) -> Vec<Slot> 
 fn constant_text(scalar: Scalar, bits: u64) -> String {
     let unused = 64 - scalar.bits;
     match (scalar.kind, scalar.bits) {
-        (ScalarKind::Float, 32) => format!("{:?}", f32::from_bits(bits as u32)),
-        (ScalarKind::Float, 64) => format!("{:?}", f64::from_bits(bits)),
+        (ScalarKind::Float, 32 | 64) => Float::new(bits, scalar.bits).to_string(),
         (ScalarKind::Float, _) => format!("{bits:#x}"),
         (ScalarKind::Int, _) => ((bits << unused) as i64 >> unused).to_string(),
         _ => bits.to_string(),

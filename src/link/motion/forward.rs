@@ -9,6 +9,7 @@ use super::taps::at_exit;
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Head, Terms};
 use crate::hash::FastMap;
+use crate::ir::number::is_finite;
 use crate::ir::{Builder, FunctionId, Mode, Op, Scalar, ShaderFlags, Stage, Value, VarFlags};
 use crate::link::exports::exported;
 use crate::link::lanes::{Lane, Lanes, Need, Outcome};
@@ -18,7 +19,6 @@ use crate::link::propagate::arrive_alike;
 use crate::link::reads::{replace_reads, store_ports};
 use crate::link::stage::{Edit, Linking};
 use crate::link::LinkOptions;
-use crate::opt::fold::is_finite;
 
 /// `terms` are the producer's, if they are at hand. Returns whether the consumer changed.
 pub(in crate::link) fn move_forwards(

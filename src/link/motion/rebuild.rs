@@ -12,12 +12,13 @@ use crate::analysis::flow::Flow;
 use crate::analysis::sets::Sets;
 use crate::analysis::terms::{Head, TermId, Terms};
 use crate::hash::FastMap;
+use crate::ir::fold::portable_float;
 use crate::ir::{InstFlags, Op, Scalar};
 use crate::link::stage::Linking;
-use crate::opt::fold::float;
 
 /// A step with a larger constant may shift or magnify the rounding of interpolation into view.
-const LARGEST_CONSTANT: f64 = 1024.0;
+const LARGEST_CONSTANT: i64 = 1024f32.to_bits() as i64;
+const SMALLEST_DIVISOR: i64 = 0.0009765625f32.to_bits() as i64;
 
 /// Lanes that are written at the same places and interpolated alike.
 pub(super) struct Family {
@@ -155,11 +156,11 @@ impl Family {
 
 fn is_safe(terms: &Terms, sight: &mut Sight, step: &Step) -> bool {
     let magnitude = |operand: TermId| match terms[operand].head {
-        Head::Const(bits) => Some(float(bits, 32).map_or(f64::INFINITY, f64::abs)),
+        Head::Const(bits) => Some(portable_float(bits, 32).map_or(i64::MAX, |float| float.rank().abs())),
         _ => None,
     };
     let divides_safely =
-        step.op != Op::FDiv || magnitude(step.operands[1]).is_some_and(|divisor| divisor * LARGEST_CONSTANT >= 1.0);
+        step.op != Op::FDiv || magnitude(step.operands[1]).is_some_and(|divisor| divisor >= SMALLEST_DIVISOR);
     let is_usable = |&operand: &TermId| match magnitude(operand) {
         Some(magnitude) => magnitude <= LARGEST_CONSTANT,
         None => terms[operand].head != Head::Undefined && (!terms.is_uniform(operand) || sight.allows(terms, operand)),

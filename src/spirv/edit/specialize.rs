@@ -3,11 +3,11 @@
 use super::reach::Reach;
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
+use crate::ir::number::{sign_extend, truncate, Float};
 use crate::ir::Stage;
 use crate::link::LinkOptions;
-use crate::spirv::binary::{push, sign_extend, truncate, Raw, HEADER_WORDS};
+use crate::spirv::binary::{push, Raw, HEADER_WORDS};
 use crate::spirv::generated::{decoration, op};
-use crate::spirv::half;
 use crate::spirv::module::{Module, Section};
 
 /// The scalar specialization constants, each with its `SpecId`.
@@ -109,9 +109,7 @@ fn parse_bool(text: &str) -> Option<u64> {
 
 fn parse_float(text: &str, ty: Raw) -> Option<u64> {
     match ty.tail(2) {
-        [16] => Some(half::from_f64(text.parse().ok()?).into()),
-        [32] => Some(text.parse::<f32>().ok()?.to_bits().into()),
-        [64] => Some(text.parse::<f64>().ok()?.to_bits()),
+        &[width @ (16 | 32 | 64)] => Some(Float::parse(text, width as u8)?.bits),
         _ => None,
     }
 }

@@ -1,10 +1,9 @@
 //! Constants, and other floating values that the module lacks.
 
 use super::{Typed, Writer};
+use crate::ir::number::{sign_extend, truncate, Float};
 use crate::ir::{Handle, Op, Scalar, ScalarKind, TypeId, Value, VarId};
-use crate::spirv::binary::{sign_extend, truncate};
 use crate::spirv::generated::op;
-use crate::spirv::half;
 
 /// A value that is declared outside functions.
 #[derive(Clone, Copy)]
@@ -92,8 +91,8 @@ impl Writer<'_, '_> {
             let literals = self.shader.literals(value);
             let bits = match (literals[index.min(literals.len() - 1)], scalar.kind) {
                 (bits, _) if own_width == scalar.bits => bits,
-                (bits, ScalarKind::Float) => half::to_f32(bits as u16).to_bits().into(),
-                (bits, ScalarKind::Int) => truncate(sign_extend(bits, own_width.into()) as u64, scalar.bits.into()),
+                (bits, ScalarKind::Float) => Float::new(bits, own_width).convert(scalar.bits).bits,
+                (bits, ScalarKind::Int) => truncate(sign_extend(bits, own_width) as u64, scalar.bits),
                 (bits, _) => bits,
             };
             *part = self.scalar_constant(scalar, bits);
@@ -125,7 +124,7 @@ impl Writer<'_, '_> {
     fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> u32 {
         let ty = self.shader.types.scalar(scalar);
         let ty = Some(self.type_id(ty));
-        let bits = if scalar.kind == ScalarKind::Int { sign_extend(bits, scalar.bits.into()) as u64 } else { bits };
+        let bits = if scalar.kind == ScalarKind::Int { sign_extend(bits, scalar.bits) as u64 } else { bits };
         match scalar.bits {
             1 => self.edits.intern(if bits == 0 { op::ConstantFalse } else { op::ConstantTrue }, ty, &[]),
             64 => self.edits.intern(op::Constant, ty, &[bits as u32, (bits >> 32) as u32]),

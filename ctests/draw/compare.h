@@ -3,6 +3,7 @@
 
 #include "../pipelines/files.h"
 #include "picture.h"
+#include "setup.h"
 
 #include <functional>
 
@@ -11,7 +12,7 @@ enum class Verdict {
     Trivial,  // linking kept the picture, but it shows too little to say much
     NotDrawn, // the driver or these tools cannot draw even the original
     Differs,  // linking changed the picture
-    Failed,   // linking failed, or its result brought a validation message, a crash or a hang
+    Failed,   // linking failed, or its result brought a validation message, undefined behaviour, a crash or a hang
 };
 
 struct Outcome {
@@ -25,5 +26,13 @@ const char *name_of(Verdict verdict);
 
 using Linker = std::function<Pipeline(const Pipeline &)>;
 
-// Works in a process of its own, so that a crash or hang ends only this case.
-Outcome compare(const Pipeline &pipeline, const Linker &link, bool shared_resources, Tolerance tolerance);
+// One way to link, and what the application has then promised.
+struct Trial {
+    Linker link;
+    Setup setup = {};
+    std::string name = "";
+};
+
+// Stops at the first trial that differs or fails. Works in a process of its own, so that a crash or
+// hang ends only this case.
+Outcome compare(const Pipeline &pipeline, const std::vector<Trial> &trials, Tolerance tolerance);

@@ -1,13 +1,55 @@
 #include "device.h"
 
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <set>
 #include <stdexcept>
 #include <vector>
+
+static const char DRIVER[] = SOURCE_ROOT "/target/tools/mesa/usr/share/vulkan/icd.d/lvp_icd.json";
+static const char LAYER[] = SOURCE_ROOT "/target/tools/conda/share/vulkan/explicit_layer.d";
+
+bool has_driver_and_layer()
+{
+    return std::filesystem::exists(DRIVER) && std::filesystem::exists(LAYER);
+}
+
+static void set_environment(Checks checks)
+{
+    const char *const settings[][2] = {
+        {"VK_DRIVER_FILES", DRIVER},
+        {"VK_LAYER_PATH", LAYER},
+        {"VK_LOADER_LAYERS_DISABLE", "~implicit~"},
+        // With more threads, shaders that use atomics would draw differently from run to run.
+        {"LP_NUM_THREADS", "1"},
+        // Compiling takes far longer than drawing so few pixels.
+        {"GALLIVM_PERF", "nopt"},
+        {"MESA_SHADER_CACHE_DISABLE", "true"},
+        {"VK_LAYER_CHECK_SHADERS_CACHING", "false"},
+        {"VK_LAYER_ENABLE_MESSAGE_LIMIT", "false"},
+        {"VK_LAYER_VALIDATE_CORE", checks == Checks::Calls ? "true" : "false"},
+        {"VK_LAYER_GPUAV_ENABLE", checks == Checks::Shaders ? "true" : "false"},
+        // Skips an access that it complains of, which could crash the driver.
+        {"VK_LAYER_GPUAV_SAFE_MODE", "true"},
+    };
+    for (const auto &[name, value] : settings)
+        setenv(name, value, true);
+}
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL keep_first(VkDebugUtilsMessageSeverityFlagBitsEXT,
                                                  VkDebugUtilsMessageTypeFlagsEXT,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
 {
+    static const std::set<std::string> harmless = {
+        "WARNING-Setting-Limit-Adjusted",
+        // These give an undefined value, which matters only if the picture shows it.
+        "SPIRV-Sanitizer-Pow",
+        "SPIRV-Sanitizer-Atan2",
+        "SPIRV-Sanitizer-Fminmax",
+    };
+    if (data->pMessageIdName && harmless.count(data->pMessageIdName))
+        return VK_FALSE;
     std::string &complaint = *static_cast<std::string *>(user);
     if (complaint.empty())
         complaint = data->pMessage;
@@ -35,7 +77,7 @@ VkInstance Device::make_instance()
     info.ppEnabledExtensionNames = &extension;
     VkInstance instance;
     if (vkCreateInstance(&info, nullptr, &instance) != VK_SUCCESS)
-        throw std::runtime_error("cannot start Vulkan: install lavapipe and the validation layer");
+        throw std::runtime_error("cannot start Vulkan: run scripts/install-tools");
 
     // Performance hints are left out: an output that nothing reads is one, and is what we start from.
     auto listener = vk<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
@@ -63,7 +105,7 @@ static VkPhysicalDevice find_lavapipe(VkInstance instance)
         if (std::strstr(properties.deviceName, "llvmpipe"))
             return device;
     }
-    throw std::runtime_error("no lavapipe device: install Mesa's Vulkan drivers");
+    throw std::runtime_error("no lavapipe device: run scripts/install-tools");
 }
 
 // Turns on every core feature that the driver has, since any shader may come.
@@ -71,6 +113,7 @@ void Device::make_device()
 {
     auto feedback = vk<VkPhysicalDeviceTransformFeedbackFeaturesEXT>(
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT);
+    auto mesh = vk<VkPhysicalDeviceMeshShaderFeaturesEXT>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
     auto core13 = vk<VkPhysicalDeviceVulkan13Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
     auto core12 = vk<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
     auto core11 = vk<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
@@ -79,24 +122,27 @@ void Device::make_device()
     core11.pNext = &core12;
     core12.pNext = &core13;
     core13.pNext = &feedback;
+    feedback.pNext = &mesh;
     vkGetPhysicalDeviceFeatures2(physical, &features);
 
     const float priority = 1;
     auto queue_info = vk<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
     queue_info.queueCount = 1;
     queue_info.pQueuePriorities = &priority;
-    const char *extension = VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME;
+    const char *extensions[] = {VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME, VK_EXT_MESH_SHADER_EXTENSION_NAME};
     auto info = vk<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features;
-    info.queueCreateInfoCount = info.enabledExtensionCount = 1;
+    info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue_info;
-    info.ppEnabledExtensionNames = &extension;
+    info.enabledExtensionCount = std::size(extensions);
+    info.ppEnabledExtensionNames = extensions;
     check(vkCreateDevice(physical, &info, nullptr, &handle));
     vkGetDeviceQueue(handle, 0, 0, &queue);
 }
 
-Device::Device()
+Device::Device(Checks checks)
 {
+    set_environment(checks);
     physical = find_lavapipe(make_instance());
     make_device();
 
@@ -191,6 +237,9 @@ void Device::run(const std::function<void(VkCommandBuffer)> &record)
     auto submit = vk<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
     submit.commandBufferCount = 1;
     submit.pCommandBuffers = &commands;
-    check(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
-    check(vkQueueWaitIdle(queue));
+    VkResult result = vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE);
+    if (result == VK_SUCCESS)
+        result = vkQueueWaitIdle(queue);
+    if (result != VK_SUCCESS)
+        check(result);
 }

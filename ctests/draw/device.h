@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vulkan/vulkan.h>
 
 // Makes a zeroed Vulkan structure with its type set.
@@ -31,19 +32,31 @@ struct Image {
     VkImageSubresourceRange whole() const { return {aspect, 0, info.mipLevels, 0, info.arrayLayers}; }
 };
 
+enum class Checks {
+    Calls,   // the layer's usual ones
+    Shaders, // only what instrumented shaders find as they run
+};
+
+// Whether scripts/install-tools has put the driver and the layer in place.
+bool has_driver_and_layer();
+
 class Device
 {
 public:
-    Device();
+    explicit Device(Checks checks);
     Device(const Device &) = delete;
 
     // Throws if a call failed or the validation layer has complained. Going on after that could crash the driver.
     void check(VkResult result = VK_SUCCESS) const;
 
+    // Gives the layer's first complaint, if it has one, and forgets it.
+    std::string take_complaint() { return std::exchange(complaint, {}); }
+
     Buffer make_buffer(size_t size, VkBufferUsageFlags usage);
     Image make_image(VkImageCreateInfo info, VkImageViewType view_type);
 
     // Records commands, runs them and waits. Their writes are visible to the host and to later commands.
+    // A complaint that arises while they run is left for the caller.
     void run(const std::function<void(VkCommandBuffer)> &record);
 
     VkDevice handle;

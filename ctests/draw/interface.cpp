@@ -8,6 +8,9 @@
 // Above every integer that a scene holds, so that seeded indices stay in range.
 static const uint32_t UNSIZED_LENGTH = 64, UNSIZED_DESCRIPTORS = 4;
 
+static const VkShaderStageFlags TESSELLATION =
+    VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+
 [[noreturn]] static void unsupported(const std::string &what)
 {
     throw std::runtime_error("this tool cannot supply " + what);
@@ -48,20 +51,21 @@ static VkImageViewType view_type_of(spvc_type image)
 namespace
 {
 
-// Adds what one module needs to an interface.
+// Adds what one stage needs to an interface.
 class Reflector
 {
 public:
-    Reflector(const Module &module, Interface &result) : result(result)
+    Reflector(const Stage &code, Interface &result) : result(result), stage(code.flag)
     {
         spvc_context created;
         if (spvc_context_create(&created) != SPVC_SUCCESS)
             throw std::bad_alloc();
         context.reset(created);
         spvc_parsed_ir ir;
-        check(spvc_context_parse_spirv(created, module.words.data(), module.words.size(), &ir));
+        check(spvc_context_parse_spirv(created, code.words.data(), code.words.size(), &ir));
         check(
             spvc_context_create_compiler(created, SPVC_BACKEND_NONE, ir, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler));
+        check(spvc_compiler_set_entry_point(compiler, code.entry.c_str(), SpvExecutionModel(code.model)));
         spvc_set active;
         check(spvc_compiler_get_active_interface_variables(compiler, &active));
         check(spvc_compiler_create_shader_resources_for_active_variables(compiler, &used, active));
@@ -133,22 +137,15 @@ private:
 
     void add_stage()
     {
-        const spvc_entry_point *entries;
         size_t count;
-        check(spvc_compiler_get_entry_points(compiler, &entries, &count));
-        if (count != 1 || entries->execution_model > SpvExecutionModelFragment)
-            unsupported("mesh stages, or a choice among entry points");
-        // The five classic stages have their bits in the order of their execution models.
-        stage = static_cast<VkShaderStageFlagBits>(1 << entries->execution_model);
-        result.stages.push_back({stage, entries->name});
-
         const SpvExecutionMode *modes;
         check(spvc_compiler_get_execution_modes(compiler, &modes, &count));
         std::for_each(modes, modes + count, [&](SpvExecutionMode mode) { add_mode(mode); });
         spvc_compiler_update_active_builtins(compiler);
-        if (result.stages.size() == 2 &&
+        if (result.stages == VK_SHADER_STAGE_VERTEX_BIT &&
             spvc_compiler_has_active_builtin(compiler, SpvBuiltInPointCoord, SpvStorageClassInput))
             result.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+        result.stages |= stage;
     }
 
     void add_mode(SpvExecutionMode mode)
@@ -161,7 +158,7 @@ private:
         };
         if (mode == SpvExecutionModeXfb) {
             result.feedback = true;
-        } else if (mode == SpvExecutionModeOutputVertices && stage != VK_SHADER_STAGE_GEOMETRY_BIT) {
+        } else if (mode == SpvExecutionModeOutputVertices && stage & TESSELLATION) {
             // A shader doesn't say how large its input patch is. Most take as many vertices as they make.
             result.topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
             result.patch_vertices = std::max(4u, spvc_compiler_get_execution_mode_argument(compiler, mode));
@@ -258,18 +255,41 @@ private:
     }
 
     Interface &result;
+    const VkShaderStageFlagBits stage;
     std::unique_ptr<spvc_context_s, void (*)(spvc_context)> context{nullptr, spvc_context_destroy};
     spvc_compiler compiler;
     spvc_resources used, declared;
-    VkShaderStageFlagBits stage = VK_SHADER_STAGE_VERTEX_BIT;
 };
 
 } // namespace
 
-Interface reflect(const Pipeline &pipeline)
+static bool minds_samples(const Stage &stage)
+{
+    bool found = false;
+    for_each_instruction(stage.words, [&](uint32_t opcode, const uint32_t *operands, size_t) {
+        if (opcode == SpvOpCapability)
+            found |= operands[0] == SpvCapabilityInterpolationFunction;
+        if (opcode == SpvOpDecorate || opcode == SpvOpMemberDecorate) {
+            const uint32_t decoration = operands[opcode == SpvOpDecorate ? 1 : 2];
+            found |= decoration == SpvDecorationCentroid || decoration == SpvDecorationSample;
+        }
+    });
+    return found && stage.flag == VK_SHADER_STAGE_FRAGMENT_BIT;
+}
+
+Interface reflect(const std::vector<Stage> &stages, const Setup &setup)
 {
     Interface result;
-    for (const Module &module : pipeline.modules)
-        Reflector(module, result).run();
+    for (const Stage &stage : stages) {
+        Reflector(stage, result).run();
+        result.minds_samples |= minds_samples(stage);
+    }
+    if (!(result.stages & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)))
+        unsupported("a missing vertex or mesh shader");
+    for (const auto &[location, mask] : setup.color_masks)
+        if (result.colors.count(location))
+            result.colors[location].components &= mask;
+    if (setup.topology && !(result.stages & (TESSELLATION | VK_SHADER_STAGE_GEOMETRY_BIT)))
+        result.topology = *setup.topology;
     return result;
 }

@@ -1,10 +1,7 @@
 // What a pipeline needs from the application, found by reflection.
 #pragma once
 
-#include "../pipelines/files.h"
-
-#include <map>
-#include <vulkan/vulkan.h>
+#include "stages.h"
 
 enum class Number { Float, Double, Int, Uint };
 
@@ -42,24 +39,20 @@ struct Slot {
     uint32_t components = 0; // a mask
 };
 
-struct Stage {
-    VkShaderStageFlagBits flag;
-    std::string entry;
-};
-
 struct Interface {
-    std::vector<Stage> stages; // one for each module
+    VkShaderStageFlags stages = 0;
     std::map<uint32_t, Slot> attributes, colors;
-    std::map<std::pair<uint32_t, uint32_t>, Descriptor> descriptors; // by set and binding
+    std::map<Binding, Descriptor> descriptors;
     Block push_constants;
     VkShaderStageFlags push_constant_stages = 0;
     VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     uint32_t patch_vertices = 0;
     bool feedback = false;
+    bool minds_samples = false; // some input is interpolated elsewhere than at the pixel's centre
 };
 
 // Throws if the pipeline needs something that these tools cannot supply.
-Interface reflect(const Pipeline &pipeline);
+Interface reflect(const std::vector<Stage> &stages, const Setup &setup);
 
 // The format with one or four 32-bit channels of this kind.
 VkFormat format_of(Number number, uint32_t channels = 4);

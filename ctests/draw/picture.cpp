@@ -16,10 +16,11 @@ static bool is_nontrivial_plane(const Plane &plane)
             continue;
         for (double &value : color)
             value = std::round(value * 256);
-        colors.insert(color);
+        if (colors.size() < 16)
+            colors.insert(color);
         drawn++;
     }
-    return plane.is_color && drawn * 20 >= plane.values.size() / plane.channels && colors.size() >= 16;
+    return plane.is_picture && drawn * 20 >= plane.values.size() / plane.channels && colors.size() >= 16;
 }
 
 bool is_nontrivial(const Picture &picture)

@@ -12,13 +12,13 @@ const float CLEAR = 12345;
 struct Plane {
     std::string name;
     size_t channels;
-    bool is_color;
+    bool is_picture; // a colour target, or depth if there is no fragment shader
     std::vector<double> values;
 };
 
 using Picture = std::vector<Plane>;
 
-// Whether a colour target has finite values in a twentieth of its pixels, and 16 colours among them
+// Whether such a target has finite values in a twentieth of its pixels, and 16 colours among them
 // that differ by 1/256 or more.
 bool is_nontrivial(const Picture &picture);
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-static const uint32_t FEEDBACK_BUFFERS = 4, FEEDBACK_BYTES = 1 << 14;
+static const uint32_t FEEDBACK_BUFFERS = 4, FEEDBACK_BYTES = 1 << 14, MESH_WORKGROUPS = 4;
 
 static uint32_t count_vertices(const Interface &interface)
 {
@@ -12,8 +12,11 @@ static uint32_t count_vertices(const Interface &interface)
     return interface.attributes.empty() && !interface.patch_vertices ? 3 : 96;
 }
 
-Renderer::Renderer(Device &device, const Interface &interface, bool shared_resources)
-    : device(device), interface(interface), resources(device, interface, shared_resources),
+Renderer::Renderer(Device &device, const Interface &interface, const Visibility &visibility)
+    : device(device), interface(interface), resources(device, interface, visibility),
+      // With one sample, its position, the centroid and the centre are all the same.
+      samples(interface.minds_samples && resources.input_attachments.empty() ? VK_SAMPLE_COUNT_4_BIT
+                                                                             : VK_SAMPLE_COUNT_1_BIT),
       vertex_count(count_vertices(interface)),
       vertices(device.make_buffer((interface.attributes.size() + 1) * vertex_count * VECTOR_BYTES,
                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT))
@@ -32,11 +35,14 @@ Renderer::Renderer(Device &device, const Interface &interface, bool shared_resou
 
 void Renderer::add_target(const std::string &name, Slot slot, VkFormat format, VkImageUsageFlags usage)
 {
-    const Image image =
-        device.make_image(plain_image(format, SIDE, usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT), VK_IMAGE_VIEW_TYPE_2D);
-    const size_t pixel_bytes = image.aspect == VK_IMAGE_ASPECT_COLOR_BIT ? VECTOR_BYTES : sizeof(float);
-    targets.push_back(
-        {name, slot, image, device.make_buffer(SIDE * SIDE * pixel_bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT)});
+    const bool is_color = usage == VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    VkImageCreateInfo info = plain_image(format, SIDE, usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+    info.samples = samples;
+    const Image image = device.make_image(info, VK_IMAGE_VIEW_TYPE_2D);
+    info.samples = VK_SAMPLE_COUNT_1_BIT;
+    const Image resolved = is_color && samples != info.samples ? device.make_image(info, VK_IMAGE_VIEW_TYPE_2D) : image;
+    const size_t bytes = SIDE * SIDE * (is_color ? VECTOR_BYTES : sizeof(float));
+    targets.push_back({name, slot, image, resolved, device.make_buffer(bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT)});
 }
 
 void Renderer::make_render_pass()
@@ -50,9 +56,12 @@ void Renderer::make_render_pass()
         views.push_back(image.view);
         return VkAttachmentReference{uint32_t(views.size() - 1), VK_IMAGE_LAYOUT_GENERAL};
     };
-    std::vector<VkAttachmentReference> outputs, inputs;
+    std::vector<VkAttachmentReference> outputs, resolves, inputs;
     for (const Target &target : targets)
         outputs.push_back(attach(target.image, VK_ATTACHMENT_LOAD_OP_CLEAR));
+    for (const Target &target : targets)
+        if (target.resolved.handle != target.image.handle)
+            resolves.push_back(attach(target.resolved, VK_ATTACHMENT_LOAD_OP_DONT_CARE));
     for (const auto &[index, image] : resources.input_attachments) {
         inputs.resize(index, {VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL});
         inputs.push_back(attach(image, VK_ATTACHMENT_LOAD_OP_LOAD));
@@ -63,6 +72,7 @@ void Renderer::make_render_pass()
     subpass.pInputAttachments = inputs.data();
     subpass.colorAttachmentCount = outputs.size() - 1;
     subpass.pColorAttachments = outputs.data();
+    subpass.pResolveAttachments = resolves.empty() ? nullptr : resolves.data();
     subpass.pDepthStencilAttachment = &outputs.back();
     auto pass = vk<VkRenderPassCreateInfo>(VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO);
     pass.attachmentCount = attachments.size();
@@ -80,11 +90,11 @@ void Renderer::make_render_pass()
     device.check(vkCreateFramebuffer(device.handle, &info, nullptr, &framebuffer));
 }
 
-static VkPipelineShaderStageCreateInfo make_stage(Device &device, const Module &module, const Stage &stage)
+static VkPipelineShaderStageCreateInfo make_stage(Device &device, const Stage &stage)
 {
     auto code = vk<VkShaderModuleCreateInfo>(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    code.codeSize = module.words.size() * sizeof(uint32_t);
-    code.pCode = module.words.data();
+    code.codeSize = stage.words.size() * sizeof(uint32_t);
+    code.pCode = stage.words.data();
     auto info = vk<VkPipelineShaderStageCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO);
     info.stage = stage.flag;
     info.pName = stage.entry.c_str();
@@ -92,11 +102,11 @@ static VkPipelineShaderStageCreateInfo make_stage(Device &device, const Module &
     return info;
 }
 
-VkPipeline Renderer::compile(const Pipeline &pipeline)
+VkPipeline Renderer::compile(const std::vector<Stage> &code)
 {
     std::vector<VkPipelineShaderStageCreateInfo> stages;
-    for (const Module &module : without_source_language(pipeline).modules)
-        stages.push_back(make_stage(device, module, interface.stages.at(stages.size())));
+    for (const Stage &stage : code)
+        stages.push_back(make_stage(device, stage));
 
     std::vector<VkVertexInputAttributeDescription> attributes;
     for (const auto &[location, slot] : interface.attributes)
@@ -133,7 +143,7 @@ VkPipeline Renderer::compile(const Pipeline &pipeline)
     depth.depthCompareOp = VK_COMPARE_OP_ALWAYS;
     auto multisample =
         vk<VkPipelineMultisampleStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
-    multisample.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
+    multisample.rasterizationSamples = samples;
 
     // Channels that the shader lacks would be undefined.
     std::vector<VkPipelineColorBlendAttachmentState> masks(targets.size() - 1);
@@ -203,7 +213,10 @@ void Renderer::record(VkCommandBuffer commands, VkPipeline pipeline, unsigned sc
         EXTENSION(vkCmdBindTransformFeedbackBuffersEXT)(commands, index, 1, &feedback[index].handle, &start, nullptr);
     if (interface.feedback)
         EXTENSION(vkCmdBeginTransformFeedbackEXT)(commands, 0, 0, nullptr, nullptr);
-    vkCmdDraw(commands, vertex_count, 1, 0, scene_index % 2);
+    if (interface.stages & VK_SHADER_STAGE_MESH_BIT_EXT)
+        EXTENSION(vkCmdDrawMeshTasksEXT)(commands, MESH_WORKGROUPS, 1, 1);
+    else
+        vkCmdDraw(commands, vertex_count, 1, 0, scene_index % 2);
     if (interface.feedback)
         EXTENSION(vkCmdEndTransformFeedbackEXT)(commands, 0, 0, nullptr, nullptr);
     vkCmdEndRenderPass(commands);
@@ -221,8 +234,9 @@ Picture Renderer::read_back(unsigned scene_index)
         for (const Target &target : targets) {
             const VkBufferImageCopy copy = {
                 0, 0, 0, {target.image.aspect, 0, 0, 1}, {0, 0, 0}, target.image.info.extent};
-            vkCmdCopyImageToBuffer(commands, target.image.handle, VK_IMAGE_LAYOUT_GENERAL, target.readback.handle, 1,
-                                   &copy);
+            if (target.resolved.info.samples == VK_SAMPLE_COUNT_1_BIT)
+                vkCmdCopyImageToBuffer(commands, target.resolved.handle, VK_IMAGE_LAYOUT_GENERAL,
+                                       target.readback.handle, 1, &copy);
         }
     });
     const std::string scene = "scene " + std::to_string(scene_index) + ", ";
@@ -230,7 +244,8 @@ Picture Renderer::read_back(unsigned scene_index)
     for (const Target &target : targets) {
         const bool is_color = target.image.aspect == VK_IMAGE_ASPECT_COLOR_BIT;
         const auto read = target.slot.number == Number::Float ? values_in<float> : values_in<int32_t>;
-        picture.push_back({scene + target.name, is_color ? 4u : 1u, is_color, read(target.readback)});
+        const bool is_picture = is_color || !(interface.stages & VK_SHADER_STAGE_FRAGMENT_BIT);
+        picture.push_back({scene + target.name, is_color ? 4u : 1u, is_picture, read(target.readback)});
     }
     for (const Buffer &buffer : feedback)
         picture.push_back({scene + "transform feedback", 1, false, values_in<float>(buffer)});
@@ -239,14 +254,21 @@ Picture Renderer::read_back(unsigned scene_index)
     return picture;
 }
 
-std::vector<Picture> Renderer::draw_scenes(const Pipeline &pipeline)
+void Renderer::draw(VkPipeline pipeline, unsigned scene_index, const std::set<Resources::Element> &unbound)
 {
-    const VkPipeline compiled = compile(pipeline);
+    fill(scene_index);
+    resources.write_sets(unbound);
+    device.run([&](VkCommandBuffer commands) { record(commands, pipeline, scene_index); });
+}
+
+std::vector<Picture> Renderer::draw_scenes(const std::vector<Stage> &stages)
+{
+    const VkPipeline pipeline = compile(stages);
     std::vector<Picture> pictures;
     for (unsigned scene = 0; scene < Scene::COUNT; scene++) {
-        fill(scene);
-        device.run([&](VkCommandBuffer commands) { record(commands, compiled, scene); });
+        draw(pipeline, scene);
         pictures.push_back(read_back(scene));
     }
+    device.check();
     return pictures;
 }

@@ -5,36 +5,48 @@
 static const uint32_t TEXTURE_LEVELS = 5, TEXTURE_SIDE = 1 << (TEXTURE_LEVELS - 1), TEXTURE_LAYERS = 4;
 static const uint32_t BUFFER_TEXELS = 256;
 
-Resources::Resources(Device &device, const Interface &interface, bool shared)
+Resources::Resources(Device &device, const Interface &interface, const Visibility &visibility)
     : device(device), interface(interface), push_constants((interface.push_constants.size + 3) / 4 * 4),
-      push_constant_stages(shared ? VkShaderStageFlags{VK_SHADER_STAGE_ALL_GRAPHICS} : interface.push_constant_stages)
+      push_constant_stages(interface.push_constant_stages | visibility.push_constants | visibility.everything)
 {
-    make_sets(shared);
+    make_layout(visibility);
     for (const auto &[place, descriptor] : interface.descriptors)
-        for (uint32_t element = 0; element < descriptor.count; element++)
-            supply(sets[place.first], place.second, element, descriptor);
+        for (uint32_t index = 0; index < descriptor.count; index++)
+            supply(place, index, descriptor);
 }
 
-void Resources::make_sets(bool shared)
+static VkDescriptorSetLayout make_set_layout(Device &device, const std::vector<VkDescriptorSetLayoutBinding> &bindings)
+{
+    std::vector<VkDescriptorBindingFlags> flags;
+    for (const VkDescriptorSetLayoutBinding &binding : bindings)
+        flags.push_back(binding.descriptorCount > 1 ? VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT : 0);
+    auto indexing = vk<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    auto info = vk<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
+    info.pNext = &indexing;
+    info.bindingCount = indexing.bindingCount = bindings.size();
+    info.pBindings = bindings.data();
+    indexing.pBindingFlags = flags.data();
+    VkDescriptorSetLayout layout;
+    device.check(vkCreateDescriptorSetLayout(device.handle, &info, nullptr, &layout));
+    return layout;
+}
+
+void Resources::make_layout(Visibility visibility)
 {
     std::vector<std::vector<VkDescriptorSetLayoutBinding>> bindings;
     std::vector<VkDescriptorPoolSize> sizes;
     for (const auto &[place, descriptor] : interface.descriptors) {
-        const bool everywhere = shared && descriptor.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-        const VkShaderStageFlags stages =
-            everywhere ? VkShaderStageFlags{VK_SHADER_STAGE_ALL_GRAPHICS} : descriptor.stages;
+        VkShaderStageFlags stages = descriptor.stages;
+        if (descriptor.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+            stages |= visibility.descriptors[place] | visibility.everything;
         bindings.resize(place.first + 1);
         bindings.back().push_back({place.second, descriptor.type, descriptor.count, stages, nullptr});
         sizes.push_back({descriptor.type, descriptor.count});
     }
+    for (const auto &set : bindings)
+        set_layouts.push_back(make_set_layout(device, set));
 
-    std::vector<VkDescriptorSetLayout> set_layouts;
-    for (const auto &set : bindings) {
-        auto info = vk<VkDescriptorSetLayoutCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
-        info.bindingCount = set.size();
-        info.pBindings = set.data();
-        device.check(vkCreateDescriptorSetLayout(device.handle, &info, nullptr, &set_layouts.emplace_back()));
-    }
     const VkPushConstantRange range = {push_constant_stages, 0, uint32_t(push_constants.size())};
     auto info = vk<VkPipelineLayoutCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
     info.setLayoutCount = set_layouts.size();
@@ -45,43 +57,57 @@ void Resources::make_sets(bool shared)
     if (set_layouts.empty())
         return;
 
-    auto pool = vk<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
-    pool.maxSets = set_layouts.size();
-    pool.poolSizeCount = sizes.size();
-    pool.pPoolSizes = sizes.data();
+    auto pool_info = vk<VkDescriptorPoolCreateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO);
+    pool_info.maxSets = set_layouts.size();
+    pool_info.poolSizeCount = sizes.size();
+    pool_info.pPoolSizes = sizes.data();
+    device.check(vkCreateDescriptorPool(device.handle, &pool_info, nullptr, &pool));
+}
+
+void Resources::supply(Binding place, uint32_t index, const Descriptor &descriptor)
+{
+    if (descriptor.count > 1)
+        array_elements.push_back(Element(writes.size()));
+    Write &write = writes.emplace_back(Write{place, index, descriptor.type});
+    switch (descriptor.type) {
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: write.buffer.buffer = make_buffer(descriptor).handle; break;
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+        write.texels = make_texel_view(descriptor, make_buffer(descriptor));
+        break;
+    case VK_DESCRIPTOR_TYPE_SAMPLER: write.image.sampler = make_sampler(descriptor); break;
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER: write.image.sampler = make_sampler(descriptor); [[fallthrough]];
+    default: write.image.imageView = make_texture(descriptor).view;
+    }
+}
+
+void Resources::write_sets(const std::set<Element> &unbound)
+{
+    if (!pool)
+        return;
+    // Only a new set has descriptors that were never written.
+    device.check(vkResetDescriptorPool(device.handle, pool, 0));
     auto allocation = vk<VkDescriptorSetAllocateInfo>(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
-    device.check(vkCreateDescriptorPool(device.handle, &pool, nullptr, &allocation.descriptorPool));
+    allocation.descriptorPool = pool;
     allocation.descriptorSetCount = set_layouts.size();
     allocation.pSetLayouts = set_layouts.data();
     sets.resize(set_layouts.size());
     device.check(vkAllocateDescriptorSets(device.handle, &allocation, sets.data()));
-}
 
-void Resources::supply(VkDescriptorSet set, uint32_t binding, uint32_t element, const Descriptor &descriptor)
-{
-    VkDescriptorBufferInfo buffer = {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
-    VkDescriptorImageInfo image = {VK_NULL_HANDLE, VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL};
-    VkBufferView texels = VK_NULL_HANDLE;
-    switch (descriptor.type) {
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: buffer.buffer = make_buffer(descriptor).handle; break;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER: texels = make_texel_view(descriptor, make_buffer(descriptor)); break;
-    case VK_DESCRIPTOR_TYPE_SAMPLER: image.sampler = make_sampler(descriptor); break;
-    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER: image.sampler = make_sampler(descriptor); [[fallthrough]];
-    default: image.imageView = make_texture(descriptor).view;
+    for (const Write &write : writes) {
+        auto info = vk<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
+        info.dstSet = sets[write.place.first];
+        info.dstBinding = write.place.second;
+        info.dstArrayElement = write.index;
+        info.descriptorCount = 1;
+        info.descriptorType = write.type;
+        info.pBufferInfo = &write.buffer;
+        info.pImageInfo = &write.image;
+        info.pTexelBufferView = &write.texels;
+        if (!unbound.count(Element(&write - writes.data())))
+            vkUpdateDescriptorSets(device.handle, 1, &info, 0, nullptr);
     }
-
-    auto write = vk<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
-    write.dstSet = set;
-    write.dstBinding = binding;
-    write.dstArrayElement = element;
-    write.descriptorCount = 1;
-    write.descriptorType = descriptor.type;
-    write.pBufferInfo = &buffer;
-    write.pImageInfo = &image;
-    write.pTexelBufferView = &texels;
-    vkUpdateDescriptorSets(device.handle, 1, &write, 0, nullptr);
     device.check();
 }
 

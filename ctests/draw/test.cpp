@@ -1,26 +1,20 @@
 // Linking leaves the examples' pictures as they are, and the comparison notices when it doesn't.
 #include "../pipelines/link.h"
-#include "compare.h"
+#include "expect.h"
 
-#include <cstdio>
-#include <cstring>
 #include <set>
 #include <spirv/unified1/spirv.h>
 
 static std::filesystem::path examples;
-static int failures;
 
 static Pipeline example(const char *name)
 {
     return load_pipelines(examples / name).at(0);
 }
 
-static void expect(const std::string &what, const Outcome &outcome, Verdict verdict, const char *detail = "")
+static Outcome compare(const Pipeline &pipeline, const Linker &link, bool shared_resources, Tolerance tolerance)
 {
-    const bool passed = outcome.verdict == verdict && std::strstr(outcome.detail, detail);
-    std::printf("%s %s: %s %s\n", passed ? "ok  " : "FAIL", what.c_str(), name_of(outcome.verdict),
-                passed ? "" : outcome.detail);
-    failures += !passed;
+    return compare(pipeline, {{link, shared_resources ? parse_setup({"--shared-resources"}) : Setup{}}}, tolerance);
 }
 
 static Pipeline with_flat_inputs(Pipeline pipeline, const std::set<uint32_t> &locations)
@@ -103,14 +97,16 @@ int main(int argc, char **argv)
         return 2;
     }
     examples = argv[1];
+    if (!has_driver_and_layer())
+        return SKIPPED;
 
-    // Debian 12's lavapipe has neither mesh shaders nor 16-bit varyings.
-    for (const char *name :
-         {"basic", "interpolation", "aggregates", "64bit", "tessellation", "geometry", "feedback", "uniforms"}) {
+    // Lavapipe has no 16-bit varyings.
+    for (const char *name : {"basic", "interpolation", "aggregates", "64bit", "tessellation", "geometry", "mesh",
+                             "feedback", "uniforms"}) {
         expect_same(name, SLK_LINK_NO_PROPAGATE, EXACT);
         expect_same(name, ALL_OPTIMIZATIONS, ROUNDING);
     }
-    for (const char *name : {"interpolation", "aggregates", "64bit", "tessellation", "feedback"})
+    for (const char *name : {"interpolation", "aggregates", "64bit", "tessellation", "mesh", "feedback"})
         expect_same(name, 0, EXACT);
     expect_same("basic", 0, EXACT, {4});
     expect_same("geometry", 0, EXACT, {3});

@@ -1,39 +1,71 @@
 // Draws every pipeline in some folders before and after linking, and compares the pictures.
-#include "../pipelines/link.h"
+#include "command.h"
 #include "compare.h"
+#include "device.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <map>
+#include <iterator>
+#include <sstream>
 
-static const std::map<std::string, uint32_t> FLAGS = {
-    {"--no-pack", SLK_LINK_NO_PACK},
-    {"--no-propagate", SLK_LINK_NO_PROPAGATE},
-    {"--move-code", SLK_LINK_MOVE_CODE},
-    {"--shared-resources", SLK_LINK_SHARED_RESOURCES},
-    {"--freeze-spec", SLK_LINK_FREEZE_SPECIALIZATIONS},
+static const char USAGE[] =
+    "usage: draw [--linker COMMAND] [--variant OPTIONS]... [OPTION OF LINK]... FOLDER...\n"
+    "  --linker COMMAND   what links, such as 'stagelink link' (default: this checkout's command, through cargo)\n"
+    "  --variant OPTIONS  link once for each variant, with these options added\n";
+
+struct Arguments {
+    Command linker = {"cargo run --quiet --manifest-path '" SOURCE_ROOT "/Cargo.toml' -- link", {}};
+    std::vector<std::string> variants, folders;
 };
 
-static int usage()
+static Arguments parse_arguments(int argc, char **argv)
 {
-    std::fputs("usage: draw", stderr);
-    for (const auto &flag : FLAGS)
-        std::fprintf(stderr, " [%s]", flag.first.c_str());
-    std::fputs(" FOLDER...\n", stderr);
-    return 2;
+    Arguments arguments;
+    for (int at = 1; at < argc; at++) {
+        const std::string argument = argv[at];
+        if (argument == "--linker" && at + 1 < argc)
+            arguments.linker.program = argv[++at];
+        else if (argument == "--variant" && at + 1 < argc)
+            arguments.variants.push_back(argv[++at]);
+        else if (std::filesystem::is_directory(argument))
+            arguments.folders.push_back(argument);
+        else if (argument[0] == '-' || (at > 1 && argv[at - 1][0] == '-'))
+            arguments.linker.options.push_back(argument);
+        else
+            throw std::runtime_error(argument + " is no folder");
+    }
+    if (arguments.variants.empty())
+        arguments.variants.emplace_back();
+    return arguments;
 }
 
-static bool draw_all(const std::vector<std::string> &folders, uint32_t flags)
+static void append_words(std::vector<std::string> &words, const std::string &text)
 {
-    const auto link = [&](const Pipeline &pipeline) { return link_pipeline(pipeline, flags); };
+    std::istringstream stream(text);
+    words.insert(words.end(), std::istream_iterator<std::string>(stream), {});
+}
+
+static Trial make_trial(Command linker, const std::string &variant)
+{
+    append_words(linker.options, variant);
+    linker.check_options();
+    std::vector<std::string> options;
+    append_words(options, linker.program);
+    options.insert(options.end(), linker.options.begin(), linker.options.end());
+    return {linker, parse_setup(options), variant};
+}
+
+static bool draw_all(const std::vector<std::string> &folders, const std::vector<Trial> &trials)
+{
     std::map<Verdict, size_t> counts;
     size_t exact = 0, outliers = 0;
     double largest_error = 0;
+    const size_t fewest_stages = trials.front().setup.no_fragment ? 1 : 2;
     for (const std::string &folder : folders)
-        for (const Pipeline &pipeline : load_pipelines(folder)) {
-            const Outcome outcome = compare(pipeline, link, flags & SLK_LINK_SHARED_RESOURCES, ROUNDING);
+        for (const Pipeline &pipeline : load_pipelines(folder, fewest_stages)) {
+            const Outcome outcome = compare(pipeline, trials, ROUNDING);
             counts[outcome.verdict]++;
-            if (outcome.verdict != Verdict::Same || outcome.outliers > 0)
+            if (outcome.verdict != Verdict::Same || outcome.detail[0])
                 std::printf("%-9s  %s  %s\n", name_of(outcome.verdict), pipeline.name.c_str(), outcome.detail);
             if (outcome.verdict == Verdict::Same) {
                 exact += outcome.largest_error == 0 && outcome.outliers == 0;
@@ -51,17 +83,17 @@ static bool draw_all(const std::vector<std::string> &folders, uint32_t flags)
 
 int main(int argc, char **argv)
 try {
-    std::vector<std::string> folders;
-    uint32_t flags = 0;
-    for (const std::string &argument : std::vector<std::string>(argv + 1, argv + argc)) {
-        if (FLAGS.count(argument))
-            flags |= FLAGS.at(argument);
-        else if (argument[0] == '-')
-            return usage();
-        else
-            folders.push_back(argument);
+    const Arguments arguments = parse_arguments(argc, argv);
+    if (arguments.folders.empty()) {
+        std::fputs(USAGE, stderr);
+        return 2;
     }
-    return folders.empty() ? usage() : !draw_all(folders, flags);
+    if (!has_driver_and_layer())
+        throw std::runtime_error("the driver or the validation layer is missing: run scripts/install-tools");
+    std::vector<Trial> trials;
+    for (const std::string &variant : arguments.variants)
+        trials.push_back(make_trial(arguments.linker, variant));
+    return !draw_all(arguments.folders, trials);
 } catch (const std::exception &error) {
     std::fprintf(stderr, "draw: %s\n", error.what());
     return 2;

@@ -9,7 +9,7 @@
 
 namespace fs = std::filesystem;
 
-static std::vector<uint32_t> read_words(const fs::path &path)
+std::vector<uint32_t> read_words(const fs::path &path)
 {
     std::vector<uint32_t> words(fs::file_size(path) / sizeof(uint32_t));
     std::ifstream file(path, std::ios::binary);
@@ -18,7 +18,21 @@ static std::vector<uint32_t> read_words(const fs::path &path)
     return words;
 }
 
-std::vector<Pipeline> load_pipelines(const fs::path &folder)
+void write_words(const fs::path &path, const std::vector<uint32_t> &words)
+{
+    std::ofstream file(path, std::ios::binary);
+    if (!file.write(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t)).flush())
+        throw std::runtime_error("cannot write " + path.string());
+}
+
+static size_t count_entry_points(const Module &module)
+{
+    size_t count = 0;
+    for_each_instruction(module.words, [&](uint32_t opcode, auto, size_t) { count += opcode == SpvOpEntryPoint; });
+    return count;
+}
+
+std::vector<Pipeline> load_pipelines(const fs::path &folder, size_t fewest_stages)
 {
     static const std::array<std::string, 7> stages = {"vert", "tesc", "tese", "geom", "task", "mesh", "frag"};
     std::map<fs::path, std::map<size_t, fs::path>> groups;
@@ -33,11 +47,11 @@ std::vector<Pipeline> load_pipelines(const fs::path &folder)
 
     std::vector<Pipeline> pipelines;
     for (const auto &[name, files] : groups) {
-        if (files.size() < 2)
-            continue;
-        pipelines.push_back({name.string(), {}});
+        Pipeline pipeline = {name.string(), {}};
         for (const auto &[stage, path] : files)
-            pipelines.back().modules.push_back({stages[stage], read_words(path)});
+            pipeline.modules.push_back({stages[stage], read_words(path)});
+        if (files.size() >= fewest_stages || count_entry_points(pipeline.modules.front()) >= fewest_stages)
+            pipelines.push_back(pipeline);
     }
     if (pipelines.empty())
         throw std::runtime_error(folder.string() +

@@ -16,9 +16,12 @@ struct Pipeline {
     std::vector<Module> modules; // in pipeline order
 };
 
+std::vector<uint32_t> read_words(const std::filesystem::path &path);
+void write_words(const std::filesystem::path &path, const std::vector<uint32_t> &words);
+
 // Loads the pipelines at any depth below a folder, sorted by name. The files `[NAME.]STAGE.spv`
-// that share a folder and a NAME are one pipeline, if there are at least two.
-std::vector<Pipeline> load_pipelines(const std::filesystem::path &folder);
+// that share a folder and a NAME are one pipeline, if they have enough entry points between them.
+std::vector<Pipeline> load_pipelines(const std::filesystem::path &folder, size_t fewest_stages = 2);
 
 // Calls `visit(opcode, operands, operand_count)` for each whole instruction of a module.
 template <class Words, class Visit> void for_each_instruction(Words &words, Visit visit)

@@ -1,0 +1,42 @@
+// What the options of `stagelink link` say about the application's side of a pipeline.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+#include <vulkan/vulkan.h>
+
+struct EntryChoice {
+    VkShaderStageFlags stages;
+    std::string name;
+};
+
+struct Specialization {
+    VkShaderStageFlags stage;
+    uint32_t id;
+    std::string value; // only the module knows its type
+};
+
+// A descriptor's set and binding.
+using Binding = std::pair<uint32_t, uint32_t>;
+
+// The stages that may see a resource, beside those that use it.
+struct Visibility {
+    VkShaderStageFlags everything = 0, push_constants = 0;
+    std::map<Binding, VkShaderStageFlags> descriptors;
+};
+
+struct Setup {
+    Visibility visibility;
+    // The options behind the fields below. Setups that agree in this give the same picture.
+    std::string state;
+    std::vector<EntryChoice> entries;
+    std::vector<Specialization> specializations;
+    bool no_fragment = false;
+    std::map<uint32_t, VkColorComponentFlags> color_masks; // by location
+    std::optional<VkPrimitiveTopology> topology;
+};
+
+// Passes over the options that concern only the linker. Throws if one of the others is malformed.
+Setup parse_setup(const std::vector<std::string> &options);

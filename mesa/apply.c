@@ -191,25 +191,27 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
     }
 }
 
-slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after)
+slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after, slkn_pass pass)
 {
     slkn_applier a = {
         .memory = before->memory,
         .before = before,
         .desc = after,
+        .pass = pass,
         .b = {.shader = before->nir},
         .variables = ralloc_array(before->memory, nir_variable *, after->variable_count),
         .values = ralloc_array(before->memory, slkn_value, after->inst_count),
         .built_in = rzalloc_array(before->memory, nir_block *, after->inst_count),
     };
     util_dynarray_init(&a.sources, a.memory);
+    slkn_note_outputs(&a);
     a.changed = slkn_apply_info(before->nir, &before->desc.info, &after->info);
     slkn_apply_variables(&a);
     uint32_t next_block = 0;
     for (uint32_t function = 0; function < after->function_count; function++)
         apply_function(&a, function, &next_block);
     if (a.changed)
-        slkn_apply_masks(before->nir, &after->info.masks);
+        slkn_apply_masks(&a);
     return (slkn_outcome){a.changed, a.adds_temporaries};
 }
 

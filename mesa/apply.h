@@ -19,10 +19,21 @@ typedef struct slkn_value {
     struct slkn_value *parts;
 } slkn_value;
 
+/* What the pass did, where that changes the meaning of a new lowered access. */
+typedef enum slkn_pass {
+    SLKN_KEEPS_SLOTS,
+    SLKN_MOVES_VARYINGS,
+    SLKN_LOWERS_VARIABLES,
+} slkn_pass;
+
+typedef struct slkn_outputs slkn_outputs;
+
 typedef struct slkn_applier {
     void *memory;
     const slkn_converter *before;
     const slk_shader_desc *desc;
+    slkn_pass pass;
+    slkn_outputs *outputs;
     nir_builder b;
     nir_variable **variables;
     slkn_value *values;
@@ -43,7 +54,7 @@ typedef struct slkn_outcome {
 /* NULL if NIR can express the result, or else why not. */
 const char *slkn_check_result(void *memory, const slk_shader_desc *after);
 /* Cannot fail on a result that passed that check. Frees nothing, as other stages may copy from it. */
-slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after);
+slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after, slkn_pass pass);
 /* Brings all else in a changed shader up to date, once every stage has been applied. */
 void slkn_finish(nir_shader *nir, slkn_outcome outcome);
 
@@ -52,6 +63,17 @@ void slkn_finish(nir_shader *nir, slkn_outcome outcome);
 void slkn_apply_variables(slkn_applier *a);
 /* Stores the initializers of the function's new variables, at the cursor. */
 void slkn_store_initializers(slkn_applier *a, uint32_t function);
+
+/* outputs.c */
+
+/* Must come before any change to the code. */
+void slkn_note_outputs(slkn_applier *a);
+/* Completes a new load or store of an output. Returns false for a store that nothing would see. */
+bool slkn_restore_output(slkn_applier *a, nir_intrinsic_instr *access, const slk_qualifiers *io);
+
+/* masks.c */
+
+void slkn_apply_masks(const slkn_applier *a);
 
 /* values.c */
 

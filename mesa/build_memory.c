@@ -132,6 +132,17 @@ static void set_uniform_range(slkn_applier *a, nir_intrinsic_instr *load, unsign
     nir_intrinsic_set_range(load, range);
 }
 
+/* nir_lower_io gives some of a variable's qualifiers only to its loads, and some only to its stores. */
+static slk_io qualifiers_to_lower(const nir_shader *nir, slk_io variable, bool is_store)
+{
+    variable.io.flags &= ~(is_store ? SLK_VAR_FB_FETCH : SLK_VAR_INVARIANT);
+    if (!is_store)
+        variable.io.index = 0;
+    if (nir->options->io_options & nir_io_mediump_is_32bit)
+        variable.io.precision = SLK_PRECISION_NONE;
+    return variable;
+}
+
 static void set_indices(slkn_applier *a, nir_intrinsic_instr *intr, const slk_inst *inst)
 {
     const uint64_t *literals = slkn_literals_of(a, inst);
@@ -140,13 +151,14 @@ static void set_indices(slkn_applier *a, nir_intrinsic_instr *intr, const slk_in
     } else if (inst->op == SLK_OP_LOAD_UNIFORM) {
         set_uniform_range(a, intr, literals[0], literals[1]);
     } else if (inst->op != SLK_OP_LOAD_SYSTEM) {
-        slkn_set_lowered_io(a->b.shader, intr, &a->desc->ios[literals[0]]);
+        slk_io io = a->desc->ios[literals[0]];
+        if (a->pass == SLKN_LOWERS_VARIABLES)
+            io = qualifiers_to_lower(a->b.shader, io, inst->op == SLK_OP_STORE_OUTPUT);
+        slkn_set_lowered_io(a->b.shader, intr, &io);
     }
     if (inst->op == SLK_OP_STORE_OUTPUT) {
         nir_intrinsic_set_write_mask(intr, literals[1]);
         nir_intrinsic_set_src_type(intr, slkn_alu_type(a, slkn_arg_type(a, inst, 0)));
-        if (a->desc->ios[literals[0]].io.flags & SLK_VAR_IS_XFB)
-            slkn_restore_captures(&a->before->captures, intr);
     } else if (nir_intrinsic_has_dest_type(intr)) {
         nir_alu_type type = slkn_alu_type(a, &a->desc->types[inst->type]);
         nir_intrinsic_set_dest_type(intr,
@@ -171,6 +183,8 @@ nir_def *slkn_build_intrinsic(slkn_applier *a, const slk_inst *inst)
     if (info->has_dest)
         nir_def_init(&intr->instr, &intr->def, slkn_components(type), slkn_bit_size(a, type));
     set_indices(a, intr, inst);
-    nir_builder_instr_insert(&a->b, &intr->instr);
+    bool is_output = inst->op == SLK_OP_LOAD_OUTPUT || inst->op == SLK_OP_STORE_OUTPUT;
+    if (!is_output || slkn_restore_output(a, intr, &a->desc->ios[slkn_literals_of(a, inst)[0]].io))
+        nir_builder_instr_insert(&a->b, &intr->instr);
     return info->has_dest ? &intr->def : NULL;
 }

@@ -2,7 +2,6 @@
 
 #include "call.h"
 
-#include "apply.h"
 #include "c11/threads.h"
 
 static thread_local char last_error[512];
@@ -79,7 +78,7 @@ static unsigned apply_results(slkn_call *call)
     unsigned changed = 0;
     slkn_outcome outcomes[SLKN_MAX_STAGES] = {0};
     for (unsigned i = 0; i < call->count && !has_failed(call); i++)
-        outcomes[i] = slkn_apply(&call->stages[i], results[i]);
+        outcomes[i] = slkn_apply(&call->stages[i], results[i], call->pass);
     for (unsigned i = 0; i < call->count; i++) {
         slkn_finish(call->stages[i].nir, outcomes[i]);
         changed |= (unsigned)outcomes[i].changed << i;

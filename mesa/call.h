@@ -10,7 +10,7 @@
 #ifndef STAGELINK_NIR_CALL_H
 #define STAGELINK_NIR_CALL_H
 
-#include "convert.h"
+#include "apply.h"
 #include "stagelink_nir.h"
 
 #define SLKN_MAX_STAGES 8
@@ -21,6 +21,7 @@ typedef struct slkn_call {
     slkn_converter *stages;
     slk_shader *shaders[SLKN_MAX_STAGES];
     bool changed;      /* Unless this is set, nothing is applied. */
+    slkn_pass pass;    /* Set it unless the pass is SLKN_KEEPS_SLOTS. */
     slk_error *error;  /* Why stagelink failed. */
     const char *cause; /* Why the bridge did. */
 } slkn_call;
@@ -39,7 +40,7 @@ bool slkn_begin(slkn_call *call, nir_shader *const *shaders, unsigned count, slk
  * mask of the shaders that changed. */
 unsigned slkn_end(slkn_call *call);
 
-/* settle.c: after linking, what Mesa expects of the lowered I/O between two stages. */
+/* settle.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered. */
 void slkn_settle_interface(nir_shader *producer, nir_shader *consumer);
 
 #endif

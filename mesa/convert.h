@@ -19,7 +19,6 @@ typedef struct slkn_converter {
     const char *error;
 
     slk_shader_desc desc;
-    slkn_captures captures;
 
     struct util_dynarray types, members, variables, functions, blocks, insts, args, literals, ios;
     struct util_dynarray pointers; /* For each type, the pointer to it, or 0. */

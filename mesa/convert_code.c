@@ -158,7 +158,6 @@ static uint32_t convert_lowered_io(slkn_converter *c, nir_intrinsic_instr *intr,
         stored = slkn_emit(c, SLK_OP_BITCAST, type, 0, SLKN_ARGS(stored), SLKN_NO_LITERALS);
     uint32_t store = emit_plain(c, &intr->instr, op, SLKN_VOID, SLKN_LITERALS(io, nir_intrinsic_write_mask(intr)));
     *util_dynarray_element(&c->args, uint32_t, slkn_inst(c, store)->first_arg) = stored;
-    slkn_record_captures(&c->captures, intr);
     return store;
 }
 

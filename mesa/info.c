@@ -111,21 +111,3 @@ bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *af
     return gains_sample_shading || after->clip_distances != before->clip_distances ||
            after->cull_distances != before->cull_distances;
 }
-
-/* Those of vertex inputs and fragment outputs stay, since drivers number the API's bindings by them. */
-void slkn_apply_masks(nir_shader *nir, const slk_io_masks *masks)
-{
-#define SET(ours, mesa)                                                                                                \
-    (info->mesa = masks->ours.slots, info->patch_##mesa = masks->ours.patch, info->mesa##_16bit = masks->ours.packed16)
-    shader_info *info = &nir->info;
-    if (info->stage != MESA_SHADER_VERTEX) {
-        SET(inputs_read, inputs_read);
-        SET(inputs_indirect, inputs_read_indirectly);
-    }
-    if (info->stage != MESA_SHADER_FRAGMENT) {
-        SET(outputs_written, outputs_written);
-        SET(outputs_read, outputs_read);
-        SET(outputs_indirect, outputs_accessed_indirectly);
-    }
-#undef SET
-}

@@ -42,6 +42,7 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
         filled.flags |= SLK_LINK_ALLOW_MISMATCH;
         slk_link_pipeline(call.shaders, count, &filled, report ? &made : NULL, &call.error);
         call.changed = true;
+        call.pass = SLKN_MOVES_VARYINGS;
     }
     unsigned changed = slkn_end(&call);
     if (slk_nir_error()) {
@@ -52,7 +53,7 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
         *report = made;
     for (unsigned i = 0; i < count; i++) {
         nir_shader *consumer = next_shader(shaders, count, shaders[i]);
-        if (consumer && slkn_has_lowered_io(shaders[i]) && slkn_has_lowered_io(consumer))
+        if (consumer)
             slkn_settle_interface(shaders[i], consumer);
     }
     return changed;
@@ -163,6 +164,8 @@ void slk_nir_compact_varyings(nir_shader *producer, nir_shader *consumer, bool d
         slk_target target = slk_nir_target(consumer);
         target.packing |= default_to_smooth_interp ? 0 : SLK_PACKING_UNQUALIFIED_IS_DISTINCT;
         slk_compact_varyings(call.shaders[0], call.shaders[1], &target, &call.changed, &call.error);
+        call.pass = SLKN_MOVES_VARYINGS;
     }
-    slkn_end(&call);
+    if (slkn_end(&call))
+        slkn_settle_interface(producer, consumer);
 }

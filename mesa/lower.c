@@ -87,6 +87,7 @@ bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_si
             has_dual_slot_attribute(shader)) {
             call.cause = "vertex shader: a dvec3 or dvec4 attribute cannot be lowered to high_dvec2 loads";
         } else {
+            call.pass = SLKN_LOWERS_VARIABLES;
             slk_lower_io(call.shaders[0], modes_of(modes), lower_io_flags(shader, options), size_of_type,
                          &(size_callback){type_size}, &call.changed, &call.error);
         }

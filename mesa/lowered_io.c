@@ -133,6 +133,33 @@ static void read_streams(nir_intrinsic_instr *store, slk_qualifiers *io)
     }
 }
 
+/* The dwords that an access loads or stores, counted from the start of its slot and on into the next. */
+static uint64_t dword_mask(const nir_intrinsic_instr *intr)
+{
+    bool is_store = nir_intrinsic_has_write_mask(intr);
+    const nir_def *data = is_store ? intr->src[0].ssa : &intr->def;
+    unsigned mask = is_store ? nir_intrinsic_write_mask(intr) : BITFIELD_MASK(data->num_components);
+    return (uint64_t)util_widen_mask(mask, data->bit_size == 64 ? 2 : 1) << nir_intrinsic_component(intr);
+}
+
+/* A store says so itself once nir_io_add_intrinsic_xfb_info has run. Until then only the shader does. */
+static bool is_captured(const nir_shader *nir, const nir_intrinsic_instr *store)
+{
+    uint64_t written = dword_mask(store);
+    for (unsigned i = 0; nir_intrinsic_has_io_xfb(store) && i < 4; i++) {
+        if (BITFIELD_RANGE(i, slkn_capture_at(store, i).dwords) & written)
+            return true;
+    }
+    nir_io_semantics sem = nir_intrinsic_io_semantics(store);
+    for (unsigned i = 0; nir->xfb_info && i < nir->xfb_info->output_count; i++) {
+        const nir_xfb_output_info *output = &nir->xfb_info->outputs[i];
+        bool in_reach = output->location >= sem.location && output->location < sem.location + sem.num_slots;
+        if (in_reach && (output->component_mask & (written | written >> 4)))
+            return true;
+    }
+    return false;
+}
+
 slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
 {
     nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
@@ -157,9 +184,30 @@ slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
     }
     if (nir_intrinsic_has_write_mask(intr)) {
         read_streams(intr, io);
-        io->flags |= slkn_is_captured(nir, intr) ? SLK_VAR_IS_XFB : 0;
+        io->flags |= is_captured(nir, intr) ? SLK_VAR_IS_XFB : 0;
     }
     return result;
+}
+
+slkn_component_set slkn_reached_components(const nir_shader *nir, nir_intrinsic_instr *intr)
+{
+    nir_src offset = *nir_get_io_offset_src(intr);
+    uint64_t first = nir_intrinsic_io_semantics(intr).location, slots = 1, dwords = dword_mask(intr);
+    if (nir_src_is_const(offset)) {
+        first += nir_src_as_uint(offset);
+    } else {
+        slk_io io = slkn_lowered_io(nir, intr);
+        slots = io.slots;
+        dwords = io.io.flags & SLK_VAR_COMPACT ? 0xf : dwords;
+    }
+    slkn_component_set reached = {0};
+    for (uint64_t slot = first; slot < first + slots; slot++) {
+        u_foreach_bit64(i, dwords) {
+            if (4 * slot + i < SLKN_ALL_COMPONENTS)
+                BITSET_SET(reached.bits, 4 * slot + i);
+        }
+    }
+    return reached;
 }
 
 static unsigned nir_streams(const slk_qualifiers *io, unsigned components)
@@ -180,14 +228,13 @@ void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const
     else if (!sem.num_slots)
         sem.num_slots = 4 * lowered->slots; /* NIR counts a compact array's elements. */
     sem.location = slkn_nir_location(io, stage, mode_of(intr));
-    sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && is_store;
+    sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && mode_of(intr) == nir_var_shader_out;
     sem.high_dvec2 = io->index && stage == MESA_SHADER_VERTEX && mode_of(intr) == nir_var_shader_in;
-    sem.medium_precision =
-        io->precision >= SLK_PRECISION_MEDIUMP && !(nir->options->io_options & nir_io_mediump_is_32bit);
-    sem.fb_fetch_output = (io->flags & SLK_VAR_FB_FETCH) && !is_store;
+    sem.medium_precision = io->precision >= SLK_PRECISION_MEDIUMP;
+    sem.fb_fetch_output = (io->flags & SLK_VAR_FB_FETCH) != 0;
     sem.high_16bits = (io->flags & SLK_VAR_HIGH_HALF) != 0;
-    sem.invariant = (io->flags & SLK_VAR_INVARIANT) && is_store;
-    sem.per_view = (io->flags & SLK_VAR_PER_VIEW) != 0;
+    sem.invariant = (io->flags & SLK_VAR_INVARIANT) != 0;
+    sem.per_view |= (io->flags & SLK_VAR_PER_VIEW) && is_store;
     sem.interp_explicit_strict = (io->flags & SLK_VAR_PER_VERTEX) != 0;
     sem.gs_streams = is_store && stage == MESA_SHADER_GEOMETRY ? nir_streams(io, MIN2(intr->num_components, 4)) : 0;
     nir_intrinsic_set_io_semantics(intr, sem);

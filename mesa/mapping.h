@@ -74,23 +74,14 @@ bool slkn_has_lowered_io(const nir_shader *nir);
 slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr);
 void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const slk_io *io);
 
-/* capture.c */
+/* 32-bit components of all of Mesa's slots, each numbered 4 * slot + component. */
+enum { SLKN_ALL_COMPONENTS = 4 * NUM_TOTAL_VARYING_SLOTS };
+typedef struct slkn_component_set {
+    BITSET_DECLARE(bits, SLKN_ALL_COMPONENTS);
+} slkn_component_set;
 
-/* Where transform feedback writes one component of an output. */
-typedef struct slkn_capture {
-    bool captured;
-    uint8_t buffer;
-    uint8_t offset; /* In dwords. */
-} slkn_capture;
-
-/* What the lowered stores of a shader say of its outputs, for those that replace them. */
-typedef struct slkn_captures {
-    slkn_capture components[NUM_TOTAL_VARYING_SLOTS][2][4]; /* By slot, 16-bit half and component. */
-} slkn_captures;
-
-bool slkn_is_captured(const nir_shader *nir, nir_intrinsic_instr *store);
-void slkn_record_captures(slkn_captures *captures, nir_intrinsic_instr *store);
-void slkn_restore_captures(const slkn_captures *captures, nir_intrinsic_instr *store);
+/* Those that a lowered access may load or store. */
+slkn_component_set slkn_reached_components(const nir_shader *nir, nir_intrinsic_instr *intr);
 
 /* info.c */
 
@@ -99,6 +90,5 @@ int slkn_stage(slkn_mesa_stage stage);
 slk_info slkn_info(const nir_shader *nir);
 /* Returns whether anything changed. */
 bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after);
-void slkn_apply_masks(nir_shader *nir, const slk_io_masks *masks);
 
 #endif

@@ -54,6 +54,33 @@ static inline void slkn_scalarize_io(nir_shader *nir, nir_variable_mode modes)
     nir_lower_io_to_scalar(nir, modes, NULL, NULL);
 }
 
+/* Consecutive dwords of a lowered store that transform feedback writes. */
+typedef struct slkn_capture {
+    uint8_t dwords;
+    uint8_t buffer;
+    uint8_t offset; /* In dwords. */
+} slkn_capture;
+
+/* The capture that starts at a component of the store's slot. It has no dwords if none does. */
+static inline slkn_capture slkn_capture_at(const nir_intrinsic_instr *store, unsigned component)
+{
+    nir_io_xfb xfb = component < 2 ? nir_intrinsic_io_xfb(store) : nir_intrinsic_io_xfb2(store);
+    unsigned i = component % 2;
+    return (slkn_capture){xfb.out[i].num_components, xfb.out[i].buffer, xfb.out[i].offset};
+}
+
+static inline void slkn_set_captures(nir_intrinsic_instr *store, const slkn_capture captures[4])
+{
+    nir_io_xfb xfb[2] = {0};
+    for (unsigned i = 0; i < 4; i++) {
+        xfb[i / 2].out[i % 2].num_components = captures[i].dwords;
+        xfb[i / 2].out[i % 2].buffer = captures[i].buffer;
+        xfb[i / 2].out[i % 2].offset = captures[i].offset;
+    }
+    nir_intrinsic_set_io_xfb(store, xfb[0]);
+    nir_intrinsic_set_io_xfb2(store, xfb[1]);
+}
+
 /* The SLK_PACKING flags that a driver's options allow. */
 static inline uint32_t slkn_packing(const nir_shader_compiler_options *options)
 {

@@ -52,15 +52,19 @@ bridge = declare_dependency(
 harness = declare_dependency(
   link_with: static_library(
     'harness',
-    ['linkers.c', 'pipelines.c', 'prepare.c'],
+    ['cases.c', 'linkers.c', 'pipelines.c', 'prepare.c'],
     dependencies: bridge,
     override_options: mesa_options,
   ),
   dependencies: [bridge, nir_libraries],
 )
 
+foreach name : ['io_semantics']
+  test(name, executable(name, name + '.c', dependencies: harness, override_options: mesa_options), suite: 'mesa')
+endforeach
+
 pipelines = meson.project_source_root() / 'examples'
-foreach name : ['exact_link', 'failures', 'round_trip', 'slots', 'validity']
+foreach name : ['exact_link', 'failures', 'masks', 'round_trip', 'slots', 'validity']
   program = executable(name, name + '.c', dependencies: harness, override_options: mesa_options)
   test(name, program, args: pipelines, suite: 'mesa', timeout: 0)
 endforeach
@@ -83,7 +87,7 @@ endif
 glsl_linker = mesa_build / 'src/compiler/glsl/libglsl.a.p/gl_nir_linker.c.o'
 if fs.is_file(glsl_linker)
   program = executable(
-    'benchmark',
+    'link_benchmark',
     'benchmark.c',
     link_args: [glsl_linker, '-Wl,--gc-sections'],
     dependencies: harness,

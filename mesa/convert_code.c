@@ -74,7 +74,8 @@ static uint32_t alu_operand(slkn_converter *c, nir_alu_instr *alu, unsigned inde
 static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
 {
     const nir_op_info *info = &nir_op_infos[alu->op];
-    uint32_t args[NIR_ALU_MAX_INPUTS], op = slkn_op_from_alu(alu->op);
+    uint32_t args[NIR_ALU_MAX_INPUTS];
+    uint32_t op = slkn_tests_non_finite(alu) ? SLK_OP_FOREIGN : slkn_op_from_alu(alu->op);
     for (unsigned i = 0; i < info->num_inputs; i++) {
         args[i] = alu_operand(c, alu, i);
         /* NIR also does these to booleans. */
@@ -84,7 +85,7 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
     uint64_t foreign[] = {0, 0};
     if (op == SLK_OP_FOREIGN) {
         foreign[0] = slkn_portable_tag(c->portable, &alu->instr);
-        foreign[1] = slkn_alu_effects(alu->op);
+        foreign[1] = slkn_alu_effects(alu);
     }
     uint32_t value = slkn_emit(c, op, def_type(c, &alu->def, info->output_type), SLKN_ORIGIN(alu),
                                (slkn_args){args, info->num_inputs}, (slkn_literals){foreign, foreign[1] ? 2 : 0});
@@ -103,10 +104,8 @@ static uint32_t convert_deref(slkn_converter *c, nir_deref_instr *deref)
     }
     /* From a cast on, an address is only a number. One that hides a variable has unknown effects. */
     uint32_t whole = pointee(c, deref->parent);
-    if (whole == SLKN_VOID) {
-        uint32_t bound = deref->modes == nir_var_mem_ubo ? 0 : SLK_EFFECT_STAGE_BOUND;
-        return emit_foreign(c, &deref->instr, nir_type_uint, SLK_EFFECT_KNOWN | bound);
-    }
+    if (whole == SLKN_VOID)
+        return emit_foreign(c, &deref->instr, nir_type_uint, slkn_pointer_effects(deref));
     bool is_member = deref->deref_type == nir_deref_type_struct;
     uint32_t part = slkn_child_type(c, whole, is_member ? deref->strct.index : 0);
     if ((!is_member && deref->deref_type != nir_deref_type_array) || part == SLKN_VOID)
@@ -134,11 +133,7 @@ static uint32_t convert_access(slkn_converter *c, nir_intrinsic_instr *intr, uin
     bool partial = mask && mask != BITFIELD_MASK(intr->num_components);
     uint32_t type = nir_intrinsic_infos[intr->intrinsic].has_dest ? pointee(c, intr->src[0]) : SLKN_VOID;
     uint32_t value = emit_plain(c, &intr->instr, op, type, (slkn_literals){&mask, partial});
-
-    unsigned access = nir_intrinsic_has_access(intr) ? nir_intrinsic_access(intr) : 0;
-    if (op == SLK_OP_COPY_MEMORY)
-        access = nir_intrinsic_dst_access(intr) | nir_intrinsic_src_access(intr);
-    slkn_inst(c, value)->flags = access & ACCESS_VOLATILE ? SLK_INST_VOLATILE : 0;
+    slkn_inst(c, value)->flags = slkn_is_volatile(intr) ? SLK_INST_VOLATILE : 0;
     return value;
 }
 

@@ -40,9 +40,14 @@ void slkn_sources(nir_instr *instr, struct util_dynarray *sources);
 
 /* effects.c: enum slk_effects */
 
-uint32_t slkn_alu_effects(nir_op op);
+uint32_t slkn_alu_effects(const nir_alu_instr *alu);
 uint32_t slkn_texture_effects(const nir_tex_instr *tex);
-uint32_t slkn_intrinsic_effects(nir_intrinsic_instr *intr);
+uint32_t slkn_intrinsic_effects(const nir_intrinsic_instr *intr);
+/* Of an address that does not come from a variable. */
+uint32_t slkn_pointer_effects(const nir_deref_instr *pointer);
+/* Whether a comparison is NIR's way to write isnan or isinf. */
+bool slkn_tests_non_finite(const nir_alu_instr *alu);
+bool slkn_is_volatile(const nir_intrinsic_instr *intr);
 
 /* locations.c */
 

@@ -24,6 +24,17 @@ static uint32_t flag_compact_accesses(slkn_call *call, uint32_t flags)
     return all;
 }
 
+/* num_uniforms is set once a stage has laid out its uniforms, or a pass has added built-in state to them.
+ * The layout is the stage's own, and passes use one name for different state. */
+static bool any_has_uniform_layout(nir_shader *const *shaders, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        if (shaders[i] && shaders[i]->num_uniforms)
+            return true;
+    }
+    return false;
+}
+
 bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, slkn_variables variables)
 {
     *call = (slkn_call){.memory = ralloc_context(NULL)};
@@ -44,6 +55,7 @@ bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, 
         stage->nir = shaders[i];
         stage->hide_unused_io = variables == SLKN_LIVE_INTERFACE && slkn_has_lowered_io(shaders[i]);
         stage->hide_unmatched_io = variables == SLKN_LIVE_INTERFACE;
+        stage->pin_uniforms = count > 1 && any_has_uniform_layout(shaders, count);
         stage->portable = portable;
         if (!slkn_convert(stage))
             call->cause = stage->error;

@@ -14,6 +14,8 @@ typedef struct slkn_converter {
     bool hide_unused_io;
     /* Pass off those without a location, which OpenGL has yet to remove, as unknown built-ins. */
     bool hide_unmatched_io;
+    /* Keep default-block uniforms in their stage, as a name no longer says which is which. */
+    bool pin_uniforms;
     /* Shared by the stages of a call, so that equal instructions get equal tags. */
     struct set *portable;
     const char *error;

@@ -30,6 +30,13 @@ static uint32_t initializer(slkn_converter *c, const nir_constant *constant, uin
                               SLKN_NO_LITERALS);
 }
 
+/* A sampler or image always has a binding. A buffer has one only if the source gave it. */
+static bool has_binding(const nir_variable *var)
+{
+    bool is_buffer = var->data.mode & (nir_var_mem_ubo | nir_var_mem_ssbo);
+    return var->data.explicit_binding || (!is_buffer && glsl_contains_opaque(var->type));
+}
+
 uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
 {
     int known = slkn_index_of(c, var);
@@ -52,10 +59,12 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         variable.io.location_kind = SLK_LOCATION_BUILTIN;
         variable.io.location = SLK_BUILTIN_OTHER;
     }
+    if (c->pin_uniforms && var->data.mode == nir_var_uniform)
+        variable.io.flags |= SLK_VAR_FOREIGN;
     /* GLSL makes a variable of each member of a nameless block, so a binding would not tell them apart. */
     if (var->interface_type && glsl_without_array(var->type) != glsl_without_array(var->interface_type))
         variable.block_name = glsl_get_type_name(glsl_without_array(var->interface_type));
-    else if (var->data.explicit_binding || glsl_contains_opaque(var->type))
+    else if (has_binding(var))
         variable.has |= SLK_HAS_BINDING;
 
     if (variable.mode == SLK_MODE_LOCAL) {

@@ -84,7 +84,7 @@ unsigned slk_nir_opt_pipeline_varyings(nir_shader *const *shaders, unsigned coun
 nir_opt_varyings_progress slk_nir_opt_varyings(nir_shader *producer, nir_shader *consumer, bool spirv,
                                                unsigned max_uniform_components, unsigned max_ubos_per_stage)
 {
-    (void)spirv; /* Each resource says whether its binding or its name identifies it. */
+    (void)spirv; /* Two blocks are one only if both binding and name agree, which is safe for either. */
     nir_shader *pair[] = {producer, consumer};
     unsigned changed = slk_nir_opt_pipeline_varyings(pair, 2, max_uniform_components, max_ubos_per_stage);
     return (changed & 1 ? nir_progress_producer : 0) | (changed & 2 ? nir_progress_consumer : 0);

@@ -28,10 +28,15 @@ static operation operation_of(const nir_instr *instr)
         const nir_deref_instr *deref = nir_instr_as_deref(instr);
         op.opcode = deref->deref_type;
         op.type = SLKN_ORIGIN(deref->type);
-        if (deref->deref_type == nir_deref_type_struct)
+        if (deref->deref_type == nir_deref_type_struct) {
             op.indices[0] = deref->strct.index;
-        else if (deref->deref_type == nir_deref_type_cast)
+        } else if (deref->deref_type == nir_deref_type_cast) {
             op.indices[0] = deref->cast.ptr_stride;
+            op.indices[1] = deref->cast.align_mul;
+            op.indices[2] = deref->cast.align_offset;
+        } else if (deref->deref_type != nir_deref_type_array_wildcard) {
+            op.indices[0] = deref->arr.in_bounds;
+        }
     }
     return op;
 }

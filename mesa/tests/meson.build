@@ -59,7 +59,7 @@ harness = declare_dependency(
   dependencies: [bridge, nir_libraries],
 )
 
-foreach name : ['effects', 'io_semantics']
+foreach name : ['effects', 'io_semantics', 'resources']
   test(name, executable(name, name + '.c', dependencies: harness, override_options: mesa_options), suite: 'mesa')
 endforeach
 

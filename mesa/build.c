@@ -56,7 +56,7 @@ static nir_def *build_arithmetic(slkn_applier *a, const slk_inst *inst)
     for (unsigned i = 0; i < inst->arg_count; i++)
         x[i] = slkn_arg_def(a, inst, i);
     unsigned bits = slkn_bit_size(a, &a->desc->types[inst->type]);
-    slkn_set_float_controls(b, (inst->flags & SLK_INST_EXACT) || slkn_compares_floats(inst->op));
+    slkn_set_float_controls(b, (inst->flags & SLK_INST_EXACT) || slkn_is_exact_for_nan(inst->op, 0));
 
     switch (inst->op) {
     /* Drivers lower flrp once, and may have done so. */
@@ -89,7 +89,8 @@ static nir_def *build_copy(slkn_applier *a, const slk_inst *inst)
     for (unsigned i = 0; i < inst->arg_count; i++)
         operands[i] = slkn_arg_def(a, inst, i);
     if (source->type == nir_instr_type_alu) {
-        slkn_set_float_controls(&a->b, inst->flags & SLK_INST_EXACT);
+        bool keeps_nan = slkn_is_exact_for_nan(inst->op, slkn_literals_of(a, inst)[1]);
+        slkn_set_float_controls(&a->b, (inst->flags & SLK_INST_EXACT) || keeps_nan);
         return nir_build_alu_src_arr(&a->b, nir_instr_as_alu(source)->op, operands);
     }
     nir_instr *copy = nir_instr_clone(a->b.shader, source);

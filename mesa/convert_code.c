@@ -89,7 +89,8 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
     }
     uint32_t value = slkn_emit(c, op, def_type(c, &alu->def, info->output_type), SLKN_ORIGIN(alu),
                                (slkn_args){args, info->num_inputs}, (slkn_literals){foreign, foreign[1] ? 2 : 0});
-    slkn_inst(c, value)->flags = alu->exact && !slkn_compares_floats(op) ? SLK_INST_EXACT : 0;
+    bool is_exact = alu->exact && !slkn_is_exact_for_nan(op, foreign[1]);
+    slkn_inst(c, value)->flags = is_exact ? SLK_INST_EXACT : 0;
     if (slkn_preserving_controls(alu))
         c->desc.info.flags |= SLK_SHADER_PRESERVE_INF_NAN;
     return value;

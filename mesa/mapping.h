@@ -21,11 +21,11 @@
 uint32_t slkn_op_from_alu(nir_op op);
 /* nir_num_opcodes if no single opcode does it. */
 nir_op slkn_alu_from_op(uint32_t op);
-/* NIR marks these exact to keep their result on NaN, which stagelink always keeps. Passing the mark on
+/* NIR marks comparisons exact to keep their result on NaN, which stagelink always keeps. Passing the mark on
  * would pin all that feeds a comparison, so it is dropped, and set again on each new one. */
-static inline bool slkn_compares_floats(uint32_t op)
+static inline bool slkn_is_exact_for_nan(uint32_t op, uint32_t effects)
 {
-    return op >= SLK_OP_FEQ && op <= SLK_OP_FGE;
+    return (op >= SLK_OP_FEQ && op <= SLK_OP_FGE) || (effects & SLK_EFFECT_SEES_NON_FINITE);
 }
 /* The SLK_OP of an intrinsic that has no literals to work out, or SLK_OP_FOREIGN. */
 uint32_t slkn_op_from_intrinsic(nir_intrinsic_op intrinsic);

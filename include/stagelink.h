@@ -133,7 +133,8 @@
 // Move arithmetic between stages, which may change rounding.
 #define SLK_LINK_MOVE_CODE (1 << 2)
 
-// Every stage may read every resource.
+// Every stage may read every resource. A read of a buffer may then move to another stage, which the
+// application's barriers must cover.
 #define SLK_LINK_SHARED_RESOURCES (1 << 3)
 
 // Specialization constants that are given no value take their defaults.
@@ -145,6 +146,10 @@
 // An input that no output declares reads as zero, and one of another type reinterprets the bits,
 // where each is otherwise an error. For hosts whose own passes drop unwritten outputs.
 #define SLK_LINK_ALLOW_MISMATCH (1 << 6)
+
+// One set and binding may name another resource in each stage, as with per-stage mappings of a
+// descriptor heap, so no read of a descriptor moves.
+#define SLK_LINK_PER_STAGE_BINDINGS (1 << 7)
 
 // In a report: a number or stage that does not apply.
 #define SLK_NONE 4294967295
@@ -240,7 +245,8 @@ typedef struct slk_target {
   uint32_t packing;
 } slk_target;
 
-// The pipeline layout lets a stage see a resource.
+// The pipeline layout lets a stage see a resource. A read of it may move to that stage, which the
+// application's barriers must then cover.
 typedef struct slk_visibility {
   // enum slk_stage
   uint32_t stage;

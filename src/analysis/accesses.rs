@@ -18,6 +18,7 @@ pub(crate) struct Access {
     pub(crate) variable: Option<VarId>,
     pub(crate) stored: Option<Value>,
     pub(crate) vertex: Option<Value>,
+    is_interpolate_at: bool,
     /// It takes the whole per-vertex array.
     pub(crate) all_vertices: bool,
     /// The type of the part that its constant indices lead to, within one vertex.
@@ -40,6 +41,8 @@ impl Access {
 pub(crate) struct Usage {
     pub(crate) read: bool,
     pub(crate) written: bool,
+    /// It is the operand of an `interpolateAt*`.
+    pub(crate) interpolated_at: bool,
     /// A computed index can reach it.
     pub(crate) indirect: bool,
     /// Its address goes where it cannot be followed or rewritten.
@@ -79,8 +82,8 @@ impl Accesses {
         for (value, inst) in shader.code().filter(|(_, inst)| inst.block().is_some()) {
             let op = inst.op;
             let others = match op {
-                Op::Access | Op::Copy | Op::Extract | Op::Shuffle | Op::Dot | Op::MatMul => continue,
-                _ if (op.is_componentwise() && op != Op::Select) || op.is_lowered_io() => continue,
+                Op::Access | Op::Copy | Op::Extract | Op::Shuffle => continue,
+                _ if op.is_arithmetic() || op.is_lowered_io() => continue,
                 _ if matches!(op, Op::Load | Op::Store) || op.is_interpolate_at() => {
                     let args = shader.args_of(inst);
                     if let Some(variable) = own(args[0]) {
@@ -117,6 +120,11 @@ impl Accesses {
         }
     }
 
+    /// The access that an instruction is.
+    pub(crate) fn of_inst(&self, inst: Value) -> Option<&Access> {
+        self.list.binary_search_by_key(&inst, |access| access.inst).ok().map(|at| &self.list[at])
+    }
+
     /// An access that reaches `port`.
     pub(crate) fn first_of(&self, port: u32) -> Option<&Access> {
         self.list.iter().find(|access| self.touched(access).contains(&port))
@@ -124,7 +132,8 @@ impl Accesses {
 
     fn escape(&mut self, interface: &Interface, variable: VarId) {
         for port in interface.of(variable) {
-            self.usage[port as usize] = Usage { read: true, written: true, indirect: true, escapes: true };
+            self.usage[port as usize] =
+                Usage { read: true, written: true, interpolated_at: true, indirect: true, escapes: true };
         }
     }
 
@@ -155,6 +164,7 @@ impl Accesses {
             variable: Some(id),
             stored,
             vertex,
+            is_interpolate_at: shader[inst].op.is_interpolate_at(),
             all_vertices: arrayed && vertex.is_none(),
             part,
             first,
@@ -172,6 +182,7 @@ impl Accesses {
             variable: None,
             stored: lowered.stored,
             vertex: lowered.vertex,
+            is_interpolate_at: false,
             all_vertices: false,
             part: shader[lowered.stored.unwrap_or(inst)].ty,
             first,
@@ -193,6 +204,7 @@ fn note(usage: &mut [Usage], touched: &[u32], access: &Access) {
         let usage = &mut usage[port as usize];
         usage.read |= access.stored.is_none();
         usage.written |= access.stored.is_some();
+        usage.interpolated_at |= access.is_interpolate_at;
         usage.indirect |= access.is_indirect();
     }
 }

@@ -1,7 +1,7 @@
 //! Lowered loads and stores, taken apart.
 
 use crate::ir::{
-    Handle, Inst, Interpolation, Mode, Op, Qualifiers, Sampling, Scalar, Shader, Stage, Value, VarFlags, View,
+    Handle, Inst, Interpolation, Mode, Op, OpKind, Qualifiers, Sampling, Scalar, Shader, Stage, Value, VarFlags, View,
 };
 use crate::limits;
 use std::ops::Range;
@@ -34,14 +34,16 @@ impl Lowered {
 
     /// As [`Self::all`], without taking them apart.
     pub(crate) fn instructions(shader: &Shader, mode: Mode) -> impl Iterator<Item = (Value, &Inst)> {
-        // Each mode has two operations, numbered one after the other.
-        let first = if mode == Mode::Input { Op::LoadInput } else { Op::LoadOutput };
-        shader.picked(move |inst| (inst.op as u8).wrapping_sub(first as u8) < 2)
+        shader.picked(move |inst| Self::mode_of(inst.op) == Some(mode))
     }
 
     #[inline]
     fn mode_of(op: Op) -> Option<Mode> {
-        op.is_lowered_io().then_some(if op <= Op::LoadInterpolated { Mode::Input } else { Mode::Output })
+        match op.kind() {
+            OpKind::LoweredInput => Some(Mode::Input),
+            OpKind::LoweredOutput => Some(Mode::Output),
+            _ => None,
+        }
     }
 
     /// `inst` is a lowered access.

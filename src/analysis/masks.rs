@@ -96,7 +96,7 @@ impl Gather<'_> {
             Op::Load => self.pointer(value, 0),
             Op::LoadScalars | Op::StoreScalars => self.scalars(value),
             op if op.is_lowered_io() => self.lowered(value),
-            op if (Op::FNeg..=Op::FToU).contains(&op) => {}
+            op if op.is_arithmetic() => {}
             _ => {
                 for (position, &arg) in shader.args(value).iter().enumerate() {
                     if matches!(shader[arg].op, Op::Var | Op::Access | Op::Copy) {

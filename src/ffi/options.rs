@@ -62,7 +62,7 @@ pub unsafe extern "C" fn slk_target_preset(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            let Target { slots, patch_slots, uniform_buffers, uniform_components, packing } = match preset {
+            let Target { slots, patch_slots, uniform_buffers, uniform_components, packing, .. } = match preset {
                 SLK_TARGET_DEFAULT => Target::default(),
                 SLK_TARGET_VULKAN => Target::vulkan(),
                 SLK_TARGET_OPENGL => Target::opengl(),
@@ -85,7 +85,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
     let &slk_target { size: _, slots, patch_slots, uniform_buffers, uniform_components, packing } =
         unsafe { sized(target, "target") }?;
     let packing = known_flags(Packing::from_bits, packing, "target: packing")?;
-    Ok(Some(Target { slots, patch_slots, uniform_buffers, uniform_components, packing }))
+    Ok(Some(Target { slots, patch_slots, uniform_buffers, uniform_components, packing, ..Target::default() }))
 }
 
 /// A descriptor, or an OpenGL binding in set 0.
@@ -93,7 +93,8 @@ pub const SLK_VISIBLE_DESCRIPTOR: u32 = 0;
 /// A range of push constants.
 pub const SLK_VISIBLE_PUSH_CONSTANTS: u32 = 1;
 
-/// The pipeline layout lets a stage see a resource.
+/// The pipeline layout lets a stage see a resource. A read of it may move to that stage, which the
+/// application's barriers must then cover.
 #[repr(C)]
 pub struct slk_visibility {
     /// enum slk_stage
@@ -127,7 +128,8 @@ pub const SLK_LINK_NO_PACK: u32 = 1 << 0;
 pub const SLK_LINK_NO_PROPAGATE: u32 = 1 << 1;
 /// Move arithmetic between stages, which may change rounding.
 pub const SLK_LINK_MOVE_CODE: u32 = 1 << 2;
-/// Every stage may read every resource.
+/// Every stage may read every resource. A read of a buffer may then move to another stage, which the
+/// application's barriers must cover.
 pub const SLK_LINK_SHARED_RESOURCES: u32 = 1 << 3;
 /// Specialization constants that are given no value take their defaults.
 pub const SLK_LINK_FREEZE_SPECIALIZATIONS: u32 = 1 << 4;
@@ -136,6 +138,9 @@ pub const SLK_LINK_COST_BUDGET: u32 = 1 << 5;
 /// An input that no output declares reads as zero, and one of another type reinterprets the bits,
 /// where each is otherwise an error. For hosts whose own passes drop unwritten outputs.
 pub const SLK_LINK_ALLOW_MISMATCH: u32 = 1 << 6;
+/// One set and binding may name another resource in each stage, as with per-stage mappings of a
+/// descriptor heap, so no read of a descriptor moves.
+pub const SLK_LINK_PER_STAGE_BINDINGS: u32 = 1 << 7;
 
 /// What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
 #[repr(C)]
@@ -190,7 +195,7 @@ pub(super) unsafe fn import_options(
         let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
         (options, import_target(options.target)?, visible, specializations)
     };
-    check_bits(options.flags, (SLK_LINK_ALLOW_MISMATCH << 1) - 1, "options: flags")?;
+    check_bits(options.flags, (SLK_LINK_PER_STAGE_BINDINGS << 1) - 1, "options: flags")?;
     check_bits(options.reserved, 0, "options: reserved")?;
     let has = |flag| options.flags & flag != 0;
     Ok(LinkOptions {
@@ -199,6 +204,7 @@ pub(super) unsafe fn import_options(
         propagate: !has(SLK_LINK_NO_PROPAGATE),
         move_code: has(SLK_LINK_MOVE_CODE),
         shared_resources: has(SLK_LINK_SHARED_RESOURCES),
+        per_stage_bindings: has(SLK_LINK_PER_STAGE_BINDINGS),
         visible: visible.iter().map(import_visibility).collect::<Result<_>>()?,
         cost_budget: if has(SLK_LINK_COST_BUDGET) { options.cost_budget } else { defaults.cost_budget },
         specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,

@@ -39,6 +39,11 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The block that it builds in.
+    pub(crate) fn block(&self) -> BlockId {
+        self.block
+    }
+
     /// Adds any instruction.
     pub fn push(&mut self, op: Op, ty: TypeId, args: &[Value], literals: &[u64]) -> Value {
         let value = self.shader.create(op, ty, args, literals);
@@ -129,7 +134,7 @@ impl<'a> Builder<'a> {
         self.push(Op::Bitcast, ty, &[value], &[])
     }
 
-    fn pointee(&self, pointer: Value) -> TypeId {
+    pub(crate) fn pointee(&self, pointer: Value) -> TypeId {
         let types = &self.shader.types;
         types.pointee(self.shader[pointer].ty).unwrap_or(types.void())
     }

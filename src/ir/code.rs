@@ -152,7 +152,7 @@ impl Shader {
         (self.literal_pool[literal], self[value].origin) = (io, Origin::NEW);
     }
 
-    /// The effects of a foreign instruction.
+    /// The effects of an instruction: those of its operation, or a foreign one's own.
     #[inline]
     pub fn effects(&self, value: Value) -> Effects {
         self.view(value, &self[value]).effects()

@@ -1,4 +1,4 @@
-//! What a host says of an instruction that only it understands.
+//! What an operation is, as far as removal and motion care. A host says it of its own operations.
 
 named_flags! {
     /// The effects of a foreign instruction. With no flag they are unknown, and it is always kept.
@@ -69,8 +69,16 @@ named_flags! {
 
 impl Effects {
     /// Whether the instruction must stay even if its result is unused.
-    pub fn must_keep(self) -> bool {
-        !self.contains(Self::KNOWN) || self.intersects(Self::WRITES_MEMORY | Self::SIDE_EFFECT | Self::DISCARD)
+    pub const fn must_keep(self) -> bool {
+        !self.contains(Self::KNOWN)
+            || self.intersects(Self::WRITES_MEMORY.union(Self::SIDE_EFFECT).union(Self::DISCARD))
+    }
+
+    /// Which of `operands` can make its behaviour undefined.
+    pub(crate) fn undefining<T>(self, operands: &[T]) -> &[T] {
+        let (first, others) = (self.contains(Self::UNDEFINED_BY_FIRST), self.contains(Self::UNDEFINED_BY_OTHERS));
+        let end = if others { operands.len() } else { operands.len().min(1) };
+        &operands[end.min(usize::from(!first))..end]
     }
 
     /// Whether equal tags and operands give equal results throughout a draw, in any stage.

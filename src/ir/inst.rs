@@ -103,10 +103,13 @@ pub(crate) struct View<'a> {
 }
 
 impl View<'_> {
-    /// The effects of a foreign instruction.
+    /// Those of its operation, or a foreign instruction's own.
     #[inline]
     pub(crate) fn effects(&self) -> Effects {
-        Effects::from_bits(self.literals[1] as u32).unwrap_or_default()
+        match self.op {
+            Op::Foreign => Effects::from_bits(self.literals[1] as u32).unwrap_or_default(),
+            op => op.info().effects,
+        }
     }
 
     /// Whether it is a foreign instruction that only carries debug information.

@@ -1,6 +1,6 @@
 //! What lowered loads and stores refer to in place of variables.
 
-use super::{Qualifiers, TypeId};
+use super::{Qualifiers, TypeId, VarFlags};
 
 handle! {
     /// The [`Io`] of a lowered load or store.
@@ -57,5 +57,16 @@ named_enum! {
         AtSample = 3, "at_sample";
         /// The offset from the centre that an operand gives.
         AtOffset = 4, "at_offset";
+    }
+}
+
+impl Sampling {
+    /// The point that an input's qualifiers ask for.
+    pub(crate) fn of(flags: VarFlags) -> Self {
+        match () {
+            () if flags.contains(VarFlags::SAMPLE) => Self::Sample,
+            () if flags.contains(VarFlags::CENTROID) => Self::Centroid,
+            () => Self::Center,
+        }
     }
 }

@@ -34,6 +34,7 @@ pub(crate) use inst::{Span, View};
 pub use location::{Builtin, Location, SystemValue};
 pub use lowered::{Io, IoId, Register, RegisterId, Sampling};
 pub use op::Op;
+pub(crate) use op::OpKind;
 pub use shader::{Block, BlockId, Function, FunctionId, Origin, Shader};
 pub(crate) use text::unsigned;
 pub use type_table::Types;

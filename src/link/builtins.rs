@@ -2,7 +2,7 @@
 
 use super::exports::exported;
 use super::pair::Pair;
-use super::reads::replace_reads;
+use super::reads::{replace_reads, Substitute};
 use super::stage::Linking;
 use crate::analysis::interface::{Cell, Port};
 use crate::analysis::terms::{Blends, Head, Terms};
@@ -12,14 +12,9 @@ use crate::ir::{Builtin, Location, Mode, VarFlags};
 pub(super) fn fold_constant_builtins(producer: &Linking, consumer: &mut Linking) {
     let constants = find(Pair { producer, consumer });
     if !constants.is_empty() {
-        let constant = |port: u32| constants.iter().find(|&&(own, _)| own == port).map(|&(_, bits)| bits);
-        let mut edit = consumer.edit(Mode::Input);
-        let inputs = edit.interface;
-        replace_reads(
-            &mut edit,
-            |port| constant(port).is_some(),
-            |b, _, port| b.constant(inputs[port].scalar, constant(port).unwrap_or(0)),
-        );
+        let mut substitutes = vec![None; consumer.inputs.ports.len()];
+        constants.iter().for_each(|&(port, bits)| substitutes[port as usize] = Some(Substitute::Constant(bits)));
+        replace_reads(&mut consumer.edit(Mode::Input), &substitutes);
     }
 }
 

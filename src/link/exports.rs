@@ -12,6 +12,8 @@ pub(super) struct Exported {
     pub(super) places: TermId,
     /// A [`Terms::bundle`].
     pub(super) value: TermId,
+    /// The producer has computed that value whenever the consumer runs.
+    pub(super) is_certain: bool,
 }
 
 /// The exports of a port, without a shared output's stores that the next one overwrites.
@@ -20,10 +22,10 @@ pub(super) fn final_exports(shader: &Shader, flow: &Flow, terms: &mut Terms, por
     for &export in flow.exports(port) {
         let mut place = [NONE; 2];
         if shader.stage.shares_outputs() {
-            let block = flow.nodes.get(export.site as usize).map_or(export.value, |site| site.parent);
-            let block = terms.intern(Head::Opaque(block), Scalar::I32, InstFlags::EMPTY, &[]);
-            let vertex = if export.vertex == NONE { block } else { terms.of(shader, flow, export.vertex, Scalar::I32) };
-            place = [block, vertex];
+            let segment = terms.intern(Head::Opaque(export.segment), Scalar::I32, InstFlags::EMPTY, &[]);
+            let vertex =
+                if export.vertex == NONE { segment } else { terms.of(shader, flow, export.vertex, Scalar::I32) };
+            place = [segment, vertex];
             if exports.last().is_some_and(|(_, last)| *last == place) {
                 exports.pop();
             }
@@ -36,12 +38,16 @@ pub(super) fn final_exports(shader: &Shader, flow: &Flow, terms: &mut Terms, por
 pub(super) fn exported(shader: &Shader, flow: &Flow, terms: &mut Terms, port: u32, scalar: Scalar) -> Exported {
     let mut all = flow.exports(port);
     if let (false, Some(only), None) = (shader.stage.shares_outputs(), all.next(), all.next()) {
-        return Exported { places: NONE, value: terms.of(shader, flow, only.value, scalar) };
+        return Exported { places: NONE, value: terms.of(shader, flow, only.value, scalar), is_certain: true };
     }
     let exports = final_exports(shader, flow, terms, port);
     let values: Vec<_> = exports.iter().map(|(export, _)| terms.of(shader, flow, export.value, scalar)).collect();
     let places: Vec<_> = exports.iter().flat_map(|(_, place)| *place).filter(|&term| term != NONE).collect();
     let places =
         if places.is_empty() { NONE } else { terms.intern(Head::Bundle, Scalar::I32, InstFlags::EMPTY, &places) };
-    Exported { places, value: terms.bundle(scalar, &values) }
+    let is_certain = match shader.stage.shares_outputs() {
+        true => exports.iter().any(|(export, _)| export.site != NONE && flow.always_runs(export.site)),
+        false => values.iter().all(|&value| terms[value].head != Head::Undefined),
+    };
+    Exported { places, value: terms.bundle(scalar, &values), is_certain }
 }

@@ -3,7 +3,7 @@
 use super::layout::Class;
 use super::mismatch::check_located;
 use super::pair::{Pair, SIDES};
-use super::pins::Pin;
+use super::pins::Pins;
 use crate::analysis::interface::{Cell, Port, NONE};
 use crate::error::Result;
 use crate::ir::{Mode, Scalar};
@@ -21,6 +21,15 @@ pub(super) enum Outcome {
     Uniform,
     Rebuilt,
     Hoisted,
+}
+
+/// Whether a result would show a change in the last bits of what a lane is computed from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tolerance {
+    None,
+    /// Only at the edge of a step, which a value that is the same all over a primitive never crosses.
+    AwayFromEdges,
+    Full,
 }
 
 /// Who needs a lane to exist.
@@ -41,7 +50,7 @@ pub(super) struct Lane {
     /// The consumer's port, or [`NONE`].
     pub(super) input: u32,
     /// Why the output or the input cannot move, in that order.
-    pub(super) pins: [Option<Pin>; 2],
+    pub(super) pins: [Pins; 2],
     pub(super) class: Class,
     pub(super) need: Need,
     pub(super) outcome: Outcome,
@@ -51,8 +60,7 @@ pub(super) struct Lane {
     pub(super) is_convergent: bool,
     /// Something that must keep its exact bits is computed from it.
     pub(super) feeds_exact: bool,
-    /// What may be a hash is computed from it, so it must be rounded as it is now.
-    pub(super) feeds_hash: bool,
+    pub(super) tolerance: Tolerance,
 }
 
 impl Lane {
@@ -64,8 +72,12 @@ impl Lane {
         }
     }
 
-    pub(super) fn pin(&self, mode: Mode) -> Option<Pin> {
+    pub(super) fn pins(&self, mode: Mode) -> Pins {
         self.pins[usize::from(mode == Mode::Input)]
+    }
+
+    pub(super) fn all_pins(&self) -> Pins {
+        self.pins[0] | self.pins[1]
     }
 
     /// Notes that the lane carries a new value.
@@ -75,8 +87,10 @@ impl Lane {
 
     /// Whether the consumer's reads may be replaced by the producer's value.
     pub(super) fn is_transparent(&self) -> bool {
-        let hides = |pin: &Pin| !matches!(pin, Pin::Captured | Pin::AlwaysActive | Pin::WithBuiltins);
-        self.input != NONE && !self.pins.iter().flatten().any(hides) && self.pin(Mode::Input) != Some(Pin::AlwaysActive)
+        let harmless = Pins::CAPTURED | Pins::WITH_BUILTINS;
+        self.input != NONE
+            && harmless.contains(self.pins(Mode::Input))
+            && (harmless | Pins::ALWAYS_ACTIVE).contains(self.pins(Mode::Output))
     }
 }
 
@@ -112,14 +126,14 @@ impl Lanes {
                     scalar,
                     output: if side == 0 { index } else { NONE },
                     input: if side == 1 { index } else { NONE },
-                    pins: [None; 2],
+                    pins: [Pins::EMPTY; 2],
                     class: Class::default(),
                     need: Need::Nobody,
                     outcome: Outcome::Unchanged,
                     is_reused: false,
                     is_convergent: false,
                     feeds_exact: false,
-                    feeds_hash: false,
+                    tolerance: Tolerance::None,
                 }),
             }
             this.of_port[side][index as usize] = this.list.len() as u32 - 1;

@@ -1,7 +1,6 @@
 //! Which outputs of a stage matter, given what the next stage needs.
 
 use super::lanes::{Lane, Lanes, Need};
-use super::pins::Pin;
 use super::stage::Linking;
 use crate::analysis::interface::{Port, NONE};
 use crate::ir::{Builtin, Location, Mode, Stage, VarFlags};
@@ -10,12 +9,10 @@ use crate::ir::{Builtin, Location, Mode, Stage, VarFlags};
 pub(super) fn mark_producer(producer: &mut Linking, consumer: &Linking, lanes: &mut Lanes) {
     let all_stay = lanes.has_unknown_extent();
     for lane in &mut lanes.list {
-        let is_read =
-            lane.input != NONE && (consumer.needs_input(lane.input) || lane.pin(Mode::Input).is_some_and(Pin::keeps));
+        let is_read = lane.input != NONE && (consumer.needs_input(lane.input) || lane.pins(Mode::Input).keeps());
         lane.need = if is_read || (all_stay && lane.input != NONE) { Need::Consumer } else { Need::Nobody };
     }
-    let is_kept =
-        |lane: &Lane| all_stay || lane.need == Need::Consumer || lane.pin(Mode::Output).is_some_and(Pin::keeps);
+    let is_kept = |lane: &Lane| all_stay || lane.need == Need::Consumer || lane.pins(Mode::Output).keeps();
     let mut outputs = builtins_needed(producer, consumer, |port| consumer.needs_input(port));
     lanes.list.iter().filter(|lane| lane.output != NONE).for_each(|lane| outputs[lane.output as usize] = is_kept(lane));
     producer.mark(outputs);

@@ -55,9 +55,13 @@ pub struct LinkOptions {
     pub propagate: bool,
     /// Move arithmetic between stages, which may change rounding. Off by default.
     pub move_code: bool,
-    /// Every stage may read every resource. Off by default.
+    /// Every stage may read every resource. Off by default. A read of a buffer may then move to another
+    /// stage, which the application's barriers must cover.
     pub shared_resources: bool,
-    /// Resources that a stage may read besides those that it already uses.
+    /// One set and binding may name another resource in each stage, as with per-stage mappings of a
+    /// descriptor heap, so no read of a descriptor moves. Off by default.
+    pub per_stage_bindings: bool,
+    /// Resources that a stage may read besides those that it already uses. Barriers must cover it too.
     pub visible: Vec<Visibility>,
     /// The most scalar operations that may be added to a consumer for each slot that this frees.
     pub cost_budget: u32,
@@ -80,6 +84,7 @@ impl Default for LinkOptions {
             propagate: true,
             move_code: false,
             shared_resources: false,
+            per_stage_bindings: false,
             visible: Vec::new(),
             cost_budget: 64,
             specializations: Vec::new(),

@@ -1,6 +1,7 @@
 //! The two stages of a boundary, seen together.
 
 use super::lanes::Lane;
+use super::reads::PortAddress;
 use super::stage::Linking;
 use crate::analysis::accesses::Accesses;
 use crate::analysis::interface::{Interface, Port};
@@ -41,6 +42,11 @@ impl Pair<'_, '_, '_> {
 
     pub(super) fn port(&self, lane: &Lane, mode: Mode) -> Option<&Port> {
         self.interface(mode).ports.get(lane.port(mode) as usize)
+    }
+
+    /// How new code reaches one end of a lane.
+    pub(super) fn address(&self, lane: &Lane, mode: Mode) -> Option<PortAddress> {
+        PortAddress::new(self.shader(mode), self.interface(mode), self.accesses(mode), lane.port(mode))
     }
 
     /// The port whose qualifiers count: the input's, if there is one.

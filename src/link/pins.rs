@@ -1,49 +1,51 @@
 //! What keeps a varying where it is.
 
 use super::lanes::Lanes;
+use super::layout::Rate;
 use super::pair::{Pair, SIDES};
 use crate::analysis::interface::Interface;
 use crate::analysis::slots::slot_type;
-use crate::ir::VarId;
-use crate::ir::{Length, Mode, Scalar, Shader, Type, TypeId, Types, VarFlags};
+use crate::ir::{Length, Mode, Scalar, Shader, Type, TypeId, Types, VarFlags, VarId};
 
-/// Why a varying cannot move. Those before [`Pin::Stream`] cannot be removed either.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Pin {
-    Captured,
-    AlwaysActive,
-    Foreign,
-    PerView,
-    Escapes,
-    Initialized,
-    Overlaps,
-    SpecializedLength,
-    WithBuiltins,
-    Stream,
-    Shape,
-    Neighbour,
+named_flags! {
+    /// Every reason why a varying cannot move, each named as the report says it.
+    pub(super) struct Pins {
+        SPECIALIZED_LENGTH = 0, "its length is a specialization constant";
+        OVERLAPS = 1, "overlaps another varying";
+        FOREIGN = 2, "has a type or qualifier that the linker does not know";
+        PER_VIEW = 3, "has a value for each view";
+        ESCAPES = 4, "its address is passed on";
+        CAPTURED = 5, "captured by transform feedback";
+        ALWAYS_ACTIVE = 6, "always active";
+        INITIALIZED = 7, "is shared by invocations and has an initializer";
+        WITH_BUILTINS = 8, "shares a block with built-ins";
+        STREAM = 9, "belongs to another vertex stream";
+        RATES_DIFFER = 10, "is per-primitive in only one of the stages";
+        SHAPE = 11, "its layout cannot be changed alike in both stages";
+        NEIGHBOUR = 12, "shares a variable with a value that cannot move";
+    }
 }
 
-impl Pin {
-    pub(super) fn keeps(self) -> bool {
-        self < Self::Stream
+impl Pins {
+    /// The reasons that do not stop an unused varying from going.
+    pub(super) const REMOVABLE: Self = Self::STREAM.union(Self::RATES_DIFFER).union(Self::SHAPE).union(Self::NEIGHBOUR);
+
+    pub(super) fn is_empty(self) -> bool {
+        self == Self::EMPTY
     }
 
-    pub(super) fn reason(self) -> &'static str {
-        match self {
-            Self::Captured => "captured by transform feedback",
-            Self::AlwaysActive => "always active",
-            Self::Foreign => "has a type or qualifier that the linker does not know",
-            Self::PerView => "has a value for each view",
-            Self::Escapes => "its address is passed on",
-            Self::Initialized => "is shared by invocations and has an initializer",
-            Self::Overlaps => "overlaps another varying",
-            Self::SpecializedLength => "its length is a specialization constant",
-            Self::WithBuiltins => "shares a block with built-ins",
-            Self::Stream => "belongs to another vertex stream",
-            Self::Shape => "its layout cannot be changed alike in both stages",
-            Self::Neighbour => "shares a variable with a value that cannot move",
-        }
+    /// Whether the varying stays even if nothing uses it.
+    pub(super) fn keeps(self) -> bool {
+        !Self::REMOVABLE.contains(self)
+    }
+
+    /// The first reason, in words.
+    pub(super) fn reason(self) -> Option<&'static str> {
+        Self::NAMED.iter().find(|&&(pin, _)| self.contains(pin)).map(|&(_, reason)| reason)
+    }
+
+    fn of<const N: usize>(reasons: [(bool, Self); N]) -> Self {
+        reasons.into_iter().filter(|&(holds, _)| holds).fold(Self::EMPTY, |all, (_, pin)| all | pin)
     }
 }
 
@@ -52,47 +54,42 @@ impl Lanes {
     pub(super) fn find_pins(&mut self, pair: Pair) {
         for (side, mode) in SIDES.into_iter().enumerate() {
             let (interface, usage) = (pair.interface(mode), &pair.accesses(mode).usage);
-            let (mut variable, mut of_variable) = (None, None);
+            let (mut variable, mut of_variable) = (None, Pins::EMPTY);
             for (index, port) in (0..).zip(&interface.ports).filter(|(_, port)| port.cell.is_generic()) {
                 if port.variable != variable {
                     variable = port.variable;
-                    of_variable = variable.and_then(|id| variable_pin(pair.shader(mode), interface, id));
+                    of_variable = variable.map_or(Pins::EMPTY, |id| variable_pins(pair.shader(mode), interface, id));
                 }
                 let has = |flags| port.io.flags.intersects(flags);
                 let lane = self.of(mode, index);
-                self[lane].pins[side] = first([
-                    (of_variable == Some(Pin::SpecializedLength), Pin::SpecializedLength),
-                    (has(VarFlags::FOREIGN | VarFlags::COMPACT) || port.scalar == Scalar::BOOL, Pin::Foreign),
-                    (has(VarFlags::PER_VIEW), Pin::PerView),
-                    (usage[index as usize].escapes, Pin::Escapes),
-                    (mode == Mode::Output && pair.is_rasterized() && port.io.is_captured(), Pin::Captured),
-                    (has(VarFlags::ALWAYS_ACTIVE), Pin::AlwaysActive),
-                ])
-                .or(of_variable)
-                .or((mode == Mode::Output && port.io.stream != 0).then_some(Pin::Stream));
+                self[lane].pins[side] = of_variable
+                    | Pins::of([
+                        (has(VarFlags::FOREIGN | VarFlags::COMPACT) || port.scalar == Scalar::BOOL, Pins::FOREIGN),
+                        (has(VarFlags::PER_VIEW), Pins::PER_VIEW),
+                        (usage[index as usize].escapes, Pins::ESCAPES),
+                        (mode == Mode::Output && pair.is_rasterized() && port.io.is_captured(), Pins::CAPTURED),
+                        (has(VarFlags::ALWAYS_ACTIVE), Pins::ALWAYS_ACTIVE),
+                        (mode == Mode::Output && port.io.stream != 0, Pins::STREAM),
+                        (self[lane].class.rate == Rate::Disputed, Pins::RATES_DIFFER),
+                    ]);
             }
         }
         for lane in self.overlaps().into_iter().flat_map(|(a, b)| [a, b]) {
-            self[lane].pins =
-                self[lane].pins.map(|pin| pin.filter(|&pin| pin == Pin::SpecializedLength).or(Some(Pin::Overlaps)));
+            self[lane].pins = self[lane].pins.map(|pins| pins | Pins::OVERLAPS);
         }
     }
 
     /// Whether a varying may reach further than its default length says.
     pub(super) fn has_unknown_extent(&self) -> bool {
-        self.list.iter().any(|lane| lane.pins.contains(&Some(Pin::SpecializedLength)))
+        self.list.iter().any(|lane| lane.all_pins().contains(Pins::SPECIALIZED_LENGTH))
     }
 }
 
-fn first<const N: usize>(reasons: [(bool, Pin); N]) -> Option<Pin> {
-    reasons.into_iter().find_map(|(holds, pin)| holds.then_some(pin))
-}
-
-fn variable_pin(shader: &Shader, interface: &Interface, id: VarId) -> Option<Pin> {
-    first([
-        (is_specialized(&shader.types, slot_type(&shader.types, shader.stage, &shader[id])), Pin::SpecializedLength),
-        (shader[id].initializer.is_some(), Pin::Initialized),
-        (interface.of(id).any(|port| !interface[port].cell.is_generic()), Pin::WithBuiltins),
+fn variable_pins(shader: &Shader, interface: &Interface, id: VarId) -> Pins {
+    Pins::of([
+        (is_specialized(&shader.types, slot_type(&shader.types, shader.stage, &shader[id])), Pins::SPECIALIZED_LENGTH),
+        (shader[id].initializer.is_some(), Pins::INITIALIZED),
+        (interface.of(id).any(|port| !interface[port].cell.is_generic()), Pins::WITH_BUILTINS),
     ])
 }
 

@@ -4,6 +4,7 @@ use super::builtins::fold_constant_builtins;
 use super::explain::Explainer;
 use super::lanes::Lanes;
 use super::layout::{Layout, Structure};
+use super::motion::Known;
 use super::order::check_adjacent;
 use super::pair::Pair;
 use super::single::drop_lowered_variables;
@@ -111,7 +112,8 @@ impl<'a> Pipeline<'a> {
         let by_value = options.propagate;
         let may_blend = options.move_code && self.stages.iter().any(|stage| stage.shader().stage == Stage::TessEval);
         if may_blend {
-            motion::mark_sensitive(&self.stages, &mut self.boundaries, true);
+            motion::mark_exact(&self.stages, &mut self.boundaries);
+            motion::assess_rounding(&self.stages, &mut self.boundaries);
         }
         let step = |index| {
             let (producer, consumer, lanes) = self.boundary(index);
@@ -139,15 +141,16 @@ impl<'a> Pipeline<'a> {
     fn move_code(&mut self, terms: Vec<Option<Terms>>) {
         let options = self.options;
         self.mark();
-        motion::mark_sensitive(&self.stages, &mut self.boundaries, options.move_code);
+        motion::mark_exact(&self.stages, &mut self.boundaries);
+        let tolerances =
+            options.move_code.then(|| motion::assess_rounding(&self.stages, &mut self.boundaries)).flatten();
         let mut is_stale = false;
         for (index, terms) in terms.into_iter().enumerate() {
+            let is_last = index + 1 == self.boundaries.len();
             let (producer, consumer, lanes) = self.boundary(index);
-            is_stale = motion::move_forwards(producer, consumer, lanes, terms.filter(|_| !is_stale), options);
-        }
-        if let (true, Some(last)) = (options.move_code, self.boundaries.len().checked_sub(1)) {
-            let (producer, consumer, lanes) = self.boundary(last);
-            motion::move_backwards(producer, consumer, lanes, options);
+            let known =
+                Known { terms: terms.filter(|_| !is_stale), tolerances: tolerances.as_ref().filter(|_| is_last) };
+            is_stale = motion::move_code(producer, consumer, lanes, known, options);
         }
     }
 

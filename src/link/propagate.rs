@@ -1,9 +1,9 @@
 //! Replacing the consumer's reads of unwritten, constant and duplicate outputs.
 
 use super::exports::{exported, Exported};
-use super::lanes::{Lane, Lanes, Outcome};
+use super::lanes::{Lane, Lanes, Outcome, Tolerance};
 use super::pair::Pair;
-use super::reads::{replace_reads, replace_scalars, same_spelling};
+use super::reads::{replace_reads, replace_scalars, same_spelling, PortAddress, Substitute};
 use super::stage::{Edit, Linking};
 use crate::analysis::interface::NONE;
 use crate::analysis::terms::{Blends, Head, Rate, Terms};
@@ -39,7 +39,7 @@ pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: Option<Blends>) ->
                 _ => {
                     let may_be_flat = !pair.either_has(ShaderFlags::PRESERVE_INF_NAN);
                     lane.is_convergent = may_be_flat && terms[value.value].rate <= Rate::Primitive;
-                    values.push((value, index));
+                    values.extend((!terms.has_blends() || lane.tolerance == Tolerance::Full).then_some((value, index)));
                 }
             }
         }
@@ -54,7 +54,7 @@ pub(super) fn decide(pair: Pair, lanes: &mut Lanes, by_value: Option<Blends>) ->
 fn find_duplicates(pair: Pair, lanes: &mut Lanes, values: &mut [(Exported, u32)]) {
     // A lane that stays in any case is the best one to keep.
     let must_stay =
-        |lane: &Lane| lane.pins != [None; 2] || pair.accesses(Mode::Input).usage[lane.input as usize].indirect;
+        |lane: &Lane| !lane.all_pins().is_empty() || pair.accesses(Mode::Input).usage[lane.input as usize].indirect;
     values.sort_unstable_by_key(|&(value, lane)| (value, !must_stay(&lanes[lane]), lane));
     for equal in values.chunk_by(|a, b| a.0 == b.0).filter(|equal| equal.len() > 1) {
         for (at, &(_, lane)) in equal.iter().enumerate() {
@@ -130,24 +130,24 @@ pub(super) fn apply(consumer: &mut Linking, lanes: &Lanes) -> bool {
         return false;
     }
     let mut edit = consumer.edit(Mode::Input);
-    let outcome =
-        |port| lanes.list.get(lanes.of(Mode::Input, port) as usize).map_or(Outcome::Unchanged, |lane| lane.outcome);
     let interface = edit.interface;
-    replace_reads(
-        &mut edit,
-        |port| outcome(port) != Outcome::Unchanged,
-        |b, site, port| match outcome(port) {
-            Outcome::Duplicate(source) => site.read(b, lanes[source].input),
-            Outcome::Constant(bits) => b.constant(interface[port].scalar, bits),
-            _ => b.constant(interface[port].scalar, 0),
-        },
-    );
+    let substitute = |port: u32| match lanes.list.get(lanes.of(Mode::Input, port) as usize)?.outcome {
+        Outcome::Constant(bits) => Some(Substitute::Constant(bits)),
+        // Any value will do for one that is undefined.
+        Outcome::Unwritten => Some(Substitute::Constant(0)),
+        Outcome::Duplicate(source) => {
+            PortAddress::new(edit.shader, interface, &edit.accesses, lanes[source].input).map(Substitute::Port)
+        }
+        _ => None,
+    };
+    let substitutes: Vec<_> = (0..interface.ports.len() as u32).map(substitute).collect();
+    replace_reads(&mut edit, &substitutes);
     let Edit { shader, accesses, .. } = edit;
     for access in accesses.list.iter().filter(|access| access.is_indirect()) {
         // An index into an empty array reaches no port.
         let Some(first) = accesses.ports(access).next() else { continue };
         if let Some(bits) = common_constant(lanes, accesses.ports(access).map(|port| lanes.of(Mode::Input, port))) {
-            replace_scalars(shader, access.inst, |b, _, _| Some(b.constant(interface[first].scalar, bits)));
+            replace_scalars(shader, access.inst, |b, _| Some(b.constant(interface[first].scalar, bits)));
         }
     }
     true

@@ -1,10 +1,10 @@
 //! Making new accesses of an interface, and replacing what old ones give.
 
 use super::stage::Edit;
-use crate::analysis::accesses::Accesses;
+use crate::analysis::accesses::{Access, Accesses};
 use crate::analysis::interface::{Cell, Interface};
 use crate::analysis::slots::{is_arrayed, slot_type};
-use crate::ir::{Builder, FunctionId, Handle, Io, Op, Scalar, Shader, TypeId, Types, Value, VarFlags};
+use crate::ir::{Builder, Handle, Io, Op, Sampling, Scalar, Shader, TypeId, Types, Value, VarFlags, VarId};
 
 /// The indices that lead from `ty` to the part at `offset` for which `stop` holds, that part's
 /// type, and the offset that is left.
@@ -39,10 +39,15 @@ pub(super) fn address_of_vector(
     (b.access(pointer, &indices), element)
 }
 
-fn address_of_port(b: &mut Builder, interface: &Interface, port: u32, vertex: Option<Value>) -> Option<(Value, u32)> {
-    let id = interface[port].variable?;
-    let (pointer, ty) = (b.address(id), slot_type(&b.shader.types, b.shader.stage, &b.shader[id]));
-    Some(address_of_vector(b, pointer, vertex, ty, port - interface.of(id).start))
+/// One scalar of a value, counted over all its parts.
+pub(super) fn scalar_of(b: &mut Builder, value: Value, index: u32) -> Value {
+    let (path, ty, _) = path_to(&b.shader.types, b.shader[value].ty, index, |_| false);
+    let path: Vec<u64> = path.into_iter().map(u64::from).collect();
+    if path.is_empty() {
+        value
+    } else {
+        b.push(Op::Extract, ty, &[value], &path)
+    }
 }
 
 /// A read through `pointer` that loads or interpolates as `model` does.
@@ -59,90 +64,179 @@ pub(super) fn read_like(b: &mut Builder, model: Value, pointer: Value) -> Value 
 
 /// The literal of a lowered access like `model` that starts at `cell`.
 pub(super) fn io_at(shader: &mut Shader, model: Value, cell: Cell, slots: u32) -> u64 {
+    let io = moved_io(shader, model, cell, slots);
+    shader.ios.push(io).index() as u64
+}
+
+fn moved_io(shader: &Shader, model: Value, cell: Cell, slots: u32) -> Io {
     let mut io = Io { slots, ..*shader.io(model) };
     let old = Cell { location: io.qualifiers.location, ..cell };
     io.base = (io.base + cell.number()).saturating_sub(old.number());
     (io.qualifiers.location, io.qualifiers.component) = (cell.location, cell.component);
     io.qualifiers.flags.set(VarFlags::HIGH_HALF, cell.high_half);
-    shader.ios.push(io).index() as u64
+    io
 }
 
-/// Where a replaced load is, and how it read.
-pub(super) struct ReadSite<'a> {
-    interface: &'a Interface,
-    /// A copy of the load.
-    model: Value,
-    vertex: Option<Value>,
-    /// The vectors read so far, by first port.
-    vectors: Vec<(u32, Value)>,
+/// An operand that equals every other with the same constant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Index {
+    Constant(u32),
+    Computed(Value),
 }
 
-impl ReadSite<'_> {
-    pub(super) fn function(&self, shader: &Shader) -> FunctionId {
-        shader[self.model].block().map_or(shader.entry, |block| shader[block].function)
+impl Index {
+    fn of(shader: &Shader, value: Value) -> Self {
+        shader.constant_bits(value).and_then(|bits| bits.try_into().ok()).map_or(Self::Computed(value), Self::Constant)
     }
 
-    /// Reads another port of the same vertex, interpolated at the same point.
-    pub(super) fn read(&mut self, b: &mut Builder, port: u32) -> Value {
-        let element = self.interface[port].element.into();
-        if let Some(&(_, vector)) = self.vectors.iter().find(|(first, _)| *first == port - element) {
-            return b.extract(vector, element);
+    fn value(self, b: &mut Builder) -> Value {
+        match self {
+            Self::Constant(index) => b.index(index),
+            Self::Computed(value) => value,
         }
-        if let Some((pointer, _)) = address_of_port(b, self.interface, port, self.vertex) {
-            let vector = read_like(b, self.model, pointer);
-            self.vectors.push((port - element, vector));
-            return b.extract(vector, element);
+    }
+}
+
+/// At which vertex, or which point of a pixel, an input is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct ReadPoint {
+    vertex: Option<Index>,
+    point: Point,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Point {
+    /// The one that the input's qualifiers give.
+    Own,
+    /// That of an `interpolateAt*` with its operand.
+    At(Op, Option<Value>),
+    /// That of a barycentric with these literals and no operand.
+    Plain([u64; 2]),
+    Barycentric(Value),
+}
+
+impl ReadPoint {
+    pub(super) const PLAIN: Self = Self { vertex: None, point: Point::Own };
+
+    /// That of a direct read, or one for each vertex if it reads them all.
+    pub(super) fn all_of(shader: &Shader, access: &Access) -> impl Iterator<Item = Self> {
+        let (op, operand) = (shader[access.inst].op, shader.args(access.inst).get(1).copied());
+        let point = match operand {
+            _ if op.is_interpolate_at() => Point::At(op, operand),
+            Some(barycentric) if op == Op::LoadInterpolated => Point::of_barycentric(shader, barycentric),
+            _ => Point::Own,
+        };
+        let (vertex, all) = (access.vertex.map(|vertex| Index::of(shader, vertex)), access.all_vertices);
+        let count = if all { shader.types.child_count(shader[access.inst].ty) } else { 1 };
+        (0..count).map(move |index| Self { vertex: if all { Some(Index::Constant(index)) } else { vertex }, point })
+    }
+}
+
+impl Point {
+    fn of_barycentric(shader: &Shader, barycentric: Value) -> Self {
+        match (shader[barycentric].op, shader.args(barycentric), shader.literals(barycentric)) {
+            (Op::Barycentric, [], &[interpolation, sampling]) => Self::Plain([interpolation, sampling]),
+            _ => Self::Barycentric(barycentric),
         }
-        let io = io_at(b.shader, self.model, self.interface[port].cell, 1);
-        let mut args = b.shader.args(self.model).to_vec();
-        args[0] = b.index(0);
-        let ty = b.shader.types.scalar(self.interface[port].scalar);
-        b.push(b.shader[self.model].op, ty, &args, &[io])
     }
 }
 
-/// Loads a port of a variable that is not arrayed.
-pub(super) fn load_port(b: &mut Builder, interface: &Interface, port: u32) -> Option<Value> {
-    let (pointer, element) = address_of_port(b, interface, port, None)?;
-    let vector = b.load(pointer);
-    Some(b.extract(vector, element))
+/// All that new code needs in order to read or write a port.
+#[derive(Clone, Copy)]
+pub(super) struct PortAddress {
+    port: u32,
+    /// Its place in the vector that a read gives.
+    element: u32,
+    spelling: Spelling,
 }
 
-/// Reads a port of a fragment shader at its own sampling point.
-pub(super) fn read_anywhere(b: &mut Builder, interface: &Interface, accesses: &Accesses, port: u32) -> Option<Value> {
-    if interface[port].variable.is_some() {
-        return load_port(b, interface, port);
-    }
-    let model = accesses.first_of(port)?.inst;
-    let value = ReadSite { interface, model, vertex: None, vectors: Vec::new() }.read(b, port);
-    // The model's barycentric may not reach this far.
-    if b.shader[model].op == Op::LoadInterpolated {
-        let old = b.shader.args(model)[1];
-        let (ty, literals) = (b.shader[old].ty, b.shader.literals(old).to_vec());
-        b.shader.args_mut(value)[1] = Builder::before(b.shader, value).push(Op::Barycentric, ty, &[], &literals);
-    }
-    Some(value)
+#[derive(Clone, Copy)]
+enum Spelling {
+    /// A scalar of a variable, within one vertex.
+    Variable { variable: VarId, scalar: u32 },
+    /// With the point at which the shader reads it.
+    Lowered { io: Io, scalar: Scalar, point: Point },
 }
 
-/// Stores `(port, scalar)` pairs to outputs that the shader already writes.
-pub(super) fn store_ports(
-    b: &mut Builder,
-    interface: &Interface,
-    accesses: &Accesses,
+impl PortAddress {
+    /// None if the port is lowered, and the shader has no access to take after.
+    pub(super) fn new(shader: &Shader, interface: &Interface, accesses: &Accesses, port: u32) -> Option<Self> {
+        let own = interface.ports.get(port as usize)?;
+        let spelling = match own.variable {
+            Some(variable) => Spelling::Variable { variable, scalar: port - interface.of(variable).start },
+            None => {
+                let model = accesses.first_of(port)?;
+                let point = match shader[model.inst].op {
+                    Op::LoadInterpolated => {
+                        Point::Plain([own.io.interpolation as u64, Sampling::of(own.io.flags) as u64])
+                    }
+                    _ => Point::Own,
+                };
+                Spelling::Lowered { io: moved_io(shader, model.inst, own.cell, 1), scalar: own.scalar, point }
+            }
+        };
+        Some(Self { port, element: own.element.into(), spelling })
+    }
+
+    fn pointer(b: &mut Builder, variable: VarId, scalar: u32, vertex: Option<Value>) -> Value {
+        let (whole, ty) = (b.address(variable), slot_type(&b.shader.types, b.shader.stage, &b.shader[variable]));
+        address_of_vector(b, whole, vertex, ty, scalar).0
+    }
+
+    /// Reads the vector that holds the port.
+    pub(super) fn read_vector(&self, b: &mut Builder, at: &ReadPoint) -> Value {
+        let vertex = at.vertex.map(|vertex| vertex.value(b));
+        match self.spelling {
+            Spelling::Variable { variable, scalar } => {
+                let pointer = Self::pointer(b, variable, scalar, vertex);
+                let Point::At(op, operand) = at.point else { return b.load(pointer) };
+                let ty = b.pointee(pointer);
+                b.push(op, ty, &[&[pointer], operand.as_slice()].concat(), &[])
+            }
+            Spelling::Lowered { io, scalar, point } => {
+                let barycentric = match if at.point == Point::Own { point } else { at.point } {
+                    Point::Plain(literals) => {
+                        let ty = b.shader.types.vector(Scalar::F32, 2);
+                        Some(b.push(Op::Barycentric, ty, &[], &literals))
+                    }
+                    Point::Barycentric(value) => Some(value),
+                    Point::Own | Point::At(..) => None,
+                };
+                let op = if barycentric.is_some() { Op::LoadInterpolated } else { Op::LoadInput };
+                let args: Vec<_> = [b.index(0)].into_iter().chain(barycentric.or(vertex)).collect();
+                let (ty, io) = (b.shader.types.scalar(scalar), b.shader.ios.push(io));
+                b.push(op, ty, &args, &[io.index() as u64])
+            }
+        }
+    }
+
+    pub(super) fn read_scalar(&self, b: &mut Builder, at: &ReadPoint) -> Value {
+        let vector = self.read_vector(b, at);
+        b.extract(vector, self.element)
+    }
+}
+
+/// Stores scalars to outputs ahead of an instruction, with one store for each vector.
+pub(super) fn store_scalars(
+    shader: &mut Shader,
+    before: Value,
     vertex: Option<Value>,
-    mut values: Vec<(u32, Value)>,
+    mut values: Vec<(PortAddress, Value)>,
 ) {
-    values.sort_unstable();
-    for vector in values.chunk_by(|a, b| interface.vector_of(a.0) == interface.vector_of(b.0)) {
-        let (port, value) = vector[0];
-        if let Some((pointer, _)) = address_of_port(b, interface, port, vertex) {
-            let elements: Vec<_> =
-                vector.iter().map(|&(port, value)| (interface[port].element.into(), value)).collect();
-            store_elements(b, pointer, &elements);
-        } else if let Some(model) = accesses.first_of(port) {
-            let io = io_at(b.shader, model.inst, interface[port].cell, 1);
-            let args: Vec<_> = [value, b.index(0)].into_iter().chain(vertex).collect();
-            b.effect(Op::StoreOutput, &args, &[io, 1]);
+    let mut b = Builder::before(shader, before);
+    values.sort_unstable_by_key(|(address, _)| address.port);
+    for vector in values.chunk_by(|(a, _), (b, _)| a.port - a.element == b.port - b.element) {
+        match vector[0].0.spelling {
+            Spelling::Variable { variable, scalar } => {
+                let pointer = PortAddress::pointer(&mut b, variable, scalar, vertex);
+                let elements: Vec<_> = vector.iter().map(|&(address, value)| (address.element, value)).collect();
+                store_elements(&mut b, pointer, &elements);
+            }
+            Spelling::Lowered { io, .. } => {
+                let args: Vec<_> = [vector[0].1, b.index(0)].into_iter().chain(vertex).collect();
+                let io = b.shader.ios.push(io);
+                b.effect(Op::StoreOutput, &args, &[io.index() as u64, 1]);
+            }
         }
     }
 }
@@ -178,16 +272,15 @@ pub(super) fn vector_of(b: &mut Builder, ty: TypeId, scalars: &[Value]) -> Value
     b.construct(ty, &parts)
 }
 
-/// Replaces the scalars of an instruction's result for which `replacement(builder, copy, index)`
-/// gives a value; `copy` is the instruction as it was.
+/// Replaces the scalars of an instruction's result for which `replacement` gives a value.
 pub(super) fn replace_scalars(
     shader: &mut Shader,
     inst: Value,
-    mut replacement: impl FnMut(&mut Builder, Value, u32) -> Option<Value>,
+    mut replacement: impl FnMut(&mut Builder, u32) -> Option<Value>,
 ) {
     let old = shader.duplicate(inst);
     let mut b = Builder::before(shader, inst);
-    let new = patched(&mut b, old, 0, &mut |b, index| replacement(b, old, index));
+    let new = patched(&mut b, old, 0, &mut replacement);
     shader.replace(inst, new);
 }
 
@@ -211,27 +304,33 @@ fn patched(b: &mut Builder, old: Value, first: u32, new: &mut dyn FnMut(&mut Bui
     }
 }
 
-/// Replaces every direct read of the ports that `is_replaced` picks.
-pub(super) fn replace_reads(
-    Edit { shader, interface, accesses }: &mut Edit,
-    is_replaced: impl Fn(u32) -> bool,
-    mut replacement: impl FnMut(&mut Builder, &mut ReadSite, u32) -> Value,
-) {
+/// What the consumer takes in place of a port.
+#[derive(Clone, Copy)]
+pub(super) enum Substitute {
+    Constant(u64),
+    /// Another port, read at the same point.
+    Port(PortAddress),
+}
+
+/// Replaces every direct read of the ports that have a substitute.
+pub(super) fn replace_reads(Edit { shader, interface, accesses }: &mut Edit, substitutes: &[Option<Substitute>]) {
     for access in accesses.list.iter().filter(|access| access.stored.is_none() && !access.is_indirect()) {
-        if !accesses.ports(access).any(&is_replaced) {
+        if accesses.ports(access).all(|port| substitutes[port as usize].is_none()) {
             continue;
         }
-        let ports = accesses.touched(access);
-        let mut site = None;
-        replace_scalars(shader, access.inst, |b, model, index| {
-            let (vertex, port) = (index / ports.len() as u32, ports[index as usize % ports.len()]);
-            is_replaced(port).then(|| {
-                site.take_if(|(last, _)| *last != vertex);
-                let (_, site) = site.get_or_insert_with(|| {
-                    let index = if access.all_vertices { Some(b.index(vertex)) } else { access.vertex };
-                    (vertex, ReadSite { interface, model, vertex: index, vectors: Vec::new() })
-                });
-                replacement(b, site, port)
+        let (ports, points) = (accesses.touched(access), ReadPoint::all_of(shader, access).collect::<Vec<_>>());
+        // The last vector that was read, by its vertex and first port.
+        let mut last = None;
+        replace_scalars(shader, access.inst, |b, index| {
+            let (vertex, port) = (index as usize / ports.len(), ports[index as usize % ports.len()]);
+            Some(match (*substitutes.get(port as usize)?)? {
+                Substitute::Constant(bits) => b.constant(interface[port].scalar, bits),
+                Substitute::Port(address) => {
+                    let key = (vertex, address.port - address.element);
+                    last.take_if(|(read, _)| *read != key);
+                    let (_, vector) = *last.get_or_insert_with(|| (key, address.read_vector(b, &points[vertex])));
+                    b.extract(vector, address.element)
+                }
             })
         });
     }

@@ -41,18 +41,31 @@ pub struct Target {
     pub uniform_components: u32,
     /// What may share a slot.
     pub packing: Packing,
+    /// Uniform blocks with one binding are one block whatever their names, as in Vulkan.
+    pub blocks_by_binding: bool,
 }
 
 impl Default for Target {
     fn default() -> Self {
-        Self { slots: 32, patch_slots: 32, uniform_buffers: 12, uniform_components: 1024, packing: Packing::EMPTY }
+        Self {
+            slots: 32,
+            patch_slots: 32,
+            uniform_buffers: 12,
+            uniform_components: 1024,
+            packing: Packing::EMPTY,
+            blocks_by_binding: false,
+        }
     }
 }
 
 impl Target {
     /// SPIR-V for any Vulkan driver.
     pub fn vulkan() -> Self {
-        Self { packing: Packing::MIX_PRECISION | Packing::SHARED_PATCH_NUMBERS, ..Self::default() }
+        Self {
+            packing: Packing::MIX_PRECISION | Packing::SHARED_PATCH_NUMBERS,
+            blocks_by_binding: true,
+            ..Self::default()
+        }
     }
 
     /// SPIR-V for any OpenGL driver.

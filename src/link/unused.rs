@@ -3,7 +3,7 @@
 use super::lanes::Lanes;
 use super::mismatch::check_located;
 use super::pair::Pair;
-use super::pins::Pin;
+use super::pins::Pins;
 use super::reads::replace_scalars;
 use super::single::on_boundary;
 use super::stage::{Edit, Linking};
@@ -82,7 +82,7 @@ pub fn remove_unused_varyings(producer: &mut Shader, consumer: &mut Shader) -> R
 fn staying(pair: Pair, lanes: &Lanes) -> (Vec<bool>, Vec<bool>) {
     let by_port = |mode, stays: &dyn Fn(u32) -> bool| -> Vec<bool> {
         let lanes_of_ports = (0..pair.interface(mode).ports.len() as u32).map(|port| lanes.of(mode, port));
-        let is_kept = |lane: u32| lanes[lane].pin(mode).is_some_and(|pin| pin.keeps() && pin != Pin::Initialized);
+        let is_kept = |lane: u32| !(Pins::REMOVABLE | Pins::INITIALIZED).contains(lanes[lane].pins(mode));
         let mut staying: Vec<_> = lanes_of_ports.map(|lane| lane == NONE || is_kept(lane) || stays(lane)).collect();
         for (id, _) in pair.shader(mode).variables_of(mode) {
             let ports = pair.interface(mode).of(id);
@@ -94,7 +94,7 @@ fn staying(pair: Pair, lanes: &Lanes) -> (Vec<bool>, Vec<bool>) {
     let usage =
         |lane: u32, mode| pair.accesses(mode).usage.get(lanes[lane].port(mode) as usize).copied().unwrap_or_default();
     let is_written =
-        |lane| usage(lane, Mode::Output).written || lanes[lane].pin(Mode::Output) == Some(Pin::Initialized);
+        |lane| usage(lane, Mode::Output).written || lanes[lane].pins(Mode::Output).contains(Pins::INITIALIZED);
     let inputs = by_port(Mode::Input, &|lane| usage(lane, Mode::Input).read && is_written(lane));
     // An input that stays needs its output declared, even if that is never written.
     let outputs = by_port(Mode::Output, &|lane| {
@@ -122,7 +122,7 @@ fn remove(stage: &mut Linking, mode: Mode, staying: &[bool]) -> bool {
             }
             (Some(_), _) => continue,
             (None, Some(_)) if all_go => shader.remove(inst),
-            (None, None) if all_go => replace_scalars(shader, inst, |b, _, _| {
+            (None, None) if all_go => replace_scalars(shader, inst, |b, _| {
                 let ty = b.shader.types.scalar(interface[access.first].scalar);
                 Some(b.shader.create(Op::Undef, ty, &[], &[]))
             }),

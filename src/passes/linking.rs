@@ -9,7 +9,7 @@ use crate::Result;
 pub(super) const PASSES: &[Pass] = &[
     Pass {
         name: "link_pipeline",
-        options: "pack propagate move_code shared_resources visible cost_budget spec freeze_spec allow_mismatch \
+        options: "pack propagate move_code shared_resources per_stage_bindings visible cost_budget spec freeze_spec allow_mismatch \
                   report target packing slots patch_slots uniform_buffers uniform_components",
         run: link_pipeline,
     },
@@ -45,6 +45,7 @@ pub(super) fn target(options: &Options, default: Target) -> Result<Target> {
         uniform_buffers: options.number("uniform_buffers", base.uniform_buffers)?,
         uniform_components: options.number("uniform_components", base.uniform_components)?,
         packing: flags.into_iter().fold(base.packing, Packing::union),
+        ..base
     })
 }
 
@@ -74,6 +75,7 @@ fn link_pipeline(shaders: &mut [Shader], options: &Options) -> Result<Outcome> {
         propagate: options.flag("propagate", defaults.propagate)?,
         move_code: options.flag("move_code", defaults.move_code)?,
         shared_resources: options.flag("shared_resources", defaults.shared_resources)?,
+        per_stage_bindings: options.flag("per_stage_bindings", defaults.per_stage_bindings)?,
         visible: options.list("visible", visibility)?,
         cost_budget: options.number("cost_budget", defaults.cost_budget)?,
         specializations: options.list("spec", specialization)?,

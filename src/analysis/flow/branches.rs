@@ -4,7 +4,7 @@ use super::loops::Written;
 use super::walk::{Frame, Held, Walk};
 use super::What;
 use crate::analysis::interface::NONE;
-use crate::ir::{BlockId, Handle, Op, Stage, Value, View};
+use crate::ir::{BlockId, Handle, Op, OpKind, Stage, Value, View};
 
 impl<'a> Walk<'a> {
     /// Gives each cell that the loop may write a node for its value in any iteration.
@@ -107,7 +107,13 @@ impl<'a> Walk<'a> {
         }
         let visit = &mut self.visits[block as usize];
         (visit.terminator, visit.mark) = (site, self.memory.mark());
-        if op > Op::Return || self.shape.trapped.binary_search(&block).is_ok() {
+        if matches!(op, Op::Branch | Op::Switch) {
+            self.flow.branches.push(site);
+        }
+        if op.kind() == OpKind::Exit && frame.call.is_some() {
+            self.flow.first_hidden_exit.get_or_insert(site);
+        }
+        if op.kind() == OpKind::Exit || self.shape.trapped.binary_search(&block).is_ok() {
             self.flow.roots.push(site);
         }
         match op {

@@ -59,11 +59,6 @@ impl Walk<'_> {
             }
             Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
             Op::Dot | Op::MatMul => self.product(inst),
-            // Dividing by the zero that stands in for a dead divisor could be undefined.
-            Op::SDiv | Op::UDiv | Op::SMod | Op::UMod => {
-                let result = self.site_on(inst, &args[1..], 0..0);
-                self.componentwise(inst, result);
-            }
             _ if op.is_componentwise() => self.arithmetic(inst),
             _ => _ = self.opaque(inst, What::Opaque),
         }
@@ -161,8 +156,9 @@ impl Walk<'_> {
             return Some(());
         }
         let is_numeric = |ty: TypeId| shader.types.scalar_of(ty).is_some();
+        let sees_others = effects.contains(Effects::CROSS_INVOCATION) && !effects.contains(Effects::DERIVATIVE);
         let numeric = is_numeric(inst.ty) && inst.args.iter().all(|&arg| is_numeric(shader[arg].ty));
-        if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() {
+        if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() && !sees_others {
             self.arithmetic(inst);
             if !effects.is_portable() {
                 let first = self.held[inst.value].first as usize;
@@ -171,6 +167,12 @@ impl Walk<'_> {
             return Some(());
         }
         let site = self.opaque(inst, if numeric && effects.is_portable() { What::ForeignPart } else { What::Opaque });
+        if sees_others || !effects.contains(Effects::KNOWN) {
+            self.flow.convergent_sites.push(site);
+        }
+        if effects.must_keep() {
+            self.segment = site;
+        }
         if !effects.contains(Effects::KNOWN) && shader.stage == Stage::Geometry && inst.block.is_some() {
             self.export_all(site)?;
         }
@@ -246,7 +248,8 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn arithmetic(&mut self, inst: &View) {
-        let result = self.site(inst);
+        // What stands in for a dead component of these operands could make the whole undefined.
+        let result = self.site_on(inst, inst.effects().undefining(inst.args), 0..0);
         self.componentwise(inst, result);
     }
 

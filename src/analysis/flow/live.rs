@@ -28,6 +28,11 @@ impl Flow {
         self.shared_reads.get(port as usize).is_some_and(|&node| live.nodes[node as usize])
     }
 
+    /// The nodes that matter whatever is read.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = NodeId> + '_ {
+        self.roots.iter().copied()
+    }
+
     /// The values that are used other than by a node: by an effect, or as an output.
     pub(crate) fn ends(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.roots.iter().copied().chain(self.exports.iter().map(|export| export.value))
@@ -42,6 +47,12 @@ impl Flow {
         let mut marking = Marking { flow: self, repeats: Repeats::new(self, shader), passed: Vec::new() };
         starts.for_each(|node| live.nodes[node as usize] = true);
         marking.run(&mut live);
+        // Invocations that a branch parts may stay apart past the point where their paths meet, as
+        // in the block that leaves a loop. Only the host knows where they join, so every branch counts.
+        if self.convergent_sites.iter().any(|&site| live.nodes[site as usize]) {
+            self.branches.iter().for_each(|&branch| live.nodes[branch as usize] = true);
+            marking.run(&mut live);
+        }
         live
     }
 }

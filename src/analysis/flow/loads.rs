@@ -147,7 +147,7 @@ impl Walk<'_> {
             let site = self.flow[node].parent;
             let value = if is_direct { node } else { self.flow.push(What::Opaque, NONE, &[node]) };
             self.late.push((self.flow.shared_reads[at as usize], value));
-            self.flow.exports.push(Export { port: at, value, site, vertex });
+            self.flow.exports.push(Export { port: at, value, site, vertex, segment: self.segment });
         } else {
             let value = if is_direct { node } else { self.flow.push(What::Opaque, NONE, &[node, self.memory.get(at)]) };
             self.memory.set(at, value);

@@ -84,6 +84,9 @@ pub(crate) struct Export {
     pub(crate) site: NodeId,
     /// Which vertex a shared output belongs to.
     pub(crate) vertex: NodeId,
+    /// Stands for the run of code that a store to a shared output is in, with no branch, call or
+    /// barrier inside it. Nothing else can see or overwrite the output until that run ends.
+    pub(crate) segment: NodeId,
 }
 
 /// The graph of one shader, valid until the shader changes.
@@ -93,6 +96,12 @@ pub(crate) struct Flow {
     deps: Vec<NodeId>,
     /// The sites that matter whatever is read.
     roots: Vec<NodeId>,
+    /// The sites whose result depends on which invocations are active.
+    convergent_sites: Vec<NodeId>,
+    /// The sites of the branches that may part invocations.
+    branches: Vec<NodeId>,
+    /// The first site that may end the invocation from a callee, unseen by the caller's branches.
+    first_hidden_exit: Option<NodeId>,
     exports: Vec<Export>,
     exports_by_port: Edges,
     /// By output port: the node that loads of a shared output depend on.
@@ -161,6 +170,13 @@ impl Flow {
         let (ty, index) = (shader[inst].ty, node - site - 1);
         let count = shader.types.scalar_count(ty);
         (shader.types.is_plain(ty) && index < count && count <= MAX_SCALARS).then_some((inst, index))
+    }
+
+    /// Whether every invocation runs a site.
+    pub(crate) fn always_runs(&self, site: NodeId) -> bool {
+        let mut enclosing = std::iter::successors(Some(site), |&node| Some(self[node].parent).filter(|&up| up != NONE));
+        self.first_hidden_exit.is_none_or(|exit| site < exit)
+            && enclosing.all(|node| self[node].what != What::Block || self.deps(node).is_empty())
     }
 
     /// What leaves through an output port, in the order of the walk.

@@ -100,7 +100,9 @@ impl Walk<'_> {
     fn make_unknown(&mut self, port: u32) {
         let value = self.flow.push(What::Opaque, NONE, &[]);
         match self.output_storage(port) {
-            Storage::Shared(_) => self.flow.exports.push(Export { port, value, site: NONE, vertex: NONE }),
+            Storage::Shared(_) => {
+                self.flow.exports.push(Export { port, value, site: NONE, vertex: NONE, segment: value })
+            }
             _ => self.memory.initialize(port, value),
         }
     }

@@ -93,6 +93,8 @@ pub(super) struct Walk<'a> {
     pub(super) scratch: Vec<NodeId>,
     /// The node of the block being walked.
     pub(super) block: NodeId,
+    /// The current [`Export::segment`].
+    pub(super) segment: NodeId,
     pub(super) visits: Vec<Visit>,
     /// `(cell, node)` for each cell that a loop may write.
     pub(super) carried: Vec<(u32, NodeId)>,
@@ -135,6 +137,7 @@ impl<'a> Walk<'a> {
             late: Vec::new(),
             scratch: Vec::new(),
             block: NONE,
+            segment: NONE,
             visits: vec![Visit::default(); shader.blocks().len()],
             carried: Vec::new(),
             folds_branches: true,
@@ -213,7 +216,7 @@ impl<'a> Walk<'a> {
     fn block(&mut self, block: u32, frame: &mut Frame) -> Option<()> {
         let (shader, shape) = (self.shader, self.shape);
         let node = self.flow.push(What::Block, frame.site, &[]);
-        (self.block, self.visits[block as usize].node) = (node, node);
+        (self.block, self.segment, self.visits[block as usize].node) = (node, node, node);
         if let Some(dominator) =
             shape.dominators.parent.get(block as usize).and_then(|&parent| self.visits.get(parent as usize))
         {
@@ -257,7 +260,7 @@ impl<'a> Walk<'a> {
 
         let mut frame = Frame { call: Some(call), site, mark: self.memory.mark(), returns: Vec::new() };
         self.function(callee, &mut frame)?;
-        self.block = block;
+        (self.block, self.segment) = (block, site);
         self.memory.undo(frame.mark);
         let memories = frame.returns.iter().map(|(memory, _)| memory);
         self.memory.join(memories, site, self.locals[callee].clone(), &mut self.flow, self.fuel)?;
@@ -277,7 +280,8 @@ impl<'a> Walk<'a> {
         if !self.shader.stage.shares_outputs() {
             let ports = 0..self.outputs.ports.len() as u32;
             self.fuel.burn(ports.len())?;
-            let exports = ports.map(|port| Export { port, value: self.memory.get(port), site, vertex: NONE });
+            let exports =
+                ports.map(|port| Export { port, value: self.memory.get(port), site, vertex: NONE, segment: site });
             self.flow.exports.extend(exports);
         }
         Some(())

@@ -29,6 +29,7 @@ impl Terms {
             }
         };
         self.of_node[node as usize] = term;
+        self.note_node(term, node);
         term
     }
 
@@ -71,12 +72,18 @@ impl Terms {
                 flow.deps(site).iter().zip(scalars).for_each(|(&dep, scalar)| operand(self, dep, scalar));
                 let head = self.foreign_head(shader, inst, numeric);
                 let whole = self.intern_pending(head, scalar_of(inst), marks(inst), start);
+                self.note_node(whole, node);
                 return Some(self.intern(Head::Part(node - site - 1), scalar_of(inst), InstFlags::EMPTY, &[whole]));
             }
             _ => return None,
         };
         let term = self.intern_pending(head, scalar, flags, start);
         Some(self.fold_barycentric(term).unwrap_or(term))
+    }
+
+    fn note_node(&mut self, term: TermId, node: NodeId) {
+        let first = &mut self.terms[term as usize].node;
+        *first = node.min(*first);
     }
 
     fn intern_pending(&mut self, head: Head, scalar: Scalar, flags: InstFlags, start: usize) -> TermId {

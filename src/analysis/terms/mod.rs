@@ -35,8 +35,6 @@ pub(crate) enum Head {
     Opaque(NodeId),
     /// What an output holds at each of the places where it leaves the shader.
     Bundle,
-    /// What the consumer reads from this lane of a boundary.
-    Carried(u32),
 }
 
 /// How often a value changes.
@@ -55,6 +53,8 @@ pub(crate) struct Term {
     pub(crate) scalar: Scalar,
     pub(crate) flags: InstFlags,
     pub(crate) rate: Rate,
+    /// The first node that was found to compute it.
+    node: NodeId,
     /// It or a term below it is exact.
     pub(crate) has_exact: bool,
     depth: u8,
@@ -123,6 +123,26 @@ impl Terms {
         self[term].rate == Rate::Uniform
     }
 
+    /// Whether equal terms may differ in their last bits.
+    pub(crate) fn has_blends(&self) -> bool {
+        self.blends != Blends::None
+    }
+
+    /// Those of its own operation.
+    pub(crate) fn effects(&self, term: TermId) -> Effects {
+        match self[term].head {
+            Head::Op(op) => op.info().effects,
+            Head::Foreign(index) => self.foreign[index as usize].0.effects,
+            Head::Part(_) => Op::Extract.info().effects,
+            _ => Op::Const.info().effects,
+        }
+    }
+
+    /// A node that computes a term, if it was built from one.
+    pub(crate) fn node(&self, term: TermId) -> Option<NodeId> {
+        Some(self[term].node).filter(|&node| node != NONE)
+    }
+
     /// The term of a node, if it has been built.
     pub(crate) fn built(&self, flow: &Flow, node: NodeId) -> Option<TermId> {
         Some(self.of_node[flow[node].same as usize]).filter(|&term| term != NONE)
@@ -155,7 +175,7 @@ impl Terms {
         args.iter().for_each(|&arg| self.args.push(arg));
         let has_exact = flags.contains(InstFlags::EXACT);
         let (rate, span) = (own_rate(head), (start, self.args.len() as u32));
-        let mut term = Term { head, scalar, flags, rate, has_exact, depth: 0, args: span };
+        let mut term = Term { head, scalar, flags, rate, node: NONE, has_exact, depth: 0, args: span };
         for arg in args.iter().map(|&arg| &self[arg]) {
             (term.rate, term.depth) = (term.rate.max(arg.rate), term.depth.max(arg.depth.saturating_add(1)));
             term.has_exact |= arg.has_exact;

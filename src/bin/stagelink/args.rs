@@ -53,6 +53,9 @@ pub struct Link {
     /// The pipeline layout lets every stage see every resource
     #[arg(long)]
     pub shared_resources: bool,
+    /// One set and binding may name another resource in each stage, so no read of a descriptor moves
+    #[arg(long)]
+    pub per_stage_bindings: bool,
     /// The layout lets a stage see a descriptor, or with STAGE:push:OFFSET:SIZE some push constants
     #[arg(long, value_name = "STAGE:SET:BINDING", value_parser = visibility)]
     pub visible: Vec<Visibility>,

@@ -48,6 +48,7 @@ fn options(args: &Link, inputs: &[Input], entries: &[Entry]) -> Result<LinkOptio
     options.move_code = args.move_code;
     options.cost_budget = args.cost_budget;
     options.shared_resources = args.shared_resources;
+    options.per_stage_bindings = args.per_stage_bindings;
     options.visible.clone_from(&args.visible);
     options.freeze_specializations = args.freeze_spec;
     for spec in &args.spec {

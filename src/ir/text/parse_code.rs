@@ -5,7 +5,7 @@ use super::constants::bare;
 use super::line::Line;
 use super::parse::Parser;
 use crate::ir::verify::Culprit;
-use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Op, Scalar, TypeId, Value};
+use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Op, OpKind, Scalar, TypeId, Value};
 use crate::{limits, Result};
 
 /// An operand that names a value not yet read.
@@ -162,8 +162,8 @@ impl<'a> Parser<'a> {
             _ if op == Op::Load || op.is_interpolate_at() => return types.pointee(operand(0)?),
             Op::Dot => (types.scalar_of(widest?)?, 1),
             Op::Shuffle if (1..=16).contains(&literals.len()) => (types.scalar_of(widest?)?, literals.len() as u32),
-            _ if (Op::IEq..=Op::FGe).contains(&op) => (Scalar::BOOL, types.as_vector(widest?)?.1),
-            _ if op.is_componentwise() && op != Op::Bitcast && op < Op::FToF => return widest,
+            _ if op.kind() == OpKind::Comparison => (Scalar::BOOL, types.as_vector(widest?)?.1),
+            _ if matches!(op.kind(), OpKind::Float | OpKind::Integer) => return widest,
             _ => return None,
         };
         Some(self.shader.types.vector(scalar, count))

@@ -1,7 +1,7 @@
 //! The types in arithmetic, comparisons and conversions.
 
 use super::signature::Signature;
-use crate::ir::{Op, Type, TypeId};
+use crate::ir::{Op, OpKind, Type, TypeId};
 use crate::Result;
 
 impl Signature<'_> {
@@ -21,7 +21,7 @@ impl Signature<'_> {
                 self.expect(1, self.arg_type(0))
             }
             Op::MatMul | Op::Transpose => self.check_matrices(),
-            op if op <= Op::Mix => self.check_float(),
+            op if op.kind() == OpKind::Float => self.check_float(),
             _ => self.check_componentwise(),
         }
     }
@@ -44,9 +44,9 @@ impl Signature<'_> {
         let (bits, _) = self.lanes(0)?;
         let takes_booleans = matches!(self.op, Op::And | Op::Or | Op::Xor | Op::Not | Op::IEq | Op::INe);
         ensure!(bits > 1 || takes_booleans, "operand 0 must be made of numbers");
-        let result_fits = match self.op {
-            op if op >= Op::FToF => result_bits > 1,
-            op if op >= Op::IEq => result_bits == 1,
+        let result_fits = match self.op.kind() {
+            OpKind::Conversion => result_bits > 1,
+            OpKind::Comparison => result_bits == 1,
             _ => result_bits == bits,
         };
         ensure!(result_fits, "its result has the wrong type");

@@ -2,11 +2,8 @@
 
 use super::types::Shapes;
 use crate::error::bail;
-use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Type, TypeId, Types, Value, VarId, View};
+use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, OpKind, Shader, Type, TypeId, Types, Value, VarId, View};
 use crate::Result;
-use std::ops::RangeInclusive;
-
-const MANY: usize = usize::MAX;
 
 /// One instruction whose type and operands exist.
 #[derive(Clone, Copy)]
@@ -23,68 +20,6 @@ pub(super) struct Signature<'a> {
 
 /// The width in bits and the number of components of a scalar or vector.
 pub(super) type Lanes = (u8, u32);
-
-/// How many operands and literals an operation takes.
-const fn counts(op: Op) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
-    use Op::*;
-    match op {
-        Removed | Undef | Param | Kill | Unreachable => (0..=0, 0..=0),
-        Const => (0..=0, 0..=16),
-        SpecConst => (0..=0, 2..=2),
-        Var | LoadSystem | Jump => (0..=0, 1..=1),
-        Phi => (0..=MANY, 0..=MANY),
-        Construct | Halt => (0..=MANY, 0..=0),
-        Extract | Switch => (1..=1, 1..=MANY),
-        Insert => (2..=2, 1..=MANY),
-        Shuffle => (1..=2, 1..=16),
-        Foreign => (0..=MANY, 2..=2),
-        Call | EmitVertex | EndPrimitive => (0..=MANY, 1..=1),
-        Copy | Bitcast | FNeg | Transpose | INeg | Not | Load | InterpolateAtCentroid => (1..=1, 0..=0),
-        FToF | SToS | UToU | SToF | UToF | FToS | FToU => (1..=1, 0..=0),
-        FAdd | FSub | FMul | FDiv | Dot | MatMul | IAdd | ISub | IMul | SDiv | UDiv | SMod | UMod => (2..=2, 0..=0),
-        Shl | SShr | UShr | And | Or | Xor | IEq | INe | SLt | SLe | SGt | SGe => (2..=2, 0..=0),
-        ULt | ULe | UGt | UGe | FEq | FNe | FLt | FLe | FGt | FGe => (2..=2, 0..=0),
-        CopyMemory | InterpolateAtSample | InterpolateAtOffset | InterpolateAtVertex => (2..=2, 0..=0),
-        Select | Fma | Mix => (3..=3, 0..=0),
-        Access => (1..=MANY, 0..=0),
-        Store => (2..=2, 0..=1),
-        LoadInput | LoadOutput => (1..=2, 1..=1),
-        LoadInterpolated => (2..=2, 1..=1),
-        StoreOutput => (2..=3, 2..=2),
-        Barycentric | LoadRegister | LoadScalars => (0..=1, 2..=2),
-        LoadUniform | Branch => (1..=1, 2..=2),
-        StoreRegister => (1..=2, 3..=3),
-        StoreScalars => (1..=2, 2..=2),
-        Return => (0..=1, 0..=0),
-    }
-}
-
-/// What an operation allows. Counts have a bit each, the top one standing for all higher.
-#[derive(Clone, Copy)]
-struct Allowed {
-    args: u32,
-    literals: u32,
-    void: bool,
-    value: bool,
-}
-
-static ALLOWED: [Allowed; 256] = {
-    const fn bits(range: RangeInclusive<usize>) -> u32 {
-        u32::MAX << *range.start() & u32::MAX >> 31usize.saturating_sub(*range.end())
-    }
-    let mut table = [Allowed { args: 0, literals: 0, void: false, value: false }; 256];
-    let mut index = 0;
-    while index < Op::ALL.len() {
-        let op = Op::ALL[index];
-        let (args, literals) = counts(op);
-        let either = matches!(op, Op::Removed | Op::Foreign | Op::Call);
-        let value = matches!(op, Op::Param) || !op.has_effect();
-        table[op as usize] =
-            Allowed { args: bits(args), literals: bits(literals), void: either || !value, value: either || value };
-        index += 1;
-    }
-    table
-};
 
 impl<'a> Signature<'a> {
     #[inline]
@@ -132,13 +67,14 @@ impl<'a> Signature<'a> {
 
     #[inline(never)]
     fn check_in_full(self) -> Result<()> {
-        let allowed = ALLOWED[self.op as usize];
-        let allows = |allowed: u32, count: usize| allowed >> count.min(31) & 1 != 0;
-        let (args, literals) = (self.args.len(), self.literals.len());
-        ensure!(allows(allowed.args, args), "it cannot have {args} operands");
-        ensure!(allows(allowed.literals, literals), "it cannot have {literals} literals");
-        ensure!(allowed.void || self.ty != self.types.void(), "its result cannot be void");
-        ensure!(allowed.value || self.ty == self.types.void(), "it gives no value, so its type must be void");
+        let (info, args, literals) = (self.op.info(), self.args.len() as u32, self.literals.len() as u32);
+        ensure!(info.operands.contains(&args), "it cannot have {args} operands");
+        ensure!(info.literals.contains(&literals), "it cannot have {literals} literals");
+        if !matches!(self.op, Op::Removed | Op::Foreign | Op::Call) {
+            let (gives_value, is_void) = (self.op == Op::Param || !self.op.has_effect(), self.ty == self.types.void());
+            ensure!(!(gives_value && is_void), "its result cannot be void");
+            ensure!(gives_value || is_void, "it gives no value, so its type must be void");
+        }
         match self.op {
             Op::Removed | Op::Undef | Op::Param => Ok(()),
             Op::Const if self.literals.is_empty() => Ok(()),
@@ -158,8 +94,8 @@ impl<'a> Signature<'a> {
             }
             Op::Call => self.check_call(),
             op if op == Op::Phi || op.is_terminator() => self.check_control(),
-            op if op >= Op::Access => self.check_memory(),
-            _ => self.check_arithmetic(),
+            op if op.is_arithmetic() || op.kind() == OpKind::Value => self.check_arithmetic(),
+            _ => self.check_memory(),
         }
     }
 

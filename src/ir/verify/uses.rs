@@ -4,7 +4,7 @@ use super::flow::Flow;
 use super::{Culprit, Verdict};
 use crate::analysis::path::is_step;
 use crate::error::bail;
-use crate::ir::{Effects, FunctionId, Op, Shader, Table, Value, View};
+use crate::ir::{Effects, FunctionId, Op, OpKind, Shader, Table, Value, View};
 use crate::{limits, Result};
 
 /// Where a value may be used. Passes leave floating values behind, which is harmless until one is used.
@@ -142,8 +142,7 @@ impl<'a> Uses<'a> {
             Op::Removed => return Ok(Scope::Nowhere),
             Op::Var => return Ok(self.address_scope(value)),
             Op::Foreign => !inst.effects().must_keep(),
-            Op::Param | Op::Phi | Op::Call => false,
-            op => op <= Op::Access,
+            op => op == Op::Access || op.kind() == OpKind::Value || op.is_arithmetic(),
         };
         ensure!(is_pure, "it must be in a block");
         inst.args.iter().try_fold(Scope::Anywhere, |scope, &arg| {

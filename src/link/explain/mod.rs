@@ -7,6 +7,7 @@ use crate::ir::{Stage, Table, Value};
 use crate::link::lanes::{Lanes, Outcome};
 use crate::link::layout::{Layout, Structure};
 use crate::link::pair::Pair;
+use crate::link::pins::Pins;
 use crate::link::stage::Linking;
 use crate::link::{Boundary, Fate, Report};
 use stages::stage_report;
@@ -45,6 +46,11 @@ impl Explainer {
             format!("the {consumer} shader reads `{}`, which the {producer} shader never writes", varying.name)
         });
         self.report.warnings.extend(warnings);
+        let is_disputed = |lane: u32| lanes[lane].all_pins().contains(Pins::RATES_DIFFER);
+        let disputed = story.varyings(|lane| is_disputed(lane).then(|| (Fate::Kept, String::new())));
+        self.report.warnings.extend(disputed.iter().map(|varying| {
+            format!("`{}` is per-primitive in only one of the {producer} and {consumer} shaders", varying.name)
+        }));
         let mut varyings = story.varyings(|lane| Some(story.fate(lane)));
         varyings.extend(story.varyings(|lane| story.new_value(lane)));
         self.report.boundaries.push(Boundary {

@@ -7,7 +7,7 @@ use crate::link::lanes::{Lane, Lanes, Need, Outcome};
 use crate::link::layout::{Seat, Structure};
 use crate::link::names::swizzled_name;
 use crate::link::pair::{Pair, SIDES};
-use crate::link::pins::Pin;
+use crate::link::pins::Pins;
 use crate::link::stage::Linking;
 use crate::link::{Boundary, Fate, Place, Slot, Varying};
 
@@ -97,8 +97,8 @@ impl Story<'_, '_, '_> {
         let (lane, facts) = (&self.lanes[index], &self.structure.facts[index as usize]);
         let (producer, consumer) = (self.pair.producer.shader().stage, self.pair.consumer.shader().stage);
         if let Some(seat) = self.seats[index as usize].filter(|_| !lane.is_reused) {
-            let reason = match (facts.pin, lane.need) {
-                (Some(pin), _) => pin.reason().to_owned(),
+            let reason = match (facts.pins.reason(), lane.need) {
+                (Some(reason), _) => reason.to_owned(),
                 _ if facts.is_rigid() && self.pair.is_storage_only(lane) => {
                     "16-bit values here can only be copied whole".to_owned()
                 }
@@ -178,7 +178,8 @@ pub(super) fn open_boundary(stage: &Linking) -> Option<Boundary> {
     );
     let varying = |ports: &[u32]| {
         let (first, here) = (&outputs[ports[0]], Some(place(outputs[ports[0]].cell)));
-        let reason = if first.io.is_captured() { Pin::Captured.reason() } else { "the next stage was not given" };
+        let reason =
+            Pins::CAPTURED.reason().filter(|_| first.io.is_captured()).unwrap_or("the next stage was not given");
         Varying {
             name: swizzled_name(shader, outputs, ports),
             fate: Fate::Kept,

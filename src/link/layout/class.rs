@@ -1,5 +1,6 @@
 //! What decides whether two lanes may share a slot.
 
+use crate::analysis::interface::Port;
 use crate::ir::{Interpolation, Location, Mode, Precision, Qualifiers, VarFlags};
 use crate::link::lanes::Lane;
 use crate::link::pair::Pair;
@@ -7,10 +8,23 @@ use crate::link::Packing;
 
 const SAMPLING: VarFlags = VarFlags::CENTROID.union(VarFlags::SAMPLE);
 
+/// What a lane has one value for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::link) enum Rate {
+    #[default]
+    Vertex,
+    /// Each vertex, read by the fragment shader in the primitive's own order of vertices.
+    OrderedVertex,
+    /// The primitive. Mates must also agree in what they state, though it has no effect.
+    Primitive(Interpolation),
+    /// The stages disagree.
+    Disputed,
+}
+
 /// How a lane travels. Classes sort in the order of their slots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::link) struct Class {
-    pub(super) per_primitive: bool,
+    pub(in crate::link) rate: Rate,
     /// Patch slots come first where they are numbered with the rest: drivers have fewer of them.
     pub(super) not_patch: bool,
     /// Few drivers can give the components of one slot to different geometry streams.
@@ -21,10 +35,17 @@ pub(in crate::link) struct Class {
     pub(in crate::link) interpolation: Option<Interpolation>,
     pub(in crate::link) sampling: VarFlags,
     pub(in crate::link) is_medium: bool,
-    is_float: bool,
+    pub(in crate::link) is_float: bool,
+    /// It is the operand of an `interpolateAt*`, so it must stay a float and keep its qualifiers.
+    is_interpolated_at: bool,
 }
 
 impl Class {
+    /// Such slots go last.
+    pub(super) fn is_per_primitive(self) -> bool {
+        self.rate > Rate::OrderedVertex
+    }
+
     pub(in crate::link) fn of(pair: Pair, lane: &Lane) -> Self {
         let port = pair.leading_port(lane);
         let (io, has) = (&port.io, |flag| port.io.flags.contains(flag));
@@ -37,8 +58,21 @@ impl Class {
             stated => stated,
         });
         let is_medium = |mode| pair.port(lane, mode).is_some_and(|port| port.io.precision >= Precision::Medium);
+        let is_per_primitive = |port: &Port| port.io.flags.contains(VarFlags::PER_PRIMITIVE);
+        let rate = match io.interpolation {
+            _ if pair
+                .port(lane, Mode::Output)
+                .is_some_and(|output| is_per_primitive(output) != is_per_primitive(port)) =>
+            {
+                Rate::Disputed
+            }
+            _ if has(VarFlags::PER_VERTEX) && pair.is_rasterized() => Rate::OrderedVertex,
+            _ if !is_per_primitive(port) => Rate::Vertex,
+            _ if is_lowered_input || !can_interpolate => Rate::Primitive(Interpolation::Flat),
+            stated => Rate::Primitive(stated.max(Interpolation::Smooth)),
+        };
         Self {
-            per_primitive: has(VarFlags::PER_PRIMITIVE),
+            rate,
             not_patch: !matches!(lane.cell.location, Location::Patch(_)),
             stream: pair.port(lane, Mode::Output).map_or(0, |port| port.io.stream),
             narrowness: 64 - lane.scalar.bits,
@@ -47,16 +81,23 @@ impl Class {
             is_medium: io.precision >= Precision::Medium
                 || (io.precision == Precision::None && is_medium(Mode::Output)),
             is_float: port.scalar.is_float(),
+            is_interpolated_at: false,
         }
+    }
+
+    /// The class with what the consumer's reads demand, as they are now.
+    pub(super) fn as_read(self, pair: Pair, lane: &Lane) -> Self {
+        let usage = pair.accesses(Mode::Input).usage.get(lane.input as usize);
+        Self { is_interpolated_at: usage.is_some_and(|usage| usage.interpolated_at), ..self }
+    }
+
+    /// Whether nothing may share its slot. Only the host knows the size of a boolean.
+    pub(super) fn is_solitary(self) -> bool {
+        self.rate == Rate::Disputed || self.narrowness == 63
     }
 
     pub(in crate::link) fn is_interpolated(self) -> bool {
         matches!(self.interpolation, Some(Interpolation::None | Interpolation::Smooth | Interpolation::NoPerspective))
-    }
-
-    /// Whether arithmetic may cross the interpolation of a lane of this class.
-    pub(in crate::link) fn may_round_differently(self, lane: &Lane) -> bool {
-        !(self.is_medium || (lane.feeds_hash && self.is_interpolated()))
     }
 
     /// The class without the differences that the target lets a slot mix.
@@ -74,6 +115,8 @@ impl Class {
             sampling: if allows(Packing::MIX_SAMPLING) { VarFlags::EMPTY } else { self.sampling },
             is_medium: self.is_medium && !allows(Packing::MIX_PRECISION),
             is_float: false,
+            // Beside an integer it would be cast to one.
+            is_interpolated_at: self.is_interpolated_at && !self.is_interpolated(),
             ..self
         }
     }
@@ -88,13 +131,13 @@ impl Class {
                 && packing.contains(Packing::EXACT_CONSTANT_INTERPOLATION));
         let may_enter = other.is_interpolated() || (is_flat(other) && !packing.contains(Packing::NO_FLAT_INPUTS));
         let converted = Self { interpolation: other.interpolation, sampling: other.sampling, ..self };
-        let keeps_rate = !self.sampling.contains(VarFlags::SAMPLE);
-        (may_leave && may_enter && keeps_rate && converted.key(packing) == other.key(packing)).then_some(converted)
+        let may_change = !self.sampling.contains(VarFlags::SAMPLE) && !self.is_interpolated_at;
+        (may_leave && may_enter && may_change && converted.key(packing) == other.key(packing)).then_some(converted)
     }
 
     /// Gives one stage's qualifiers this interpolation, so that slot mates agree in both stages.
     pub(super) fn write_to(self, io: &mut Qualifiers, mode: Mode) {
-        let is_readers_matter = self.interpolation == Some(Interpolation::Explicit) || self.per_primitive;
+        let is_readers_matter = self.interpolation == Some(Interpolation::Explicit) || self.rate != Rate::Vertex;
         if !is_readers_matter {
             io.interpolation = self.interpolation.unwrap_or_default();
         }

@@ -134,11 +134,7 @@ fn reinterpolate(b: &mut Builder, class: Class, io: u64, args: &mut Vec<Value>) 
     if !class.is_interpolated() {
         return Op::LoadInput;
     }
-    let sampling = match class.sampling {
-        flags if flags.contains(VarFlags::SAMPLE) => Sampling::Sample,
-        flags if flags.contains(VarFlags::CENTROID) => Sampling::Centroid,
-        _ => Sampling::Center,
-    };
+    let sampling = Sampling::of(class.sampling);
     let ty = b.shader.types.vector(Scalar::F32, 2);
     let interpolation = class.interpolation.unwrap_or(Interpolation::Smooth);
     args.push(b.push(Op::Barycentric, ty, &[], &[interpolation as u64, sampling as u64]));

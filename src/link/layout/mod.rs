@@ -7,7 +7,7 @@ mod structure;
 mod units;
 mod variables;
 
-pub(super) use class::Class;
+pub(super) use class::{Class, Rate};
 pub(super) use structure::Structure;
 
 use super::lanes::{Lanes, Need};

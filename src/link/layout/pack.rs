@@ -2,9 +2,10 @@
 
 use super::units::{Form, Unit, Units};
 use super::{Carrier, Class, Layout, Structure};
-use crate::analysis::interface::Cell;
-use crate::ir::{Location, Scalar, ScalarKind};
+use crate::analysis::interface::{Cell, NONE};
+use crate::ir::{Location, Mode, Scalar, ScalarKind};
 use crate::link::lanes::{Lanes, Need};
+use crate::link::pair::SIDES;
 use crate::link::{Packing, Target};
 use std::cmp::Reverse;
 
@@ -38,7 +39,13 @@ pub(super) fn pack(lanes: &Lanes, structure: &Structure, units: &Units, target: 
     let mut packer = Packer { lanes, structure, units, packing, spaces: Default::default(), carriers };
     let batch = |unit: &Unit| {
         let is_loose = unit.form != Form::Pinned;
-        (is_loose, unit.need == Need::Producer, unit.class.per_primitive, unit.is_convergent, unit.class.key(packing))
+        (
+            is_loose,
+            unit.need == Need::Producer,
+            unit.class.is_per_primitive(),
+            unit.is_convergent,
+            unit.class.key(packing),
+        )
     };
     let mut order: Vec<_> = units.list.iter().map(|unit| (batch(unit), unit)).collect();
     order.sort_by_key(|&(batch, unit)| {
@@ -93,11 +100,12 @@ impl Packer<'_> {
         slot.fixed_kind = slot.fixed_kind.or(is_fixed.then_some(scalar.kind));
     }
 
-    /// Whether a lane keeps its whole slot: one of an aggregate, or a boolean, whose size only the host knows.
+    /// Whether a lane keeps its whole slot.
     fn closes_slot(&self, unit: &Unit, lane: u32) -> bool {
         let is_vector = matches!(unit.form, Form::Rigid(block, _) if self.structure.blocks[block as usize].is_vector);
         let in_array = self.structure.facts[lane as usize].in_aggregate && !is_vector;
-        (in_array && !self.packing.contains(Packing::FILL_BESIDE_ARRAYS)) || self.lanes[lane].scalar == Scalar::BOOL
+        self.structure.facts[lane as usize].class.is_solitary()
+            || (in_array && !self.packing.contains(Packing::FILL_BESIDE_ARRAYS))
     }
 
     fn place_block(&mut self, unit: &Unit, start: Cell) {
@@ -106,7 +114,7 @@ impl Packer<'_> {
             let lane = &self.lanes[index];
             let cell = lane.cell.shifted(self.lanes[lanes[0]].cell, start);
             let halves = if self.closes_slot(unit, index) { u8::MAX } else { self.footprint(cell, lane.scalar) };
-            self.occupy(cell, lane.scalar, lane.class, halves, true);
+            self.occupy(cell, lane.scalar, self.structure.facts[index as usize].class, halves, true);
         }
         // The members of a struct keep their own qualifiers.
         let is_uniform = matches!(unit.form, Form::Rigid(block, _) if !self.structure.blocks[block as usize].is_struct);
@@ -130,7 +138,7 @@ impl Packer<'_> {
                 let lane = &self.lanes[index];
                 let cell = lane.cell.shifted(first, *start);
                 let is_free = |slot: &Slot| {
-                    let agrees = slot.key == lane.class.key(self.packing)
+                    let agrees = slot.key == self.structure.facts[index as usize].class.key(self.packing)
                         && slot.fixed_kind.is_none_or(|kind| kind == lane.scalar.kind);
                     let may_join = !self.closes_slot(unit, index)
                         && (slot.kinds == 1 << lane.scalar.kind as u8 || !lane.scalar.is_float());
@@ -224,17 +232,30 @@ impl Packer<'_> {
         }
     }
 
-    /// Checks the target's limits, and gives the vectors in each slot one kind of scalar.
+    /// For each space, the slot after the highest that one side declared. A device may have no more.
+    fn declared_ends(&self, mode: Mode) -> [u32; 2] {
+        let mut ends = [0; 2];
+        for lane in self.lanes.list.iter().filter(|lane| lane.port(mode) != NONE || lane.need == Need::Consumer) {
+            let end = &mut ends[self.space(lane.class)];
+            *end = (lane.cell.number() + 1).max(*end);
+        }
+        ends
+    }
+
+    /// Checks the limits on locations, and gives the vectors in each slot one kind of scalar.
     fn finish(mut self, target: &Target) -> Option<Layout> {
         let mut carriers = std::mem::take(&mut self.carriers);
+        let ends = SIDES.map(|mode| self.declared_ends(mode));
         for carrier in carriers.iter_mut().filter(|carrier| carrier.form != Form::Pinned) {
             let lanes = &self.units.lanes[carrier.lanes.start as usize..carrier.lanes.end as usize];
             let first = &self.lanes[lanes[0]];
             let last = lanes.iter().map(|&lane| self.lanes[lane].cell.number()).max()?;
             let is_patch = matches!(carrier.cell.location, Location::Patch(_));
             let limit = if is_patch { target.patch_slots } else { target.slots }.min(crate::limits::LOCATIONS as u32);
-            (carrier.cell.number() + last - first.cell.number() < limit).then_some(())?;
-            let slot = self.spaces[self.space(first.class)][carrier.cell.number() as usize]?;
+            let space = self.space(first.class);
+            let end = if carrier.need == Need::Consumer { ends[0][space].min(ends[1][space]) } else { ends[0][space] };
+            (carrier.cell.number() + last - first.cell.number() < limit.min(end)).then_some(())?;
+            let slot = self.spaces[space][carrier.cell.number() as usize]?;
             let kind = slot.fixed_kind.unwrap_or(ScalarKind::Uint);
             let is_cast = carrier.class.is_some_and(|class| !class.is_interpolated());
             if carrier.form == Form::Vector && is_cast && slot.kinds.count_ones() > 1 {

@@ -1,12 +1,13 @@
 //! Which lanes must stay together, or stay where they are.
 
+use super::Class;
 use crate::analysis::interface::NONE;
 use crate::analysis::sets::Sets;
 use crate::analysis::slots::slot_type;
-use crate::ir::{Location, Mode, Type, TypeId, Types, VarFlags};
+use crate::ir::{Location, Mode, Type, TypeId, Types};
 use crate::link::lanes::{Lane, Lanes};
 use crate::link::pair::{Pair, SIDES};
-use crate::link::pins::Pin;
+use crate::link::pins::Pins;
 use crate::link::reads::path_to;
 
 /// Lanes that keep their places relative to each other.
@@ -27,7 +28,9 @@ pub(super) struct Block {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::link) struct Facts {
     /// Why it stays where it is.
-    pub(in crate::link) pin: Option<Pin>,
+    pub(in crate::link) pins: Pins,
+    /// The lane's class, with what the code as it is now demands.
+    pub(super) class: Class,
     /// The block that a computed index makes it part of, or [`NONE`].
     pub(super) rigid: u32,
     /// The block that is its whole aggregate variable, or [`NONE`]. That one may be split.
@@ -41,12 +44,16 @@ pub(in crate::link) struct Facts {
 }
 
 impl Facts {
+    pub(super) fn is_pinned(&self) -> bool {
+        !self.pins.is_empty()
+    }
+
     pub(in crate::link) fn is_rigid(&self) -> bool {
         self.rigid != NONE
     }
 
     pub(in crate::link) fn is_free(&self) -> bool {
-        self.pin.is_none() && !self.is_rigid()
+        self.pins.is_empty() && !self.is_rigid()
     }
 }
 
@@ -102,10 +109,10 @@ impl Structure {
             let Some(depth) = depths[group[0].0 as usize] else { continue };
             let group: Vec<_> = group.iter().map(|&(_, lane)| lane).collect();
             let block = block_of(pair, lanes, &group, depth).filter(|block| block.is_movable);
-            let pin = block.is_none().then_some(Pin::Shape);
+            let pin = if block.is_none() { Pins::SHAPE } else { Pins::EMPTY };
             for &lane in &group {
                 let facts = &mut self.facts[lane as usize];
-                (facts.rigid, facts.pin) = (self.blocks.len() as u32, facts.pin.or(pin));
+                (facts.rigid, facts.pins) = (self.blocks.len() as u32, facts.pins | pin);
                 facts.in_aggregate |= lanes[lane].cell.location != lanes[group[0]].cell.location;
             }
             let unmovable = Block {
@@ -122,7 +129,7 @@ impl Structure {
 
     /// A variable stays whole if a part of it cannot move, and so do those that it feeds or reads.
     fn spread_pins(&mut self, lanes: &Lanes) {
-        if self.facts.iter().all(|facts| facts.pin.is_none()) {
+        if self.facts.iter().all(|facts| facts.pins.is_empty()) {
             return;
         }
         let mut sets = Sets::new(lanes.list.len());
@@ -132,9 +139,9 @@ impl Structure {
             firsts.filter(|&first| first != NONE).for_each(|first| sets.merge_into(lane, first));
         }
         let mut is_pinned = vec![false; lanes.list.len()];
-        (0..).zip(&self.facts).for_each(|(lane, facts)| is_pinned[sets.find(lane) as usize] |= facts.pin.is_some());
+        (0..).zip(&self.facts).for_each(|(lane, facts)| is_pinned[sets.find(lane) as usize] |= facts.is_pinned());
         for (lane, facts) in (0..).zip(&mut self.facts) {
-            facts.pin = facts.pin.or(is_pinned[sets.find(lane) as usize].then_some(Pin::Neighbour));
+            facts.pins.set(Pins::NEIGHBOUR, is_pinned[sets.find(lane) as usize]);
         }
     }
 
@@ -144,7 +151,9 @@ impl Structure {
             for (id, variable) in shader.variables_of(mode) {
                 let group: Vec<_> = pair.interface(mode).of(id).map(|port| lanes.of(mode, port)).collect();
                 let is_open = |&lane: &u32| {
-                    self.facts.get(lane as usize).is_some_and(|f| f.in_aggregate && f.pin.is_none() && f.whole == NONE)
+                    self.facts
+                        .get(lane as usize)
+                        .is_some_and(|f| f.in_aggregate && f.pins.is_empty() && f.whole == NONE)
                 };
                 if group.is_empty() || !group.iter().all(is_open) {
                     continue;
@@ -170,10 +179,9 @@ impl Structure {
 
 fn facts(pair: Pair, lane: &Lane) -> Facts {
     let ports = SIDES.map(|mode| pair.port(lane, mode));
-    let per_primitive = ports.map(|port| port.map(|port| port.io.flags.contains(VarFlags::PER_PRIMITIVE)));
-    let disagree = per_primitive.contains(&Some(true)) && per_primitive.contains(&Some(false));
     let mut facts = Facts {
-        pin: lane.pins.iter().flatten().min().copied().or(disagree.then_some(Pin::Shape)),
+        pins: lane.all_pins(),
+        class: lane.class.as_read(pair, lane),
         rigid: NONE,
         whole: NONE,
         variables: [lane.output, lane.input],

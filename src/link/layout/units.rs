@@ -66,32 +66,32 @@ impl Units {
             let need = block_needs.clone().max().unwrap_or_default();
             let is_whole = first.whole == index;
             let fits = !is_whole || (keep_aggregates && block_needs.min() == Some(need));
-            if need != Need::Nobody && first.pin.is_none() && fits {
+            if need != Need::Nobody && first.pins.is_empty() && fits {
                 this.has_splittable |= is_whole;
-                this.push(&block.lanes, Form::Rigid(index, block.types), lanes[block.lanes[0]].class, need, false);
+                this.push(&block.lanes, Form::Rigid(index, block.types), first.class, need, false);
                 block.lanes.iter().for_each(|&lane| needs[lane as usize] = Need::Nobody);
             }
         }
         let mut previous = None;
         for (index, lane) in (0..).zip(&lanes.list).filter(|&(index, _)| needs[index as usize] != Need::Nobody) {
             let (facts, need) = (&facts[index as usize], needs[index as usize]);
-            let is_convergent = lane.is_convergent && lane.class.interpolation.is_some();
+            let is_convergent = lane.is_convergent && facts.class.interpolation.is_some();
             let key = Some((
                 facts.vectors,
                 lane.cell.location,
                 lane.cell.high_half,
                 lane.scalar,
-                lane.class,
+                facts.class,
                 need,
                 is_convergent,
             ));
             match this.list.last_mut() {
-                _ if facts.pin.is_some() => this.push(&[index], Form::Pinned, lane.class, need, false),
+                _ if facts.is_pinned() => this.push(&[index], Form::Pinned, facts.class, need, false),
                 Some(last) if last.form == Form::Vector && previous == key => {
                     this.lanes.push(index);
                     last.lanes.end += 1;
                 }
-                _ => this.push(&[index], Form::Vector, lane.class, need, is_convergent),
+                _ => this.push(&[index], Form::Vector, facts.class, need, is_convergent),
             }
             previous = key;
         }
@@ -161,7 +161,7 @@ impl Units {
             _ => location < Location::Generic(all - patches),
         });
         let movable = self.list.iter().filter(|unit| unit.form != Form::Pinned);
-        let rank = |unit: &Unit| (unit.class.not_patch, unit.need == Need::Producer, unit.class.per_primitive);
+        let rank = |unit: &Unit| (unit.class.not_patch, unit.need == Need::Producer, unit.class.is_per_primitive());
         let mut ranks: Vec<_> =
             movable.map(|unit| (unit.class.not_patch, lanes[self.lanes_of(unit)[0]].cell, rank(unit))).collect();
         ranks.sort_unstable();
@@ -171,8 +171,8 @@ impl Units {
 
 /// A pinned variable stays whole if any of it is needed, and an input that stays needs its output.
 fn widen_pinned(structure: &Structure, needs: &mut [Need]) {
-    let pinned = || structure.facts.iter().enumerate().filter(|(_, facts)| facts.pin.is_some());
-    for block in structure.blocks.iter().filter(|block| structure.facts[block.lanes[0] as usize].pin.is_some()) {
+    let pinned = || structure.facts.iter().enumerate().filter(|(_, facts)| facts.is_pinned());
+    for block in structure.blocks.iter().filter(|block| structure.facts[block.lanes[0] as usize].is_pinned()) {
         let need = block.lanes.iter().map(|&lane| needs[lane as usize]).max().unwrap_or_default();
         block.lanes.iter().for_each(|&lane| needs[lane as usize] = need);
     }

@@ -1,7 +1,9 @@
 //! The operations that commute with interpolation.
 
 use crate::analysis::terms::{Head, TermId, Terms};
+use crate::hash::FastMap;
 use crate::ir::{InstFlags, Op, Scalar};
+use std::rc::Rc;
 
 /// Whether `op` is affine in the operands that vary, given which are uniform. For `Dot`, the
 /// operands are one vector's scalars and then the other's.
@@ -20,50 +22,59 @@ pub(super) fn is_affine(op: Op, count: usize, is_uniform: impl Fn(usize) -> bool
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub(super) op: Op,
-    pub(super) flags: InstFlags,
-    pub(super) operands: Vec<TermId>,
+    pub(super) operands: Rc<[TermId]>,
 }
 
-/// The last step in computing a term, if it is affine. A bundle or a blend of values that each end
-/// in the same step has that step, on the bundles or blends of their operands.
-pub(super) fn last_step(terms: &mut Terms, term: TermId) -> Option<Step> {
-    let whole = terms[term];
-    if whole.scalar != Scalar::F32 || whole.flags.contains(InstFlags::EXACT) || terms.is_uniform(term) {
-        return None;
-    }
-    let args = terms.args(term);
-    let (start, count) = match whole.head {
-        Head::Op(op) if is_affine(op, args.len(), |at| terms.is_uniform(args[at])) => {
-            return Some(Step { op, flags: whole.flags, operands: args.to_vec() });
-        }
-        Head::Bundle => (0, args.len()),
-        head => terms.blended(head, args).map(|(start, values)| (start, values.len()))?,
-    };
-    let mut args = args.to_vec();
-    let steps: Vec<_> = (start..start + count).map(|at| last_step(terms, args[at])).collect::<Option<_>>()?;
-    let mut common = steps.first()?.clone();
-    if steps
-        .iter()
-        .any(|step| (step.op, step.flags, step.operands.len()) != (common.op, common.flags, common.operands.len()))
-    {
-        return None;
-    }
-    for (at, operand) in common.operands.iter_mut().enumerate() {
-        args[start..start + count].iter_mut().zip(&steps).for_each(|(arg, step)| *arg = step.operands[at]);
-        let column = &args[start..start + count];
-        if !terms.is_uniform(*operand) || column.iter().any(|other| other != operand) {
-            *operand = terms.intern(whole.head, whole.scalar, whole.flags, &args);
-        }
-    }
-    is_affine(common.op, common.operands.len(), |at| terms.is_uniform(common.operands[at])).then_some(common)
+/// Finds the last step in computing a term, where that is affine.
+pub(super) struct Steps {
+    /// Those of bundles and blends, which share their parts.
+    known: FastMap<TermId, Option<Step>>,
+    /// How many more parts may be looked into. Each step makes new terms, which have steps too.
+    effort: usize,
 }
 
-/// Adds the operands that vary in a term's [`last_step`], if it has one.
-pub(super) fn varying_operands(terms: &mut Terms, term: TermId, found: &mut Vec<TermId>) {
-    let args = terms.args(term);
-    match terms[term].head {
-        Head::Op(op) if is_affine(op, args.len(), |at| terms.is_uniform(args[at])) => found.extend(args),
-        _ => found.extend(last_step(terms, term).map(|step| step.operands).unwrap_or_default()),
+impl Steps {
+    pub(super) fn new(effort: usize) -> Self {
+        Self { known: FastMap::default(), effort }
     }
-    found.retain(|&operand| !terms.is_uniform(operand));
+
+    /// A bundle or a blend of values that each end in the same step has that step, on the bundles or
+    /// blends of their operands.
+    pub(super) fn last(&mut self, terms: &mut Terms, term: TermId) -> Option<Step> {
+        let (whole, args) = (terms[term], terms.args(term));
+        if whole.scalar != Scalar::F32 || whole.flags != InstFlags::EMPTY || terms.is_uniform(term) {
+            return None;
+        }
+        let parts = match whole.head {
+            Head::Op(op) if is_affine(op, args.len(), |at| terms.is_uniform(args[at])) => {
+                return Some(Step { op, operands: args.into() });
+            }
+            Head::Bundle => 0..args.len(),
+            head => terms.blended(head, args).map(|(start, values)| start..start + values.len())?,
+        };
+        if let Some(known) = self.known.get(&term) {
+            return known.clone();
+        }
+        self.effort = self.effort.checked_sub(parts.len())?;
+        let step = self.common_step(terms, term, parts);
+        self.known.insert(term, step.clone());
+        step
+    }
+
+    fn common_step(&mut self, terms: &mut Terms, term: TermId, parts: std::ops::Range<usize>) -> Option<Step> {
+        let (whole, mut args) = (terms[term], terms.args(term).to_vec());
+        let steps: Vec<_> = args[parts.clone()].iter().map(|&part| self.last(terms, part)).collect::<Option<_>>()?;
+        let (op, count) = steps.first().map(|step| (step.op, step.operands.len()))?;
+        steps.iter().all(|step| (step.op, step.operands.len()) == (op, count)).then_some(())?;
+        let operand = |at: usize| {
+            let first = steps[0].operands[at];
+            if terms.is_uniform(first) && steps.iter().all(|step| step.operands[at] == first) {
+                return first;
+            }
+            args[parts.clone()].iter_mut().zip(&steps).for_each(|(arg, step)| *arg = step.operands[at]);
+            terms.intern(whole.head, whole.scalar, whole.flags, &args)
+        };
+        let operands: Rc<[_]> = (0..count).map(operand).collect();
+        is_affine(op, count, |at| terms.is_uniform(operands[at])).then_some(Step { op, operands })
+    }
 }

@@ -1,161 +1,119 @@
-//! The fewest values from which others can be computed: a minimum vertex cut.
+//! A minimum cut, by Dinic's algorithm.
 
-use crate::analysis::cfg::Edges;
-use crate::analysis::interface::NONE;
-use crate::analysis::terms::TermId;
-use crate::hash::FastMap;
+use crate::analysis::cfg::{Edges, UNREACHED};
 
-/// Larger graphs are not grown, which bounds the search.
-pub(super) const MAX_VERTICES: usize = 1024;
+/// The capacity of an arc that cannot be cut.
+pub(super) const UNCUTTABLE: u64 = u64::MAX / 4;
 
-/// Terms, each with those that it can be computed from. One with none must be given.
-#[derive(Default)]
-pub(super) struct Graph {
-    pub(super) terms: Vec<TermId>,
-    /// `(term, operand)` as indices into `terms`.
-    pub(super) edges: Vec<(u32, u32)>,
-    /// The wanted terms are the first.
-    wanted: usize,
-    index: FastMap<TermId, u32>,
+struct Arc {
+    to: u32,
+    room: u64,
 }
 
-impl Graph {
-    /// All that `wanted` is computed from, where `operands` adds a term's to a list.
-    pub(super) fn new(
-        wanted: impl Iterator<Item = TermId>,
-        mut operands: impl FnMut(TermId, &mut Vec<TermId>),
-    ) -> Self {
-        let mut graph = Self::default();
-        graph.index.reserve(32);
-        wanted.for_each(|term| _ = graph.vertex(term));
-        graph.wanted = graph.terms.len();
-        let (mut next, mut found) = (0, Vec::new());
-        while next < graph.terms.len() && graph.terms.len() < MAX_VERTICES {
-            operands(graph.terms[next], &mut found);
-            for operand in found.drain(..) {
-                let operand = graph.vertex(operand);
-                graph.edges.push((next as u32, operand));
-            }
+/// Node 0 is the source and node 1 the sink.
+#[derive(Default)]
+pub(super) struct Network {
+    /// Each is followed by its reverse.
+    arcs: Vec<Arc>,
+    leaving: Edges,
+    /// By node, its distance from the source over arcs with room.
+    levels: Vec<u32>,
+}
+
+pub(super) const SOURCE: u32 = 0;
+pub(super) const SINK: u32 = 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct ArcId(usize);
+
+impl Network {
+    pub(super) fn add(&mut self, from: u32, to: u32, capacity: u64) -> ArcId {
+        self.arcs.extend([Arc { to, room: capacity }, Arc { to: from, room: 0 }]);
+        ArcId(self.arcs.len() - 2)
+    }
+
+    /// The flow so far stays good, so the next cut is found sooner.
+    pub(super) fn widen(&mut self, arc: ArcId, more: u64) {
+        self.arcs[arc.0].room += more;
+    }
+
+    /// Finds the cheapest cut, and of those the nearest to the source. Some cut must be finite.
+    pub(super) fn cut(&mut self, nodes: usize) {
+        if self.levels.is_empty() {
+            self.leaving =
+                Edges::new(nodes, (0..self.arcs.len() as u32).map(|arc| (self.arcs[arc as usize ^ 1].to, arc)));
+            self.levels.resize(nodes, UNREACHED);
+        }
+        while self.find_levels() {
+            self.saturate();
+        }
+    }
+
+    pub(super) fn is_on_source_side(&self, node: u32) -> bool {
+        self.levels[node as usize] != UNREACHED
+    }
+
+    /// Returns whether the sink is reached.
+    fn find_levels(&mut self) -> bool {
+        self.levels.fill(UNREACHED);
+        self.levels[SOURCE as usize] = 0;
+        let (mut found, mut next) = (Vec::with_capacity(self.levels.len()), 0);
+        found.push(SOURCE);
+        while let Some(&node) = found.get(next) {
             next += 1;
-        }
-        graph
-    }
-
-    pub(super) fn is_complete(&self) -> bool {
-        self.terms.len() < MAX_VERTICES
-    }
-
-    fn vertex(&mut self, term: TermId) -> u32 {
-        *self.index.entry(term).or_insert_with(|| {
-            self.terms.push(term);
-            self.terms.len() as u32 - 1
-        })
-    }
-
-    pub(super) fn index_of(&self, term: TermId) -> u32 {
-        self.index[&term]
-    }
-
-    /// Of the smallest sets of terms that `can_travel` and from which all the wanted ones follow,
-    /// the one nearest to them. Either the wanted terms or those with no operands can all travel.
-    pub(super) fn min_cut(&self, can_travel: impl Fn(TermId) -> bool) -> Vec<TermId> {
-        let count = self.terms.len() as u32;
-        let (source, sink, plenty) = (2 * count, 2 * count + 1, i32::MAX / 2);
-        // A vertex is split into an entry and an exit. Each arc is followed by its reverse.
-        let mut arcs: Vec<(u32, i32)> = Vec::with_capacity(6 * count as usize + 2 * self.edges.len());
-        let mut add = |from: u32, to: u32, capacity: i32| arcs.extend([(to, capacity), (from, 0)]);
-        let mut is_leaf = vec![true; count as usize];
-        for &(term, operand) in &self.edges {
-            is_leaf[term as usize] = false;
-            add(2 * term + 1, 2 * operand, plenty);
-        }
-        for (vertex, &term) in (0..).zip(&self.terms) {
-            add(2 * vertex, 2 * vertex + 1, if can_travel(term) { 1 } else { plenty });
-            if is_leaf[vertex as usize] {
-                add(2 * vertex + 1, sink, plenty);
-            }
-        }
-        (0..self.wanted as u32).for_each(|vertex| add(source, 2 * vertex, plenty));
-        let leaving = Edges::new(sink as usize + 1, (0..arcs.len() as u32).map(|arc| (arcs[arc as usize ^ 1].0, arc)));
-
-        let mut came_by = vec![NONE; sink as usize + 1];
-        let mut pending = Vec::new();
-        for _ in 0..=count {
-            came_by.fill(NONE);
-            came_by[source as usize] = 0;
-            pending.clear();
-            pending.push(source);
-            while let Some(node) = pending.pop().filter(|_| came_by[sink as usize] == NONE) {
-                for &arc in leaving.from(node) {
-                    let (to, capacity) = arcs[arc as usize];
-                    if capacity > 0 && came_by[to as usize] == NONE {
-                        came_by[to as usize] = arc;
-                        pending.push(to);
-                    }
+            for Arc { to, room } in self.leaving.from(node).iter().map(|&arc| &self.arcs[arc as usize]) {
+                if *room > 0 && self.levels[*to as usize] == UNREACHED {
+                    self.levels[*to as usize] = self.levels[node as usize] + 1;
+                    found.push(*to);
                 }
             }
-            if came_by[sink as usize] == NONE {
-                break;
-            }
-            let mut node = sink;
-            while node != source {
-                let arc = came_by[node as usize] as usize;
-                arcs[arc].1 -= 1;
-                arcs[arc ^ 1].1 += 1;
-                node = arcs[arc ^ 1].0;
-            }
         }
-        let is_cut = |vertex: &usize| came_by[2 * vertex] != NONE && came_by[2 * vertex + 1] == NONE;
-        (0..count as usize).filter(is_cut).map(|vertex| self.terms[vertex]).collect()
+        self.is_on_source_side(SINK)
     }
-}
 
-/// Whether each wanted term has a way of its own to a term with no operands, so that no smaller cut
-/// exists. It is a quick test that may miss such ways, and it spares most shaders the full search.
-pub(super) fn are_independent(
-    wanted: impl Iterator<Item = TermId> + Clone,
-    mut operands: impl FnMut(TermId, &mut Vec<TermId>),
-) -> bool {
-    let (mut taken, mut found) = (Vec::with_capacity(64), Vec::with_capacity(8));
-    for term in wanted.clone() {
-        if taken.contains(&term) {
-            return false;
+    /// Fills every path to the sink that goes one level further at each step.
+    fn saturate(&mut self) {
+        let mut tried = vec![0; self.levels.len()];
+        let mut path: Vec<usize> = Vec::new();
+        loop {
+            let node = path.last().map_or(SOURCE, |&arc| self.arcs[arc].to);
+            if node == SINK {
+                let flow = path.iter().map(|&arc| self.arcs[arc].room).min().unwrap_or(0);
+                for arc in path.drain(..) {
+                    self.arcs[arc].room -= flow;
+                    self.arcs[arc ^ 1].room += flow;
+                }
+                continue;
+            }
+            match self.leaving.from(node).get(tried[node as usize]).map(|&arc| (arc as usize, &self.arcs[arc as usize]))
+            {
+                Some((arc, Arc { to, room: 1.. })) if self.levels[*to as usize] == self.levels[node as usize] + 1 => {
+                    path.push(arc)
+                }
+                Some(_) => tried[node as usize] += 1,
+                None => match path.pop() {
+                    Some(arc) => tried[self.arcs[arc ^ 1].to as usize] += 1,
+                    None => return,
+                },
+            }
         }
-        taken.push(term);
     }
-    wanted.into_iter().all(|mut term| loop {
-        found.clear();
-        operands(term, &mut found);
-        match found.iter().find(|operand| !taken.contains(operand)) {
-            Some(&next) if taken.len() < MAX_VERTICES => term = next,
-            _ => return found.is_empty(),
-        }
-        taken.push(term);
-    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn cut(wanted: &[TermId], edges: &[(TermId, TermId)], can_travel: impl Fn(TermId) -> bool) -> Vec<TermId> {
-        let operands =
-            |term, found: &mut Vec<_>| found.extend(edges.iter().filter(|edge| edge.0 == term).map(|edge| edge.1));
-        Graph::new(wanted.iter().copied(), operands).min_cut(can_travel)
-    }
-
     #[test]
-    fn a_shared_operand_replaces_what_follows_from_it() {
-        assert_eq!(cut(&[1, 2], &[(1, 3), (2, 3), (3, 4)], |_| true), [3]);
-    }
-
-    #[test]
-    fn without_a_gain_the_wanted_terms_stay() {
-        assert_eq!(cut(&[1, 2], &[(1, 3), (1, 4), (2, 3), (2, 4)], |_| true), [1, 2]);
-    }
-
-    #[test]
-    fn a_term_that_cannot_travel_is_passed_over() {
-        assert_eq!(cut(&[1, 2], &[(1, 3), (2, 3), (3, 4)], |term| term != 3), [4]);
+    fn the_cut_follows_the_capacities() {
+        let mut network = Network::default();
+        let near = [2, 3].map(|node| network.add(SOURCE, node, 2));
+        [2, 3].into_iter().for_each(|node| _ = network.add(node, 4, UNCUTTABLE));
+        network.add(4, SINK, 5);
+        network.cut(5);
+        assert!(!network.is_on_source_side(2) && !network.is_on_source_side(4));
+        network.widen(near[0], 2);
+        network.cut(5);
+        assert!((2..5).all(|node| network.is_on_source_side(node)));
     }
 }

@@ -1,29 +1,31 @@
 # NIR's layout depends on how Mesa is configured, so the bridge is compiled as part of the driver.
 stagelink_nir_include = include_directories('include')
 stagelink_nir_sources = files(
-  'apply.c',
-  'apply_variables.c',
-  'build.c',
-  'build_composites.c',
-  'build_memory.c',
-  'call.c',
-  'convert.c',
-  'convert_code.c',
-  'convert_types.c',
-  'convert_variables.c',
-  'effects.c',
-  'info.c',
-  'link.c',
-  'locations.c',
-  'lower.c',
-  'lowered_io.c',
-  'masks.c',
-  'operations.c',
-  'outputs.c',
-  'qualifiers.c',
-  'settle.c',
-  'tags.c',
-  'values.c',
+  'from_nir/effects.c',
+  'from_nir/info.c',
+  'from_nir/instructions.c',
+  'from_nir/pipeline.c',
+  'from_nir/shader.c',
+  'from_nir/tags.c',
+  'from_nir/types.c',
+  'from_nir/variables.c',
+  'mapping/locations.c',
+  'mapping/lowered_io.c',
+  'mapping/operations.c',
+  'mapping/qualifiers.c',
+  'mapping/stages.c',
+  'passes/call.c',
+  'passes/link.c',
+  'passes/lower.c',
+  'passes/lowered_interface.c',
+  'to_nir/build.c',
+  'to_nir/build_composites.c',
+  'to_nir/build_memory.c',
+  'to_nir/info.c',
+  'to_nir/outputs.c',
+  'to_nir/shader.c',
+  'to_nir/values.c',
+  'to_nir/variables.c',
 )
 
 stagelink_nir_dep = declare_dependency(
@@ -32,7 +34,7 @@ stagelink_nir_dep = declare_dependency(
   dependencies: stagelink_dep,
 )
 # The same with the scan, which needs Gallium's headers.
-stagelink_nir_tgsi_dep = declare_dependency(sources: files('scan.c'), dependencies: stagelink_nir_dep)
+stagelink_nir_tgsi_dep = declare_dependency(sources: files('passes/scan.c'), dependencies: stagelink_nir_dep)
 foreach static : [true, false]
   meson.override_dependency('stagelink-nir', stagelink_nir_dep, static: static)
   meson.override_dependency('stagelink-nir-tgsi', stagelink_nir_tgsi_dep, static: static)

@@ -2,6 +2,16 @@ fs = import('fs')
 mesa_source = get_option('mesa_source_dir')
 mesa_build = get_option('mesa_build_dir')
 
+# passes/ is built on from_nir/ and to_nir/, and those on mapping/. No other include leaves its folder.
+upward_includes = 'grep -rE \'include "\\.\\./\' mapping from_nir to_nir | grep -v \'"\\.\\./mapping/\''
+test(
+  'layers',
+  find_program('sh'),
+  args: ['-c', 'ls -d mapping from_nir to_nir && ! ' + upward_includes],
+  workdir: meson.current_source_dir() / '..',
+  suite: 'mesa',
+)
+
 if mesa_source == '' and mesa_build == ''
   test('needs mesa_source_dir and mesa_build_dir', find_program('sh'), args: ['-c', 'exit 77'], suite: 'mesa')
   subdir_done()

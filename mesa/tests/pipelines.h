@@ -5,7 +5,7 @@
 #ifndef STAGELINK_NIR_TESTS_PIPELINES_H
 #define STAGELINK_NIR_TESTS_PIPELINES_H
 
-#include "../call.h"
+#include "../passes/call.h"
 
 /* The stages of one pipeline, in order. */
 typedef struct pipeline {

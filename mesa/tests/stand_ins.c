@@ -3,7 +3,7 @@
 /* Linked into a Mesa driver with --wrap, so that stagelink stands in for Mesa's functions. Each
  * call appends "function done" or "function fallback" to the file $SLK_CALL_LOG. */
 
-#include "../call.h"
+#include "../passes/call.h"
 #include "stagelink_nir_tgsi.h"
 
 #include "c11/threads.h"

@@ -3,7 +3,7 @@
 /* Applying a result to the code: what came back is rewired, what is new is built, and the rest is
  * removed. Nothing else is touched, so a result that changes nothing leaves the very same NIR. */
 
-#include "apply.h"
+#include "applier.h"
 
 /* Whether the instruction is one that NIR still has where it was. */
 static bool is_kept(const slk_inst *inst)
@@ -191,17 +191,17 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
     }
 }
 
-slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after, slkn_pass pass)
+slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_shader_desc *after, slkn_pass pass)
 {
     slkn_applier a = {
-        .memory = before->memory,
+        .memory = memory,
         .before = before,
         .desc = after,
         .pass = pass,
         .b = {.shader = before->nir},
-        .variables = ralloc_array(before->memory, nir_variable *, after->variable_count),
-        .values = ralloc_array(before->memory, slkn_value, after->inst_count),
-        .built_in = rzalloc_array(before->memory, nir_block *, after->inst_count),
+        .variables = ralloc_array(memory, nir_variable *, after->variable_count),
+        .values = ralloc_array(memory, slkn_value, after->inst_count),
+        .built_in = rzalloc_array(memory, nir_block *, after->inst_count),
     };
     util_dynarray_init(&a.sources, a.memory);
     slkn_note_outputs(&a);

@@ -2,7 +2,7 @@
 
 /* Variables and their initializers. */
 
-#include "convert.h"
+#include "converter.h"
 
 uint32_t slkn_constant(slkn_converter *c, uint32_t type, uint64_t origin, const nir_const_value *values,
                        unsigned bits, unsigned count)
@@ -39,7 +39,7 @@ static bool has_binding(const nir_variable *var)
 
 uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
 {
-    int known = slkn_index_of(c, var);
+    int known = slkn_index_of(c->indices, var);
     if (known >= 0)
         return known;
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Changing a nir_shader in place to be what stagelink made of it. */
+/* What the files of this folder share. */
 
-#ifndef STAGELINK_NIR_APPLY_H
-#define STAGELINK_NIR_APPLY_H
+#ifndef STAGELINK_NIR_APPLIER_H
+#define STAGELINK_NIR_APPLIER_H
 
-#include "convert.h"
+#include "to_nir.h"
 
 /* What one of stagelink's values is in NIR. */
 typedef struct slkn_value {
@@ -19,18 +19,11 @@ typedef struct slkn_value {
     struct slkn_value *parts;
 } slkn_value;
 
-/* What the pass did, where that changes the meaning of a new lowered access. */
-typedef enum slkn_pass {
-    SLKN_KEEPS_SLOTS,
-    SLKN_MOVES_VARYINGS,
-    SLKN_LOWERS_VARIABLES,
-} slkn_pass;
-
 typedef struct slkn_outputs slkn_outputs;
 
 typedef struct slkn_applier {
     void *memory;
-    const slkn_converter *before;
+    const slkn_description *before;
     const slk_shader_desc *desc;
     slkn_pass pass;
     slkn_outputs *outputs;
@@ -43,22 +36,7 @@ typedef struct slkn_applier {
     bool adds_temporaries;
 } slkn_applier;
 
-/* What applying did to a shader. */
-typedef struct slkn_outcome {
-    bool changed;
-    bool adds_temporaries;
-} slkn_outcome;
-
-/* apply.c */
-
-/* NULL if NIR can express the result, or else why not. */
-const char *slkn_check_result(void *memory, const slk_shader_desc *after);
-/* Cannot fail on a result that passed that check. Frees nothing, as other stages may copy from it. */
-slkn_outcome slkn_apply(const slkn_converter *before, const slk_shader_desc *after, slkn_pass pass);
-/* Brings all else in a changed shader up to date, once every stage has been applied. */
-void slkn_finish(nir_shader *nir, slkn_outcome outcome);
-
-/* apply_variables.c */
+/* variables.c */
 
 void slkn_apply_variables(slkn_applier *a);
 /* Stores the initializers of the function's new variables, at the cursor. */
@@ -71,8 +49,11 @@ void slkn_note_outputs(slkn_applier *a);
 /* Completes a new load or store of an output. Returns false for a store that nothing would see. */
 bool slkn_restore_output(slkn_applier *a, nir_intrinsic_instr *access, const slk_qualifiers *io);
 
-/* masks.c */
+/* info.c */
 
+/* Returns whether anything changed. */
+bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after);
+/* Must come after all changes to the code. */
 void slkn_apply_masks(const slkn_applier *a);
 
 /* values.c */

@@ -2,7 +2,7 @@
 
 /* Instructions. Each becomes one of stagelink's, with the NIR instruction as its origin. */
 
-#include "convert.h"
+#include "converter.h"
 
 static uint32_t def_type(slkn_converter *c, const nir_def *def, nir_alu_type kind)
 {
@@ -203,7 +203,8 @@ static uint32_t convert_call(slkn_converter *c, nir_call_instr *call)
     if (call->indirect_callee.ssa)
         slkn_refuse(c, "it calls a function through a pointer");
     if (call->callee->impl) {
-        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_LITERALS(slkn_index_of(c, call->callee)));
+        uint64_t callee = slkn_index_of(c->indices, call->callee);
+        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_LITERALS(callee));
     }
     return emit_foreign(c, &call->instr, nir_type_uint, 0);
 }

@@ -2,7 +2,7 @@
 
 /* Building constants, and values that only regroup others. */
 
-#include "apply.h"
+#include "applier.h"
 
 static slkn_value new_aggregate(slkn_applier *a, const slk_type *type)
 {

@@ -2,9 +2,7 @@
 
 /* A shader's functions and control flow, and the arrays that all parts of the converter fill. */
 
-#include "convert.h"
-
-#include "util/hash_table.h"
+#include "converter.h"
 
 #define COUNT(array, type) ((uint32_t)util_dynarray_num_elements(&(array), type))
 
@@ -17,12 +15,6 @@ void slkn_refuse(slkn_converter *c, const char *format, ...)
     const char *cause = ralloc_vasprintf(c->memory, format, args);
     va_end(args);
     c->error = ralloc_asprintf(c->memory, "%s shader: %s", _mesa_shader_stage_to_string(c->nir->info.stage), cause);
-}
-
-int slkn_index_of(const slkn_converter *c, const void *object)
-{
-    struct hash_entry *entry = _mesa_hash_table_search(c->indices, object);
-    return entry ? (int)(uintptr_t)entry->data : -1;
 }
 
 void slkn_set_index(slkn_converter *c, const void *object, uint32_t index)
@@ -95,7 +87,7 @@ static void finish_phi(slkn_converter *c, nir_phi_instr *phi, uint32_t first_blo
 
 static void convert_function(slkn_converter *c, nir_function_impl *impl)
 {
-    uint32_t function = slkn_index_of(c, impl->function), first_block = COUNT(c->blocks, slk_block);
+    uint32_t function = slkn_index_of(c->indices, impl->function), first_block = COUNT(c->blocks, slk_block);
     c->values = rzalloc_array(c->memory, uint32_t, impl->ssa_alloc);
     c->extracts = rzalloc_array_size(c->memory, sizeof(*c->extracts), impl->ssa_alloc);
     nir_metadata_require(impl, nir_metadata_block_index);

@@ -2,7 +2,7 @@
 
 /* Finding the NIR for a result's operands, and reading their types. */
 
-#include "apply.h"
+#include "applier.h"
 
 slkn_value slkn_whole(nir_def *def)
 {

@@ -1,23 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The properties of a shader as a whole, in both directions. */
+/* The properties of a shader as a whole. */
 
-#include "mapping.h"
-
-int slkn_stage(slkn_mesa_stage stage)
-{
-    switch (stage) {
-    case MESA_SHADER_VERTEX: return SLK_STAGE_VERTEX;
-    case MESA_SHADER_TESS_CTRL: return SLK_STAGE_TESS_CONTROL;
-    case MESA_SHADER_TESS_EVAL: return SLK_STAGE_TESS_EVAL;
-    case MESA_SHADER_GEOMETRY: return SLK_STAGE_GEOMETRY;
-    case MESA_SHADER_TASK: return SLK_STAGE_TASK;
-    case MESA_SHADER_MESH: return SLK_STAGE_MESH;
-    case MESA_SHADER_FRAGMENT: return SLK_STAGE_FRAGMENT;
-    case MESA_SHADER_COMPUTE: return SLK_STAGE_COMPUTE;
-    default: return -1;
-    }
-}
+#include "converter.h"
 
 static uint32_t primitive(enum mesa_prim prim)
 {
@@ -99,15 +84,4 @@ slk_info slkn_info(const nir_shader *nir)
     }
     read_stage_info(from, &info);
     return info;
-}
-
-bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after)
-{
-    bool gains_sample_shading = after->flags & ~before->flags & SLK_SHADER_SAMPLE_SHADING;
-    if (gains_sample_shading)
-        nir->info.fs.uses_sample_shading = true;
-    nir->info.clip_distance_array_size = after->clip_distances;
-    nir->info.cull_distance_array_size = after->cull_distances;
-    return gains_sample_shading || after->clip_distances != before->clip_distances ||
-           after->cull_distances != before->cull_distances;
 }

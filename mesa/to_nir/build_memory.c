@@ -2,7 +2,7 @@
 
 /* Building loads and stores, through pointers or lowered. */
 
-#include "apply.h"
+#include "applier.h"
 
 static nir_deref_instr *as_deref(nir_def *pointer)
 {

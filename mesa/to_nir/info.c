@@ -1,9 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Bringing the slot masks of varyings in shader_info up to date. nir_shader_gather_info cannot do it,
- * since it asserts on provisional locations and on copies that are yet to be split. */
+/* Bringing shader_info up to date, above all the slot masks of varyings. nir_shader_gather_info cannot do
+ * it, since it asserts on provisional locations and on copies that are yet to be split. */
 
-#include "apply.h"
+#include "applier.h"
+
+bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after)
+{
+    bool gains_sample_shading = after->flags & ~before->flags & SLK_SHADER_SAMPLE_SHADING;
+    if (gains_sample_shading)
+        nir->info.fs.uses_sample_shading = true;
+    nir->info.clip_distance_array_size = after->clip_distances;
+    nir->info.cull_distance_array_size = after->cull_distances;
+    return gains_sample_shading || after->clip_distances != before->clip_distances ||
+           after->cull_distances != before->cull_distances;
+}
 
 /* Those of vertex inputs and fragment outputs stay, since drivers number the API's bindings by them. */
 static void set_accessed_slots(shader_info *info, const slk_io_masks *masks)

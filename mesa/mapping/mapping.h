@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Correspondences between NIR and stagelink that converting and applying both use. */
+/* What is what in NIR and in stagelink: operations, locations and qualifiers, each in both directions.
+ * from_nir/ and to_nir/ are built on this, and it knows neither.
+ *
+ * For example, nir_op_fneu is SLK_OP_FNE, and VARYING_SLOT_VAR3 is SLK_LOCATION_GENERIC 3. */
 
 #ifndef STAGELINK_NIR_MAPPING_H
 #define STAGELINK_NIR_MAPPING_H
 
 #include "version.h"
 
+#include "util/hash_table.h"
 #include "util/u_dynarray.h"
 
 /* An origin is the address of a NIR object, 0 for a swizzle or constant that NIR has no
@@ -14,6 +18,20 @@
 #define SLKN_NOTE ((uint64_t)1)
 #define SLKN_ORIGIN(object) ((uint64_t)(uintptr_t)(object))
 #define SLKN_OBJECT(type, origin) ((type *)(uintptr_t)(origin))
+
+/* A nir_shader, and what stagelink was told of it. */
+typedef struct slkn_description {
+    nir_shader *nir;
+    slk_shader_desc desc;
+    struct hash_table *indices; /* Where each glsl_type, nir_variable and nir_function is in `desc`. */
+} slkn_description;
+
+/* An object's entry in such a table, or -1. */
+static inline int slkn_index_of(struct hash_table *indices, const void *object)
+{
+    struct hash_entry *entry = _mesa_hash_table_search(indices, object);
+    return entry ? (int)(uintptr_t)entry->data : -1;
+}
 
 /* operations.c */
 
@@ -37,17 +55,6 @@ nir_intrinsic_op slkn_intrinsic_from_sampling(uint32_t sampling);
 nir_alu_type slkn_scalar_type(uint32_t kind, unsigned bits);
 /* Fills `sources` with a nir_src pointer for each operand, in stagelink's order. */
 void slkn_sources(nir_instr *instr, struct util_dynarray *sources);
-
-/* effects.c: enum slk_effects */
-
-uint32_t slkn_alu_effects(const nir_alu_instr *alu);
-uint32_t slkn_texture_effects(const nir_tex_instr *tex);
-uint32_t slkn_intrinsic_effects(const nir_intrinsic_instr *intr);
-/* Of an address that does not come from a variable. */
-uint32_t slkn_pointer_effects(const nir_deref_instr *pointer);
-/* Whether a comparison is NIR's way to write isnan or isinf. */
-bool slkn_tests_non_finite(const nir_alu_instr *alu);
-bool slkn_is_volatile(const nir_intrinsic_instr *intr);
 
 /* locations.c */
 
@@ -88,12 +95,9 @@ typedef struct slkn_component_set {
 /* Those that a lowered access may load or store. */
 slkn_component_set slkn_reached_components(const nir_shader *nir, nir_intrinsic_instr *intr);
 
-/* info.c */
+/* stages.c */
 
 /* -1 for a stage that stagelink lacks. */
 int slkn_stage(slkn_mesa_stage stage);
-slk_info slkn_info(const nir_shader *nir);
-/* Returns whether anything changed. */
-bool slkn_apply_info(nir_shader *nir, const slk_info *before, const slk_info *after);
 
 #endif

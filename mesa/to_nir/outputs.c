@@ -4,7 +4,7 @@
  * its uses are disabled, and whether reading it from the framebuffer is coherent. It is noted by component
  * before a result is applied, and given to each new load or store of that component. */
 
-#include "apply.h"
+#include "applier.h"
 
 typedef struct output_component {
     bool is_accessed;

@@ -2,7 +2,7 @@
 
 /* GLSL types as stagelink's. A type that its parts do not rebuild has its glsl_type as its tag. */
 
-#include "convert.h"
+#include "converter.h"
 
 static uint32_t add_type(slkn_converter *c, slk_type type)
 {
@@ -127,7 +127,7 @@ uint32_t slkn_type(slkn_converter *c, const glsl_type *type)
         return slkn_numeric_type(c, nir_get_nir_type_for_glsl_type(type), glsl_get_bit_size(type),
                                  glsl_get_vector_elements(type));
     }
-    int index = slkn_index_of(c, type);
+    int index = slkn_index_of(c->indices, type);
     if (index < 0) {
         index = new_type(c, type);
         slkn_set_index(c, type, index);

@@ -2,7 +2,7 @@
 
 /* Applying a result to the variables. */
 
-#include "apply.h"
+#include "applier.h"
 
 /* `member`, if given, is the one that holds the type, and so lays out its matrices. */
 static const glsl_type *glsl_type_of(const slkn_applier *a, const slk_type *type, const slk_member *member)
@@ -115,7 +115,7 @@ void slkn_apply_variables(slkn_applier *a)
         const slk_variable *variable = &a->desc->variables[i];
         a->variables[i] = is_new(variable) ? create(a, variable) : SLKN_OBJECT(nir_variable, variable->origin);
         if (!is_new(variable)) {
-            int index = slkn_index_of(a->before, a->variables[i]);
+            int index = slkn_index_of(a->before->indices, a->variables[i]);
             update(a, a->variables[i], &before->variables[index], variable);
             came_back[index] = true;
         }

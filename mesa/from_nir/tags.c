@@ -3,9 +3,8 @@
 /* Tags for instructions that may be copied between stages. The tag is the address of the first
  * instruction of the call that does the same to its operands. */
 
-#include "convert.h"
+#include "converter.h"
 
-#include "util/hash_table.h"
 #include "util/set.h"
 
 /* All that an instruction is, apart from its operands. */

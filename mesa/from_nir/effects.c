@@ -3,7 +3,7 @@
 /* The effects of instructions that stagelink lacks. They come from NIR's own tables, and from the two
  * lists here for what those do not say. An operation that is in neither list gets the cautious answer. */
 
-#include "mapping.h"
+#include "converter.h"
 
 enum {
     CONTINUOUS = SLK_EFFECT_CONTINUOUS,

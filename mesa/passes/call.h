@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* One call into stagelink: convert and import the shaders, run passes, then export and apply.
+/* The entry points of stagelink_nir.h. Each is one call into stagelink: describe and import the shaders,
+ * run a pass, then export the results and apply them.
  *
  *     slkn_call call;
  *     if (slkn_begin(&call, shaders, count, SLKN_ALL_VARIABLES))
@@ -10,7 +11,8 @@
 #ifndef STAGELINK_NIR_CALL_H
 #define STAGELINK_NIR_CALL_H
 
-#include "apply.h"
+#include "../from_nir/from_nir.h"
+#include "../to_nir/to_nir.h"
 #include "stagelink_nir.h"
 
 #define SLKN_MAX_STAGES 8
@@ -18,19 +20,13 @@
 typedef struct slkn_call {
     void *memory;
     unsigned count;
-    slkn_converter *stages;
+    slkn_description stages[SLKN_MAX_STAGES];
     slk_shader *shaders[SLKN_MAX_STAGES];
     bool changed;      /* Unless this is set, nothing is applied. */
     slkn_pass pass;    /* Set it unless the pass is SLKN_KEEPS_SLOTS. */
     slk_error *error;  /* Why stagelink failed. */
     const char *cause; /* Why the bridge did. */
 } slkn_call;
-
-typedef enum slkn_variables {
-    SLKN_ALL_VARIABLES,
-    /* Not the inputs and outputs that lowering left behind, or that OpenGL found no match for. */
-    SLKN_LIVE_INTERFACE,
-} slkn_variables;
 
 /* The first half of slkn_begin, which leaves a description in each of `stages`. */
 bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, slkn_variables variables);
@@ -40,7 +36,7 @@ bool slkn_begin(slkn_call *call, nir_shader *const *shaders, unsigned count, slk
  * mask of the shaders that changed. */
 unsigned slkn_end(slkn_call *call);
 
-/* settle.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered. */
+/* lowered_interface.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered. */
 void slkn_settle_interface(nir_shader *producer, nir_shader *consumer);
 
 #endif

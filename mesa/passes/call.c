@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+/* The steps before and after a pass, and the error that a call leaves. */
+
 #include "call.h"
 
 #include "c11/threads.h"
@@ -11,30 +13,6 @@ const char *slk_nir_error(void)
     return last_error[0] ? last_error : NULL;
 }
 
-/* Gives each compact access these flags, and returns all the flags that they then have. */
-static uint32_t flag_compact_accesses(slkn_call *call, uint32_t flags)
-{
-    uint32_t all = 0;
-    for (unsigned i = 0; i < call->count; i++) {
-        util_dynarray_foreach(&call->stages[i].ios, slk_io, access) {
-            if (access->io.flags & SLK_VAR_COMPACT)
-                all |= access->io.flags |= flags;
-        }
-    }
-    return all;
-}
-
-/* num_uniforms is set once a stage has laid out its uniforms, or a pass has added built-in state to them.
- * The layout is the stage's own, and passes use one name for different state. */
-static bool any_has_uniform_layout(nir_shader *const *shaders, unsigned count)
-{
-    for (unsigned i = 0; i < count; i++) {
-        if (shaders[i] && shaders[i]->num_uniforms)
-            return true;
-    }
-    return false;
-}
-
 bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, slkn_variables variables)
 {
     *call = (slkn_call){.memory = ralloc_context(NULL)};
@@ -43,25 +21,13 @@ bool slkn_describe(slkn_call *call, nir_shader *const *shaders, unsigned count, 
         return false;
     }
     call->count = count;
-    call->stages = rzalloc_array(call->memory, slkn_converter, count);
-    struct set *portable = slkn_create_portable_set(call->memory);
-    for (unsigned i = 0; i < count && !call->cause; i++) {
-        if (!shaders[i]) {
+    for (unsigned i = 0; i < count; i++) {
+        call->stages[i].nir = shaders[i];
+        if (!shaders[i] && !call->cause)
             call->cause = ralloc_asprintf(call->memory, "shader %u is null", i);
-            break;
-        }
-        slkn_converter *stage = &call->stages[i];
-        stage->memory = call->memory;
-        stage->nir = shaders[i];
-        stage->hide_unused_io = variables == SLKN_LIVE_INTERFACE && slkn_has_lowered_io(shaders[i]);
-        stage->hide_unmatched_io = variables == SLKN_LIVE_INTERFACE;
-        stage->pin_uniforms = count > 1 && any_has_uniform_layout(shaders, count);
-        stage->portable = portable;
-        if (!slkn_convert(stage))
-            call->cause = stage->error;
     }
-    if (!call->cause && (flag_compact_accesses(call, 0) & SLKN_PINNED))
-        flag_compact_accesses(call, SLKN_PINNED);
+    if (!call->cause)
+        call->cause = slkn_from_nir(call->memory, shaders, count, variables, call->stages);
     return !call->cause;
 }
 
@@ -90,7 +56,7 @@ static unsigned apply_results(slkn_call *call)
     unsigned changed = 0;
     slkn_outcome outcomes[SLKN_MAX_STAGES] = {0};
     for (unsigned i = 0; i < call->count && !has_failed(call); i++)
-        outcomes[i] = slkn_apply(&call->stages[i], results[i], call->pass);
+        outcomes[i] = slkn_apply(call->memory, &call->stages[i], results[i], call->pass);
     for (unsigned i = 0; i < call->count; i++) {
         slkn_finish(call->stages[i].nir, outcomes[i]);
         changed |= (unsigned)outcomes[i].changed << i;

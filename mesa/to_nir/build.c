@@ -2,7 +2,7 @@
 
 /* Building a result's new instructions in NIR: arithmetic and copies here, the rest through here. */
 
-#include "apply.h"
+#include "applier.h"
 
 static bool is_numeric(const slk_type *type)
 {

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Describing a nir_shader with stagelink's structs. The shader is only read. */
+/* What the files of this folder share. */
 
-#ifndef STAGELINK_NIR_CONVERT_H
-#define STAGELINK_NIR_CONVERT_H
+#ifndef STAGELINK_NIR_CONVERTER_H
+#define STAGELINK_NIR_CONVERTER_H
 
-#include "mapping.h"
+#include "from_nir.h"
 
 typedef struct slkn_converter {
     void *memory; /* The ralloc context of all that is made. */
@@ -33,7 +33,7 @@ typedef struct slkn_converter {
     uint32_t block;
 } slkn_converter;
 
-/* convert.c */
+/* shader.c */
 
 /* Fills `desc` from the fields above `error`, or sets `error` and returns false. */
 bool slkn_convert(slkn_converter *c);
@@ -66,11 +66,9 @@ static inline slk_inst *slkn_inst(slkn_converter *c, uint32_t value)
     return util_dynarray_element(&c->insts, slk_inst, value);
 }
 
-/* The index of a glsl_type, nir_variable or nir_function, or -1 if it has none yet. */
-int slkn_index_of(const slkn_converter *c, const void *object);
 void slkn_set_index(slkn_converter *c, const void *object, uint32_t index);
 
-/* convert_types.c */
+/* types.c */
 
 enum { SLKN_VOID };
 
@@ -87,19 +85,34 @@ uint32_t slkn_variable_type(slkn_converter *c, const nir_variable *var);
 uint32_t slkn_pointer_type(slkn_converter *c, uint32_t pointee);
 uint32_t slkn_child_type(slkn_converter *c, uint32_t type, unsigned index);
 
-/* convert_variables.c */
+/* variables.c */
 
 /* Declares the variable if that has not been done. `function` matters only to a local. */
 uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function);
 uint32_t slkn_constant(slkn_converter *c, uint32_t type, uint64_t origin, const nir_const_value *values,
                        unsigned bits, unsigned count);
 
+/* effects.c: enum slk_effects */
+
+uint32_t slkn_alu_effects(const nir_alu_instr *alu);
+uint32_t slkn_texture_effects(const nir_tex_instr *tex);
+uint32_t slkn_intrinsic_effects(const nir_intrinsic_instr *intr);
+/* Of an address that does not come from a variable. */
+uint32_t slkn_pointer_effects(const nir_deref_instr *pointer);
+/* Whether a comparison is NIR's way to write isnan or isinf. */
+bool slkn_tests_non_finite(const nir_alu_instr *alu);
+bool slkn_is_volatile(const nir_intrinsic_instr *intr);
+
+/* info.c */
+
+slk_info slkn_info(const nir_shader *nir);
+
 /* tags.c */
 
 struct set *slkn_create_portable_set(void *memory);
 uint64_t slkn_portable_tag(struct set *portable, const nir_instr *instr);
 
-/* convert_code.c */
+/* instructions.c */
 
 void slkn_convert_instr(slkn_converter *c, nir_instr *instr);
 

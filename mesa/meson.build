@@ -20,6 +20,7 @@ stagelink_nir_sources = files(
   'passes/lowered_interface.c',
   'to_nir/build.c',
   'to_nir/build_composites.c',
+  'to_nir/build_intrinsics.c',
   'to_nir/build_memory.c',
   'to_nir/info.c',
   'to_nir/outputs.c',

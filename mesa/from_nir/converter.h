@@ -15,7 +15,7 @@ typedef struct slkn_converter {
     /* Pass off those without a location, which OpenGL has yet to remove, as unknown built-ins. */
     bool hide_unmatched_io;
     /* Keep default-block uniforms in their stage, as a name no longer says which is which. */
-    bool pin_uniforms;
+    bool keep_uniforms;
     /* Shared by the stages of a call, so that equal instructions get equal tags. */
     struct set *portable;
     const char *error;
@@ -37,7 +37,7 @@ typedef struct slkn_converter {
 
 /* Fills `desc` from the fields above `error`, or sets `error` and returns false. */
 bool slkn_convert(slkn_converter *c);
-void slkn_refuse(slkn_converter *c, const char *format, ...) PRINTFLIKE(2, 3);
+void slkn_fail(slkn_converter *c, const char *format, ...) PRINTFLIKE(2, 3);
 
 typedef struct slkn_args {
     const uint32_t *items;

@@ -21,11 +21,6 @@ static uint32_t pointee(slkn_converter *c, nir_src src)
     return type->kind == SLK_TYPE_POINTER ? type->element : SLKN_VOID;
 }
 
-static bool is_numeric(slkn_converter *c, uint32_t type)
-{
-    return slkn_type_at(c, type)->kind == SLK_TYPE_SCALAR || slkn_type_at(c, type)->kind == SLK_TYPE_VECTOR;
-}
-
 /* Emits an instruction whose operands are the sources of `instr` as they are. */
 static uint32_t emit_plain(slkn_converter *c, nir_instr *instr, uint32_t op, uint32_t type, slkn_literals literals)
 {
@@ -78,8 +73,7 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
     uint32_t op = slkn_tests_non_finite(alu) ? SLK_OP_FOREIGN : slkn_op_from_alu(alu->op);
     for (unsigned i = 0; i < info->num_inputs; i++) {
         args[i] = alu_operand(c, alu, i);
-        /* NIR also does these to booleans. */
-        if (nir_src_bit_size(alu->src[i].src) == 1 && op >= SLK_OP_FNEG && (op < SLK_OP_AND || op > SLK_OP_INE))
+        if (nir_src_bit_size(alu->src[i].src) == 1 && !slkn_takes_booleans(op))
             op = SLK_OP_FOREIGN;
     }
     uint64_t foreign[] = {0, 0};
@@ -125,7 +119,7 @@ static bool is_plain_access(slkn_converter *c, nir_intrinsic_instr *intr)
     if (intr->intrinsic == nir_intrinsic_copy_deref)
         return pointee(c, intr->src[0]) != SLKN_VOID && pointee(c, intr->src[0]) == pointee(c, intr->src[1]);
     bool writes_nothing = nir_intrinsic_has_write_mask(intr) && !nir_intrinsic_write_mask(intr);
-    return is_numeric(c, pointee(c, intr->src[0])) && !writes_nothing;
+    return slkn_is_numeric(slkn_type_at(c, pointee(c, intr->src[0]))) && !writes_nothing;
 }
 
 static uint32_t convert_access(slkn_converter *c, nir_intrinsic_instr *intr, uint32_t op)
@@ -193,7 +187,7 @@ static uint32_t convert_intrinsic(slkn_converter *c, nir_intrinsic_instr *intr)
     bool reads_color = intr->intrinsic == nir_intrinsic_load_color0 || intr->intrinsic == nir_intrinsic_load_color1;
     bool emits = nir_intrinsic_has_stream_id(intr) && intr->intrinsic != nir_intrinsic_set_vertex_and_primitive_count;
     if (reads_color || emits || nir_intrinsic_has_io_semantics(intr))
-        slkn_refuse(c, "%s reaches an input or output in a way of its own", nir_intrinsic_infos[intr->intrinsic].name);
+        slkn_fail(c, "%s reaches an input or output in a way of its own", nir_intrinsic_infos[intr->intrinsic].name);
     return emit_foreign(c, instr, nir_type_uint, slkn_intrinsic_effects(intr));
 }
 
@@ -201,10 +195,10 @@ static uint32_t convert_intrinsic(slkn_converter *c, nir_intrinsic_instr *intr)
 static uint32_t convert_call(slkn_converter *c, nir_call_instr *call)
 {
     if (call->indirect_callee.ssa)
-        slkn_refuse(c, "it calls a function through a pointer");
+        slkn_fail(c, "it calls a function through a pointer");
     if (call->callee->impl) {
         uint64_t callee = slkn_index_of(c->indices, call->callee);
-        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_LITERALS(callee));
+        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_LITERALS(callee));
     }
     return emit_foreign(c, &call->instr, nir_type_uint, 0);
 }
@@ -240,7 +234,7 @@ static uint32_t convert(slkn_converter *c, nir_instr *instr, nir_def *def)
 void slkn_convert_instr(slkn_converter *c, nir_instr *instr)
 {
     if (instr->type == nir_instr_type_parallel_copy) {
-        slkn_refuse(c, "it is no longer in SSA form");
+        slkn_fail(c, "it is no longer in SSA form");
         return;
     }
     nir_def *def = nir_instr_def(instr);

@@ -39,13 +39,13 @@ const char *slkn_from_nir(void *memory, nir_shader *const *shaders, unsigned cou
         stage->nir = shaders[i];
         stage->hide_unused_io = variables == SLKN_LIVE_INTERFACE && slkn_has_lowered_io(shaders[i]);
         stage->hide_unmatched_io = variables == SLKN_LIVE_INTERFACE;
-        stage->pin_uniforms = count > 1 && any_has_uniform_layout(shaders, count);
+        stage->keep_uniforms = count > 1 && any_has_uniform_layout(shaders, count);
         stage->portable = portable;
         if (!slkn_convert(stage))
             return stage->error;
         descriptions[i] = (slkn_description){stage->nir, stage->desc, stage->indices};
     }
-    if (flag_compact_accesses(stages, count, 0) & SLKN_PINNED)
-        flag_compact_accesses(stages, count, SLKN_PINNED);
+    if (flag_compact_accesses(stages, count, 0) & SLKN_IMMOVABLE)
+        flag_compact_accesses(stages, count, SLKN_IMMOVABLE);
     return NULL;
 }

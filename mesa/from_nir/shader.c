@@ -6,7 +6,7 @@
 
 #define COUNT(array, type) ((uint32_t)util_dynarray_num_elements(&(array), type))
 
-void slkn_refuse(slkn_converter *c, const char *format, ...)
+void slkn_fail(slkn_converter *c, const char *format, ...)
 {
     if (c->error)
         return;
@@ -58,7 +58,7 @@ static void end_block(slkn_converter *c, nir_function_impl *impl, nir_block *blo
     if (nir_block_ends_in_jump(block)) {
         branch = NULL;
         if (nir_instr_as_jump(nir_block_last_instr(block))->type == nir_jump_halt) {
-            slkn_emit(c, SLK_OP_HALT, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_NO_LITERALS);
+            slkn_emit(c, SLK_OP_HALT, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_NO_LITERALS);
             return;
         }
     }
@@ -66,9 +66,9 @@ static void end_block(slkn_converter *c, nir_function_impl *impl, nir_block *blo
         slkn_emit(c, SLK_OP_BRANCH, SLKN_VOID, SLKN_ORIGIN(branch), SLKN_ARGS(c->values[branch->condition.ssa->index]),
                   SLKN_LITERALS(first_block + next[0]->index, first_block + next[1]->index));
     } else if (next[0] == impl->end_block) {
-        slkn_emit(c, SLK_OP_RETURN, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_NO_LITERALS);
+        slkn_emit(c, SLK_OP_RETURN, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_NO_LITERALS);
     } else {
-        slkn_emit(c, SLK_OP_JUMP, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS, SLKN_LITERALS(first_block + next[0]->index));
+        slkn_emit(c, SLK_OP_JUMP, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_LITERALS(first_block + next[0]->index));
     }
 }
 
@@ -99,8 +99,8 @@ static void convert_function(slkn_converter *c, nir_function_impl *impl)
         util_dynarray_append(&c->blocks, slk_block, ((slk_block){.origin = SLKN_ORIGIN(block), .function = function}));
         /* NIR's call stays whatever stagelink finds, so its callee must too. */
         if (block->index == 0 && !impl->function->is_entrypoint) {
-            slkn_emit(c, SLK_OP_FOREIGN, SLKN_VOID, SLKN_NOTE, SLKN_NO_ARGS,
-                      SLKN_LITERALS(SLKN_NOTE, SLK_EFFECT_KNOWN | SLK_EFFECT_SIDE_EFFECT));
+            slkn_emit(c, SLK_OP_FOREIGN, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS,
+                      SLKN_LITERALS(SLKN_SYNTHETIC, SLK_EFFECT_KNOWN | SLK_EFFECT_SIDE_EFFECT));
         }
         nir_foreach_instr(instr, block)
             slkn_convert_instr(c, instr);
@@ -117,9 +117,9 @@ static void declare_functions(slkn_converter *c)
     unsigned entry_points = 0;
     nir_foreach_function_with_impl(function, impl, c->nir) {
         if (!impl->structured)
-            slkn_refuse(c, "function \"%s\" has unstructured control flow", function->name);
+            slkn_fail(c, "function \"%s\" has unstructured control flow", function->name);
         if (function->is_preamble || (function->is_exported && !function->is_entrypoint))
-            slkn_refuse(c, "function \"%s\" runs without being called", function->name);
+            slkn_fail(c, "function \"%s\" runs without being called", function->name);
         if (function->is_entrypoint) {
             c->desc.entry = COUNT(c->functions, slk_function);
             entry_points++;
@@ -129,7 +129,7 @@ static void declare_functions(slkn_converter *c)
         util_dynarray_append(&c->functions, slk_function, declared);
     }
     if (entry_points != 1)
-        slkn_refuse(c, "it has %u entry points, and must have one", entry_points);
+        slkn_fail(c, "it has %u entry points, and must have one", entry_points);
 }
 
 #define PUBLISH(array, count, type) (c->desc.array = c->array.data, c->desc.count = COUNT(c->array, type))
@@ -145,14 +145,14 @@ bool slkn_convert(slkn_converter *c)
     c->desc.info = slkn_info(c->nir);
 
     if (slkn_stage(c->nir->info.stage) < 0)
-        slkn_refuse(c, "it is neither a graphics nor a compute shader");
+        slkn_fail(c, "it is neither a graphics nor a compute shader");
     declare_functions(c);
     if (c->error)
         return false;
 
     slkn_add_void(c);
     nir_foreach_variable_in_shader(var, c->nir) {
-        if (!c->hide_unused_io || !(var->data.mode & (nir_var_shader_in | nir_var_shader_out)))
+        if (!c->hide_unused_io || !(var->data.mode & SLKN_IO_MODES))
             slkn_variable(c, var, 0);
     }
     nir_foreach_function_impl(impl, c->nir)

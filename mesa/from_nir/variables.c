@@ -54,12 +54,12 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         .binding = var->data.binding,
         .io = slkn_qualifiers(c->nir->info.stage, var->data.mode, &var->data),
     };
-    bool is_io = var->data.mode & (nir_var_shader_in | nir_var_shader_out);
+    bool is_io = var->data.mode & SLKN_IO_MODES;
     if (c->hide_unmatched_io && is_io && var->data.location < 0 && !var->num_members) {
         variable.io.location_kind = SLK_LOCATION_BUILTIN;
         variable.io.location = SLK_BUILTIN_OTHER;
     }
-    if (c->pin_uniforms && var->data.mode == nir_var_uniform)
+    if (c->keep_uniforms && var->data.mode == nir_var_uniform)
         variable.io.flags |= SLK_VAR_FOREIGN;
     /* GLSL makes a variable of each member of a nameless block, so a binding would not tell them apart. */
     if (var->interface_type && glsl_without_array(var->type) != glsl_without_array(var->interface_type))
@@ -78,7 +78,7 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         variable.initializer = initializer(c, var->constant_initializer, variable.type);
     }
     if (var->pointer_initializer)
-        slkn_refuse(c, "variable \"%s\" starts as a pointer to another", var->name ? var->name : "");
+        slkn_fail(c, "variable \"%s\" starts as a pointer to another", var->name ? var->name : "");
 
     uint32_t index = util_dynarray_num_elements(&c->variables, slk_variable);
     util_dynarray_append(&c->variables, slk_variable, variable);

@@ -4,62 +4,58 @@
 
 #include "mapping.h"
 
-static const struct {
-    gl_system_value value;
-    nir_intrinsic_op intrinsic;
-    uint32_t ours;
-} system_values[] = {
-#define ROW(value, intrinsic, ours) {SYSTEM_VALUE_##value, nir_intrinsic_load_##intrinsic, SLK_SYSTEM_##ours}
-    ROW(VERTEX_ID, vertex_id, VERTEX_ID),
-    ROW(VERTEX_ID_ZERO_BASE, vertex_id_zero_base, VERTEX_ID_ZERO_BASE),
-    ROW(INSTANCE_ID, instance_id, INSTANCE_ID),
-    ROW(DRAW_ID, draw_id, DRAW_ID),
-    ROW(BASE_VERTEX, base_vertex, BASE_VERTEX),
-    ROW(BASE_INSTANCE, base_instance, BASE_INSTANCE),
-    ROW(PRIMITIVE_ID, primitive_id, PRIMITIVE_ID),
-    ROW(INVOCATION_ID, invocation_id, INVOCATION_ID),
-    ROW(VERTICES_IN, patch_vertices_in, PATCH_VERTICES),
-    ROW(TESS_COORD, tess_coord, TESS_COORD),
-    ROW(TESS_LEVEL_OUTER, tess_level_outer, TESS_LEVEL_OUTER),
-    ROW(TESS_LEVEL_INNER, tess_level_inner, TESS_LEVEL_INNER),
-    ROW(FRAG_COORD, frag_coord, FRAG_COORD),
-    ROW(FRONT_FACE, front_face, FRONT_FACE),
-    ROW(POINT_COORD, point_coord, POINT_COORD),
-    ROW(SAMPLE_ID, sample_id, SAMPLE_ID),
-    ROW(SAMPLE_POS, sample_pos, SAMPLE_POSITION),
-    ROW(SAMPLE_MASK_IN, sample_mask_in, SAMPLE_MASK),
-    ROW(NUM_WORKGROUPS, num_workgroups, GRID_SIZE),
-    ROW(WORKGROUP_SIZE, workgroup_size, BLOCK_SIZE),
-    ROW(LOCAL_INVOCATION_ID, local_invocation_id, THREAD_ID),
-    ROW(WORKGROUP_ID, workgroup_id, BLOCK_ID),
-#undef ROW
-};
+#define SYSTEM_VALUES(ROW)                                                                                         \
+    ROW(VERTEX_ID, vertex_id, VERTEX_ID)                                                                           \
+    ROW(VERTEX_ID_ZERO_BASE, vertex_id_zero_base, VERTEX_ID_ZERO_BASE)                                             \
+    ROW(INSTANCE_ID, instance_id, INSTANCE_ID)                                                                     \
+    ROW(DRAW_ID, draw_id, DRAW_ID)                                                                                 \
+    ROW(BASE_VERTEX, base_vertex, BASE_VERTEX)                                                                     \
+    ROW(BASE_INSTANCE, base_instance, BASE_INSTANCE)                                                               \
+    ROW(PRIMITIVE_ID, primitive_id, PRIMITIVE_ID)                                                                  \
+    ROW(INVOCATION_ID, invocation_id, INVOCATION_ID)                                                               \
+    ROW(VERTICES_IN, patch_vertices_in, PATCH_VERTICES)                                                            \
+    ROW(TESS_COORD, tess_coord, TESS_COORD)                                                                        \
+    ROW(TESS_LEVEL_OUTER, tess_level_outer, TESS_LEVEL_OUTER)                                                      \
+    ROW(TESS_LEVEL_INNER, tess_level_inner, TESS_LEVEL_INNER)                                                      \
+    ROW(FRAG_COORD, frag_coord, FRAG_COORD)                                                                        \
+    ROW(FRONT_FACE, front_face, FRONT_FACE)                                                                        \
+    ROW(POINT_COORD, point_coord, POINT_COORD)                                                                     \
+    ROW(SAMPLE_ID, sample_id, SAMPLE_ID)                                                                           \
+    ROW(SAMPLE_POS, sample_pos, SAMPLE_POSITION)                                                                   \
+    ROW(SAMPLE_MASK_IN, sample_mask_in, SAMPLE_MASK)                                                               \
+    ROW(NUM_WORKGROUPS, num_workgroups, GRID_SIZE)                                                                 \
+    ROW(WORKGROUP_SIZE, workgroup_size, BLOCK_SIZE)                                                                \
+    ROW(LOCAL_INVOCATION_ID, local_invocation_id, THREAD_ID)                                                       \
+    ROW(WORKGROUP_ID, workgroup_id, BLOCK_ID)
 
 uint32_t slkn_system_value(gl_system_value value)
 {
-    for (unsigned i = 0; i < ARRAY_SIZE(system_values); i++) {
-        if (system_values[i].value == value)
-            return system_values[i].ours;
+    switch (value) {
+#define ROW(value, intrinsic, ours) case SYSTEM_VALUE_##value: return SLK_SYSTEM_##ours;
+    SYSTEM_VALUES(ROW)
+#undef ROW
+    default: return SLK_SYSTEM_OTHER;
     }
-    return SLK_SYSTEM_OTHER;
 }
 
 uint32_t slkn_system_value_from_intrinsic(nir_intrinsic_op intrinsic)
 {
-    for (unsigned i = 0; i < ARRAY_SIZE(system_values); i++) {
-        if (system_values[i].intrinsic == intrinsic)
-            return system_values[i].ours;
+    switch (intrinsic) {
+#define ROW(value, intrinsic, ours) case nir_intrinsic_load_##intrinsic: return SLK_SYSTEM_##ours;
+    SYSTEM_VALUES(ROW)
+#undef ROW
+    default: return SLK_SYSTEM_OTHER;
     }
-    return SLK_SYSTEM_OTHER;
 }
 
 nir_intrinsic_op slkn_intrinsic_from_system_value(uint32_t value)
 {
-    for (unsigned i = 0; i < ARRAY_SIZE(system_values); i++) {
-        if (system_values[i].ours == value)
-            return system_values[i].intrinsic;
+    switch (value) {
+#define ROW(value, intrinsic, ours) case SLK_SYSTEM_##ours: return nir_intrinsic_load_##intrinsic;
+    SYSTEM_VALUES(ROW)
+#undef ROW
+    default: return nir_num_intrinsics;
     }
-    return nir_num_intrinsics;
 }
 
 /* While it links, OpenGL numbers patch varyings among the generic ones. Those become our patch slots
@@ -72,7 +68,7 @@ static int first_generic(slkn_mesa_stage stage, nir_variable_mode mode)
         return VERT_ATTRIB_GENERIC0;
     if (stage == MESA_SHADER_FRAGMENT && mode == nir_var_shader_out)
         return FRAG_RESULT_DATA0;
-    return mode & (nir_var_shader_in | nir_var_shader_out) ? VARYING_SLOT_VAR0 : 0;
+    return mode & SLKN_IO_MODES ? VARYING_SLOT_VAR0 : 0;
 }
 
 static void place(slk_qualifiers *io, uint32_t kind, uint32_t location)

@@ -29,6 +29,15 @@ uint32_t slkn_lowered_op(nir_intrinsic_op intrinsic)
     }
 }
 
+nir_variable_mode slkn_lowered_mode(uint32_t op)
+{
+    switch (op) {
+    case SLK_OP_LOAD_INPUT: case SLK_OP_LOAD_INTERPOLATED: return nir_var_shader_in;
+    case SLK_OP_LOAD_OUTPUT: case SLK_OP_STORE_OUTPUT: return nir_var_shader_out;
+    default: return 0;
+    }
+}
+
 nir_intrinsic_op slkn_lowered_intrinsic(slkn_mesa_stage stage, uint32_t op, const slk_io *io, bool arrayed)
 {
     bool per_primitive = io->io.flags & SLK_VAR_PER_PRIMITIVE, store = op == SLK_OP_STORE_OUTPUT;
@@ -54,19 +63,12 @@ bool slkn_has_lowered_io(const nir_shader *nir)
     nir_foreach_function_impl(impl, nir) {
         nir_foreach_block(block, impl) {
             nir_foreach_instr(instr, block) {
-                if (instr->type == nir_instr_type_intrinsic &&
-                    slkn_lowered_op(nir_instr_as_intrinsic(instr)->intrinsic) != SLK_OP_FOREIGN)
+                if (instr->type == nir_instr_type_intrinsic && slkn_accessed_mode(nir_instr_as_intrinsic(instr)))
                     return true;
             }
         }
     }
     return false;
-}
-
-static nir_variable_mode mode_of(const nir_intrinsic_instr *intr)
-{
-    uint32_t op = slkn_lowered_op(intr->intrinsic);
-    return op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED ? nir_var_shader_in : nir_var_shader_out;
 }
 
 /* The qualifiers that NIR spells with the choice of intrinsic. */
@@ -173,13 +175,13 @@ slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
                 (sem.invariant ? SLK_VAR_INVARIANT : 0) | (sem.interp_explicit_strict ? SLK_VAR_PER_VERTEX : 0);
     io->flags |= sem.high_dvec2 ? SLK_VAR_FOREIGN : 0;
     read_intrinsic(nir->info.stage, intr, io);
-    slkn_set_location(io, nir->info.stage, mode_of(intr), sem.location);
+    slkn_set_location(io, nir->info.stage, slkn_accessed_mode(intr), sem.location);
     if (sem.location >= VARYING_SLOT_VAR0_16BIT) {
         io->location_kind = SLK_LOCATION_PACKED16;
         io->location = sem.location - VARYING_SLOT_VAR0_16BIT;
     }
     if (is_compact(nir, io)) {
-        io->flags |= SLK_VAR_COMPACT | (nir_src_is_const(*nir_get_io_offset_src(intr)) ? 0 : SLKN_PINNED);
+        io->flags |= SLK_VAR_COMPACT | (nir_src_is_const(*nir_get_io_offset_src(intr)) ? 0 : SLKN_IMMOVABLE);
         result.slots = DIV_ROUND_UP(result.slots, 4);
     }
     if (nir_intrinsic_has_write_mask(intr)) {
@@ -221,15 +223,16 @@ void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const
 {
     const slk_qualifiers *io = &lowered->io;
     slkn_mesa_stage stage = nir->info.stage;
+    nir_variable_mode mode = slkn_accessed_mode(intr);
     bool is_store = nir_intrinsic_has_write_mask(intr);
     nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
     if (!(io->flags & SLK_VAR_COMPACT))
         sem.num_slots = lowered->slots;
     else if (!sem.num_slots)
         sem.num_slots = 4 * lowered->slots; /* NIR counts a compact array's elements. */
-    sem.location = slkn_nir_location(io, stage, mode_of(intr));
-    sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && mode_of(intr) == nir_var_shader_out;
-    sem.high_dvec2 = io->index && stage == MESA_SHADER_VERTEX && mode_of(intr) == nir_var_shader_in;
+    sem.location = slkn_nir_location(io, stage, mode);
+    sem.dual_source_blend_index = io->index && stage == MESA_SHADER_FRAGMENT && mode == nir_var_shader_out;
+    sem.high_dvec2 = io->index && stage == MESA_SHADER_VERTEX && mode == nir_var_shader_in;
     sem.medium_precision = io->precision >= SLK_PRECISION_MEDIUMP;
     sem.fb_fetch_output = (io->flags & SLK_VAR_FB_FETCH) != 0;
     sem.high_16bits = (io->flags & SLK_VAR_HIGH_HALF) != 0;

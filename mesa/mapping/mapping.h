@@ -13,11 +13,18 @@
 #include "util/hash_table.h"
 #include "util/u_dynarray.h"
 
+#define SLKN_IO_MODES (nir_var_shader_in | nir_var_shader_out)
+
 /* An origin is the address of a NIR object, 0 for a swizzle or constant that NIR has no
- * instruction for, or this for an instruction that only tells stagelink something. */
-#define SLKN_NOTE ((uint64_t)1)
+ * instruction for, or this for an instruction that the bridge adds to tell stagelink something. */
+#define SLKN_SYNTHETIC ((uint64_t)1)
 #define SLKN_ORIGIN(object) ((uint64_t)(uintptr_t)(object))
 #define SLKN_OBJECT(type, origin) ((type *)(uintptr_t)(origin))
+
+static inline bool slkn_is_numeric(const slk_type *type)
+{
+    return type->kind == SLK_TYPE_SCALAR || type->kind == SLK_TYPE_VECTOR;
+}
 
 /* A nir_shader, and what stagelink was told of it. */
 typedef struct slkn_description {
@@ -39,12 +46,11 @@ static inline int slkn_index_of(struct hash_table *indices, const void *object)
 uint32_t slkn_op_from_alu(nir_op op);
 /* nir_num_opcodes if no single opcode does it. */
 nir_op slkn_alu_from_op(uint32_t op);
-/* NIR marks comparisons exact to keep their result on NaN, which stagelink always keeps. Passing the mark on
- * would pin all that feeds a comparison, so it is dropped, and set again on each new one. */
-static inline bool slkn_is_exact_for_nan(uint32_t op, uint32_t effects)
-{
-    return (op >= SLK_OP_FEQ && op <= SLK_OP_FGE) || (effects & SLK_EFFECT_SEES_NON_FINITE);
-}
+/* Whether stagelink's operation takes booleans, as all of NIR's integer ones do. */
+bool slkn_takes_booleans(uint32_t op);
+/* NIR marks comparisons exact to keep their result on NaN, which stagelink always keeps. Passing the mark
+ * on would hold all that feeds a comparison in place, so it is dropped, and set again on each new one. */
+bool slkn_is_exact_for_nan(uint32_t op, uint32_t effects);
 /* The SLK_OP of an intrinsic that has no literals to work out, or SLK_OP_FOREIGN. */
 uint32_t slkn_op_from_intrinsic(nir_intrinsic_op intrinsic);
 nir_intrinsic_op slkn_intrinsic_from_op(uint32_t op);
@@ -76,10 +82,17 @@ void slkn_set_qualifiers(slkn_mesa_stage stage, nir_variable_data *data, const s
 
 /* A computed offset into a compact array counts elements in NIR, so it may meet any access to one. If a
  * call has such an offset, all its compact accesses get these flags. */
-#define SLKN_PINNED (SLK_VAR_ALWAYS_ACTIVE_IO | SLK_VAR_FOREIGN)
+#define SLKN_IMMOVABLE (SLK_VAR_ALWAYS_ACTIVE_IO | SLK_VAR_FOREIGN)
 
 /* SLK_OP_FOREIGN unless it is a lowered load or store that stagelink has. */
 uint32_t slkn_lowered_op(nir_intrinsic_op intrinsic);
+/* Whether an SLK_OP is a lowered access of inputs, of outputs, or neither (0). */
+nir_variable_mode slkn_lowered_mode(uint32_t op);
+/* Likewise, an intrinsic. */
+static inline nir_variable_mode slkn_accessed_mode(const nir_intrinsic_instr *intr)
+{
+    return slkn_lowered_mode(slkn_lowered_op(intr->intrinsic));
+}
 nir_intrinsic_op slkn_lowered_intrinsic(slkn_mesa_stage stage, uint32_t op, const slk_io *io, bool arrayed);
 /* Drivers that call nir_lower_io themselves need not set info.io_lowered. */
 bool slkn_has_lowered_io(const nir_shader *nir);
@@ -99,5 +112,7 @@ slkn_component_set slkn_reached_components(const nir_shader *nir, nir_intrinsic_
 
 /* -1 for a stage that stagelink lacks. */
 int slkn_stage(slkn_mesa_stage stage);
+/* The modes that hold varyings: all inputs and outputs but vertex inputs and fragment outputs. */
+nir_variable_mode slkn_varying_modes(const nir_shader *nir);
 
 #endif

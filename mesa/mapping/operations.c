@@ -50,6 +50,27 @@ nir_op slkn_alu_from_op(uint32_t op)
     }
 }
 
+bool slkn_takes_booleans(uint32_t op)
+{
+    switch (op) {
+    case SLK_OP_COPY: case SLK_OP_CONSTRUCT: case SLK_OP_SELECT:
+    case SLK_OP_AND: case SLK_OP_OR: case SLK_OP_XOR: case SLK_OP_NOT: case SLK_OP_IEQ: case SLK_OP_INE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool slkn_is_exact_for_nan(uint32_t op, uint32_t effects)
+{
+    switch (op) {
+    case SLK_OP_FEQ: case SLK_OP_FNE: case SLK_OP_FLT: case SLK_OP_FLE: case SLK_OP_FGT: case SLK_OP_FGE:
+        return true;
+    default:
+        return effects & SLK_EFFECT_SEES_NON_FINITE;
+    }
+}
+
 uint32_t slkn_op_from_intrinsic(nir_intrinsic_op intrinsic)
 {
     switch (intrinsic) {

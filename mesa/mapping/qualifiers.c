@@ -34,7 +34,7 @@ uint32_t slkn_mode(nir_variable_mode mode)
 slk_qualifiers slkn_qualifiers(slkn_mesa_stage stage, nir_variable_mode mode, const nir_variable_data *data)
 {
     slk_qualifiers io = {.precision = data->precision};
-    if (!(mode & (nir_var_shader_in | nir_var_shader_out))) {
+    if (!(mode & SLKN_IO_MODES)) {
         io.flags = data->bindless ? SLK_VAR_BINDLESS : 0;
         if (mode == nir_var_system_value || (mode == nir_var_uniform && data->explicit_location))
             slkn_set_location(&io, stage, mode, data->location);

@@ -18,3 +18,9 @@ int slkn_stage(slkn_mesa_stage stage)
     default: return -1;
     }
 }
+
+nir_variable_mode slkn_varying_modes(const nir_shader *nir)
+{
+    return (nir->info.stage != MESA_SHADER_VERTEX ? nir_var_shader_in : 0) |
+           (nir->info.stage != MESA_SHADER_FRAGMENT ? nir_var_shader_out : 0);
+}

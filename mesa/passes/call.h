@@ -37,6 +37,6 @@ bool slkn_begin(slkn_call *call, nir_shader *const *shaders, unsigned count, slk
 unsigned slkn_end(slkn_call *call);
 
 /* lowered_interface.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered. */
-void slkn_settle_interface(nir_shader *producer, nir_shader *consumer);
+void slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer);
 
 #endif

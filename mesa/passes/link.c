@@ -54,7 +54,7 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
     for (unsigned i = 0; i < count; i++) {
         nir_shader *consumer = next_shader(shaders, count, shaders[i]);
         if (consumer)
-            slkn_settle_interface(shaders[i], consumer);
+            slkn_update_lowered_interface(shaders[i], consumer);
     }
     return changed;
 }
@@ -73,11 +73,8 @@ unsigned slk_nir_opt_pipeline_varyings(nir_shader *const *shaders, unsigned coun
     options.flags |= max_uniform_components && max_ubos_per_stage ? SLK_LINK_SHARED_RESOURCES : 0;
     unsigned changed = slk_nir_link_pipeline(shaders, count, &options, NULL);
     /* Callers go on to nir_opt_vectorize_io, which takes only scalars. */
-    u_foreach_bit(i, changed) {
-        slkn_mesa_stage stage = shaders[i]->info.stage;
-        slkn_scalarize_io(shaders[i], (stage != MESA_SHADER_VERTEX ? nir_var_shader_in : 0) |
-                                          (stage != MESA_SHADER_FRAGMENT ? nir_var_shader_out : 0));
-    }
+    u_foreach_bit(i, changed)
+        slkn_scalarize_io(shaders[i], slkn_varying_modes(shaders[i]));
     return changed;
 }
 
@@ -167,5 +164,5 @@ void slk_nir_compact_varyings(nir_shader *producer, nir_shader *consumer, bool d
         call.pass = SLKN_MOVES_VARYINGS;
     }
     if (slkn_end(&call))
-        slkn_settle_interface(producer, consumer);
+        slkn_update_lowered_interface(producer, consumer);
 }

@@ -82,7 +82,7 @@ bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_si
 {
     slkn_call call;
     if (slkn_begin(&call, &shader, 1, SLKN_ALL_VARIABLES) &&
-        takes_modes(&call, modes, nir_var_shader_in | nir_var_shader_out | nir_var_uniform)) {
+        takes_modes(&call, modes, SLKN_IO_MODES | nir_var_uniform)) {
         if ((options & nir_lower_io_lower_64bit_to_32_new) && (modes & nir_var_shader_in) &&
             has_dual_slot_attribute(shader)) {
             call.cause = "vertex shader: a dvec3 or dvec4 attribute cannot be lowered to high_dvec2 loads";
@@ -115,7 +115,7 @@ bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, nir_
 {
     slkn_call call;
     if (slkn_begin(&call, &shader, 1, SLKN_LIVE_INTERFACE) &&
-        takes_modes(&call, mask, nir_var_shader_in | nir_var_shader_out)) {
+        takes_modes(&call, mask, SLKN_IO_MODES)) {
         slk_lower_io_to_scalar(call.shaders[0], modes_of(mask), filter ? accepts : NULL,
                                &(filter_callback){filter, filter_data}, &call.changed, &call.error);
     }
@@ -126,7 +126,7 @@ bool slk_nir_lower_io_to_scalar_early(nir_shader *shader, nir_variable_mode mask
 {
     slkn_call call;
     if (slkn_begin(&call, &shader, 1, SLKN_ALL_VARIABLES) &&
-        takes_modes(&call, mask, nir_var_shader_in | nir_var_shader_out)) {
+        takes_modes(&call, mask, SLKN_IO_MODES)) {
         /* OpenGL calls this while its locations are provisional. */
         slk_lower_io_to_scalar_early(call.shaders[0], modes_of(mask), SLK_SPLIT_SIMPLE_ONLY, &call.changed,
                                      &call.error);
@@ -138,7 +138,7 @@ bool slk_nir_lower_mediump_io(nir_shader *shader, nir_variable_mode modes, uint6
 {
     slkn_call call;
     if (slkn_begin(&call, &shader, 1, SLKN_LIVE_INTERFACE) &&
-        takes_modes(&call, modes, nir_var_shader_in | nir_var_shader_out)) {
+        takes_modes(&call, modes, SLKN_IO_MODES)) {
         slk_slot_mask varyings = {.slots = varying_mask, .patch = UINT32_MAX};
         uint32_t flags = SLK_MEDIUMP_VERTEX_INPUTS | (use_16bit_slots ? SLK_MEDIUMP_PACK : 0);
         slk_lower_mediump_io(call.shaders[0], modes_of(modes), &varyings, flags, &call.changed, &call.error);

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What Mesa expects of linked, lowered I/O and stagelink has no notion of. */
+/* What Mesa expects of linked, lowered I/O and stagelink lacks: dense bases, and no_varying. */
 
 #include "call.h"
 
 static bool note_input(nir_builder *b, nir_intrinsic_instr *intr, void *data)
 {
-    uint32_t op = slkn_lowered_op(intr->intrinsic);
-    if (op == SLK_OP_LOAD_INPUT || op == SLK_OP_LOAD_INTERPOLATED) {
+    if (slkn_accessed_mode(intr) == nir_var_shader_in) {
         slkn_component_set *inputs = data, reached = slkn_reached_components(b->shader, intr);
         BITSET_OR(inputs->bits, inputs->bits, reached.bits);
     }
@@ -17,8 +16,7 @@ static bool note_input(nir_builder *b, nir_intrinsic_instr *intr, void *data)
 /* A generic output that only transform feedback or its own stage reads is marked no_varying. */
 static bool mark_output(nir_builder *b, nir_intrinsic_instr *intr, void *data)
 {
-    uint32_t op = slkn_lowered_op(intr->intrinsic);
-    if (op != SLK_OP_LOAD_OUTPUT && op != SLK_OP_STORE_OUTPUT)
+    if (slkn_accessed_mode(intr) != nir_var_shader_out)
         return false;
     nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
     slkn_component_set *inputs = data, passed_on = slkn_reached_components(b->shader, intr);
@@ -37,7 +35,7 @@ static void renumber(nir_shader *nir, nir_variable_mode mode)
     nir_recompute_io_bases(nir, mode);
 }
 
-void slkn_settle_interface(nir_shader *producer, nir_shader *consumer)
+void slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer)
 {
     if (!slkn_has_lowered_io(producer) || !slkn_has_lowered_io(consumer))
         return;

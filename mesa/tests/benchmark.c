@@ -12,16 +12,10 @@ enum { RUNS = 15, LINK_FLAGS = SLK_LINK_MOVE_CODE | SLK_LINK_SHARED_RESOURCES };
 /* The OpenGL linker's own clean-up loop. */
 void gl_nir_opts(nir_shader *nir);
 
-static nir_variable_mode varying_modes(const nir_shader *nir)
-{
-    return (nir->info.stage != MESA_SHADER_VERTEX ? nir_var_shader_in : 0) |
-           (nir->info.stage != MESA_SHADER_FRAGMENT ? nir_var_shader_out : 0);
-}
-
 static void make_scalar(pipeline *p)
 {
     for (unsigned i = 0; i < p->count; i++) {
-        slkn_scalarize_io(p->shaders[i], varying_modes(p->shaders[i]));
+        slkn_scalarize_io(p->shaders[i], slkn_varying_modes(p->shaders[i]));
         optimize(p->shaders[i]);
     }
 }
@@ -33,8 +27,8 @@ static int64_t time_mesa(pipeline *p)
     make_scalar(p);
     link_lowered(&mesa_linker, p);
     for (unsigned i = 0; i < p->count; i++) {
-        nir_opt_vectorize_io(p->shaders[i], varying_modes(p->shaders[i]));
-        nir_recompute_io_bases(p->shaders[i], nir_var_shader_in | nir_var_shader_out);
+        nir_opt_vectorize_io(p->shaders[i], slkn_varying_modes(p->shaders[i]));
+        nir_recompute_io_bases(p->shaders[i], SLKN_IO_MODES);
     }
     return os_time_get_nano() - start;
 }

@@ -4,8 +4,6 @@
 
 #include "pipelines.h"
 
-#define IO (nir_var_shader_in | nir_var_shader_out)
-
 /* One pipeline twice, with its variables paired, as a pass may reorder their lists. */
 typedef struct twins {
     pipeline ours, theirs;
@@ -19,7 +17,7 @@ static void deal_qualifiers(const pipeline *p)
 {
     uint32_t state = 1;
     for (unsigned i = 0; i < p->count; i++) {
-        nir_foreach_variable_with_modes(var, p->shaders[i], IO) {
+        nir_foreach_variable_with_modes(var, p->shaders[i], SLKN_IO_MODES) {
             state = state * 1664525 + 1013904223 + var->data.location;
             var->data.precision = state >> 30;
             var->data.always_active_io |= var->data.mode == nir_var_shader_out && (state >> 29 & 1);

@@ -83,7 +83,7 @@ static void check(const pipeline *read)
             nir_shader *nir = p.shaders[i];
             lower_casts(nir);
             if (nir->info.io_lowered) {
-                nir_recompute_io_bases(nir, nir_var_shader_in | nir_var_shader_out);
+                nir_recompute_io_bases(nir, SLKN_IO_MODES);
             } else {
                 nir_assign_io_var_locations(nir, nir_var_shader_in, &nir->num_inputs, nir->info.stage);
                 nir_assign_io_var_locations(nir, nir_var_shader_out, &nir->num_outputs, nir->info.stage);

@@ -4,8 +4,6 @@
 
 #include "cases.h"
 
-#define IO (nir_var_shader_in | nir_var_shader_out)
-
 static uint32_t index_bits(const nir_intrinsic_instr *intr, nir_intrinsic_index_flag index)
 {
     unsigned position = nir_intrinsic_infos[intr->intrinsic].index_map[index];
@@ -16,7 +14,7 @@ static uint32_t index_bits(const nir_intrinsic_instr *intr, nir_intrinsic_index_
 static const char *list_accesses(nir_shader *nir)
 {
     nir_opt_constant_folding(nir);
-    nir_io_add_const_offset_to_base(nir, IO);
+    nir_io_add_const_offset_to_base(nir, SLKN_IO_MODES);
     char *list = ralloc_strdup(nir, "");
     nir_foreach_block(block, nir_shader_get_entrypoint(nir)) {
         nir_foreach_instr(instr, block) {
@@ -45,21 +43,16 @@ static void expect_same_accesses(nir_shader *ours, nir_shader *mesa)
 static void expect_split_as_mesa(nir_shader *nir)
 {
     nir_shader *mesa = nir_shader_clone(nir, nir);
-    slkn_scalarize_io(mesa, IO);
-    EXPECT(slk_nir_lower_io_to_scalar(nir, IO, NULL, NULL));
+    slkn_scalarize_io(mesa, SLKN_IO_MODES);
+    EXPECT(slk_nir_lower_io_to_scalar(nir, SLKN_IO_MODES, NULL, NULL));
     expect_same_accesses(nir, mesa);
-}
-
-static int count_vec4s(const glsl_type *type, bool bindless)
-{
-    return glsl_count_vec4_slots(type, false, bindless);
 }
 
 static void expect_lowered_as_mesa(nir_shader *nir)
 {
     nir_shader *mesa = nir_shader_clone(nir, nir);
-    nir_lower_io(mesa, IO, count_vec4s, nir_lower_io_use_interpolated_input_intrinsics);
-    EXPECT(slk_nir_lower_io(nir, IO, count_vec4s, nir_lower_io_use_interpolated_input_intrinsics));
+    nir_lower_io(mesa, SLKN_IO_MODES, count_vec4s, nir_lower_io_use_interpolated_input_intrinsics);
+    EXPECT(slk_nir_lower_io(nir, SLKN_IO_MODES, count_vec4s, nir_lower_io_use_interpolated_input_intrinsics));
     expect_same_accesses(nir, mesa);
 }
 

@@ -2,8 +2,6 @@
 
 #include "linkers.h"
 
-#define IO (nir_var_shader_in | nir_var_shader_out)
-
 static void trust(const pipeline *p, const char *function)
 {
     (void)p, (void)function;
@@ -42,7 +40,7 @@ static void clean_up(nir_shader *nir)
 {
     nir_lower_global_vars_to_local(nir);
     optimize(nir);
-    nir_remove_dead_variables(nir, IO, NULL);
+    nir_remove_dead_variables(nir, SLKN_IO_MODES, NULL);
 }
 
 static void remove_unused_between(const linker *linker, pipeline *p, unsigned i)
@@ -156,8 +154,7 @@ static void add_accesses(BITSET_WORD *slots, nir_shader *nir, nir_variable_mode 
     nir_foreach_block(block, nir_shader_get_entrypoint(nir)) {
         nir_foreach_instr(instr, block) {
             nir_intrinsic_instr *intr = instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
-            uint32_t op = intr ? slkn_lowered_op(intr->intrinsic) : SLK_OP_FOREIGN;
-            if (op == SLK_OP_FOREIGN || (op >= SLK_OP_LOAD_OUTPUT) != (mode == nir_var_shader_out))
+            if (!intr || slkn_accessed_mode(intr) != mode)
                 continue;
             nir_io_semantics sem = nir_intrinsic_io_semantics(intr);
             if (sem.location >= VARYING_SLOT_VAR0)

@@ -150,6 +150,11 @@ pipeline copy_pipeline(const pipeline *p)
     return copy;
 }
 
+int count_vec4s(const glsl_type *type, bool bindless)
+{
+    return glsl_count_vec4_slots(type, false, bindless);
+}
+
 const char *printed(nir_shader *nir)
 {
     return nir_shader_as_str(nir, nir);

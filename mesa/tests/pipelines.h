@@ -45,6 +45,9 @@ pipeline copy_pipeline(const pipeline *p);
 /* The clean-up loop that a driver runs after a pass has made progress. */
 extern void (*optimize)(nir_shader *nir);
 
+/* A type_size callback for nir_lower_io. */
+int count_vec4s(const glsl_type *type, bool bindless);
+
 /* The shader as text, freed with it. */
 const char *printed(nir_shader *nir);
 

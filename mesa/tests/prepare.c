@@ -70,7 +70,7 @@ static void to_variables(nir_shader *nir)
     nir_split_var_copies(nir);
     nir_split_per_member_structs(nir);
     nir_lower_var_copies(nir);
-    nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out | nir_var_system_value, NULL);
+    nir_remove_dead_variables(nir, SLKN_IO_MODES | nir_var_system_value, NULL);
     nir_lower_system_values(nir);
     nir_lower_clip_cull_distance_arrays(nir);
     if (nir->info.stage <= MESA_SHADER_GEOMETRY && nir->info.stage != MESA_SHADER_TESS_CTRL) {
@@ -79,7 +79,7 @@ static void to_variables(nir_shader *nir)
         nir_lower_var_copies(nir);
     }
     nir_lower_global_vars_to_local(nir);
-    nir_lower_array_deref_of_vec(nir, nir_var_shader_in | nir_var_shader_out, NULL,
+    nir_lower_array_deref_of_vec(nir, SLKN_IO_MODES, NULL,
                                  nir_lower_direct_array_deref_of_vec_load | nir_lower_indirect_array_deref_of_vec_load |
                                      nir_lower_direct_array_deref_of_vec_store |
                                      nir_lower_indirect_array_deref_of_vec_store);
@@ -93,17 +93,17 @@ static void to_lowered(nir_shader *nir, bool feeds_rasterizer, bool scalar_io)
     if (nir->info.has_transform_feedback_varyings && feeds_rasterizer)
         nir_shader_gather_xfb_info(nir);
     nir_lower_io_passes(nir, true);
-    nir_remove_dead_variables(nir, nir_var_shader_in | nir_var_shader_out, NULL);
+    nir_remove_dead_variables(nir, SLKN_IO_MODES, NULL);
     if (scalar_io)
-        slkn_scalarize_io(nir, nir_var_shader_in | nir_var_shader_out);
+        slkn_scalarize_io(nir, SLKN_IO_MODES);
     optimize(nir);
-    nir_io_add_const_offset_to_base(nir, nir_var_shader_in | nir_var_shader_out);
+    nir_io_add_const_offset_to_base(nir, SLKN_IO_MODES);
 }
 
 /* Mesa's reader takes locations that its passes assert on. */
 static bool has_too_many_locations(nir_shader *nir)
 {
-    nir_foreach_variable_with_modes(var, nir, nir_var_shader_in | nir_var_shader_out) {
+    nir_foreach_variable_with_modes(var, nir, SLKN_IO_MODES) {
         const glsl_type *type = nir_is_arrayed_io(var, nir->info.stage) ? glsl_get_array_element(var->type) : var->type;
         int end = var->data.location + glsl_count_attribute_slots(type, false);
         if (var->data.location >= VARYING_SLOT_VAR0 &&

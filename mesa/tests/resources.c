@@ -119,7 +119,8 @@ static nir_def *uniform_by_base(nir_builder *b, unsigned which)
 
 static nir_def *load_buffer(nir_builder *b, nir_def *buffer)
 {
-    return nir_load_ubo(b, 1, 32, buffer, nir_imm_int(b, 0), .access = ACCESS_CAN_SPECULATE, .align_mul = 4, .range = 4);
+    nir_def *offset = nir_imm_int(b, 0);
+    return nir_load_ubo(b, 1, 32, buffer, offset, .access = ACCESS_CAN_SPECULATE, .align_mul = 4, .range = 4);
 }
 
 static nir_def *buffer_by_index(nir_builder *b, unsigned which)
@@ -129,7 +130,8 @@ static nir_def *buffer_by_index(nir_builder *b, unsigned which)
 
 static nir_def *buffer_by_pointer(nir_builder *b, unsigned which)
 {
-    return nir_load_deref(b, nir_build_deref_cast(b, nir_imm_ivec2(b, which, 0), nir_var_mem_ubo, glsl_float_type(), 0));
+    nir_def *address = nir_imm_ivec2(b, which, 0);
+    return nir_load_deref(b, nir_build_deref_cast(b, address, nir_var_mem_ubo, glsl_float_type(), 0));
 }
 
 static nir_def *constant_data(nir_builder *b, unsigned which)

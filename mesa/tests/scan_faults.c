@@ -60,7 +60,7 @@ static bool has_computed_slot(const nir_shader *nir, nir_deref_instr *deref)
 static nir_deref_instr *io_deref(nir_intrinsic_instr *intr)
 {
     nir_deref_instr *deref = nir_intrinsic_infos[intr->intrinsic].num_srcs ? nir_src_as_deref(intr->src[0]) : NULL;
-    return deref && nir_deref_mode_is_one_of(deref, nir_var_shader_in | nir_var_shader_out) ? deref : NULL;
+    return deref && nir_deref_mode_is_one_of(deref, SLKN_IO_MODES) ? deref : NULL;
 }
 
 static bool is_input_load(uint32_t op)

@@ -4,8 +4,6 @@
 
 #include "linkers.h"
 
-#define IO (nir_var_shader_in | nir_var_shader_out)
-
 static unsigned calls;
 
 static void inspect(const pipeline *p, const char *function)
@@ -27,17 +25,13 @@ static bool any_intrinsic(nir_shader *nir, bool (*matches)(nir_intrinsic_instr *
 
 static bool reaches_io_variable(nir_intrinsic_instr *intr)
 {
-    return slkn_op_from_intrinsic(intr->intrinsic) != SLK_OP_FOREIGN && (nir_src_as_deref(intr->src[0])->modes & IO);
+    return slkn_op_from_intrinsic(intr->intrinsic) != SLK_OP_FOREIGN &&
+           (nir_src_as_deref(intr->src[0])->modes & SLKN_IO_MODES);
 }
 
 static bool is_lowered_vector(nir_intrinsic_instr *intr)
 {
     return slkn_lowered_op(intr->intrinsic) != SLK_OP_FOREIGN && intr->num_components > 1;
-}
-
-static int count_vec4s(const glsl_type *type, bool bindless)
-{
-    return glsl_count_vec4_slots(type, false, bindless);
 }
 
 static void lower(const pipeline *variables, nir_lower_io_options options)
@@ -50,17 +44,17 @@ static void lower(const pipeline *variables, nir_lower_io_options options)
         slk_nir_assign_io_var_locations(nir, nir_var_shader_out, &nir->num_outputs, nir->info.stage);
         inspect(&p, "assign_io_var_locations");
 
-        slk_nir_lower_io(nir, IO, count_vec4s, options | nir_lower_io_use_interpolated_input_intrinsics);
+        slk_nir_lower_io(nir, SLKN_IO_MODES, count_vec4s, options | nir_lower_io_use_interpolated_input_intrinsics);
         inspect(&p, "lower_io");
         if (any_intrinsic(nir, reaches_io_variable))
             fail(&p, "lower_io left an access to a variable");
-        slk_nir_lower_io_to_scalar(nir, IO, NULL, NULL);
+        slk_nir_lower_io_to_scalar(nir, SLKN_IO_MODES, NULL, NULL);
         inspect(&p, "lower_io_to_scalar");
         if (any_intrinsic(nir, is_lowered_vector))
             fail(&p, "lower_io_to_scalar left a vector");
 
-        nir_force_mediump_io(nir, IO, nir_type_float | nir_type_int | nir_type_uint);
-        slk_nir_lower_mediump_io(nir, IO, ~BITFIELD64_MASK(VARYING_SLOT_VAR0), options != 0);
+        nir_force_mediump_io(nir, SLKN_IO_MODES, nir_type_float | nir_type_int | nir_type_uint);
+        slk_nir_lower_mediump_io(nir, SLKN_IO_MODES, ~BITFIELD64_MASK(VARYING_SLOT_VAR0), options != 0);
         inspect(&p, "lower_mediump_io");
     }
 }
@@ -105,7 +99,7 @@ static void check(const pipeline *read)
         lower(&p, 0);
         lower(&p, nir_lower_io_lower_64bit_to_32);
         for (unsigned i = 0; i < p.count; i++) {
-            slk_nir_lower_io_to_scalar_early(p.shaders[i], IO);
+            slk_nir_lower_io_to_scalar_early(p.shaders[i], SLKN_IO_MODES);
             inspect(&p, "lower_io_to_scalar_early");
         }
     }

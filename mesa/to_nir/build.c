@@ -4,11 +4,6 @@
 
 #include "applier.h"
 
-static bool is_numeric(const slk_type *type)
-{
-    return type->kind == SLK_TYPE_SCALAR || type->kind == SLK_TYPE_VECTOR;
-}
-
 /* Whether NIR can hold a value of this type, if need be in parts. */
 static bool is_made_of_numbers(const slk_shader_desc *desc, const slk_type *type)
 {
@@ -23,24 +18,67 @@ static bool is_made_of_numbers(const slk_shader_desc *desc, const slk_type *type
     return slkn_is_aggregate(type) || type->kind == SLK_TYPE_SCALAR;
 }
 
+/* How a new instruction is built. */
+typedef enum build_kind {
+    CANNOT_BUILD,
+    SAME_VALUE,
+    COMPOSITE,
+    ARITHMETIC,
+    PHI,
+    COPY_OF_ORIGIN,
+    VARIABLE_ADDRESS,
+    THROUGH_POINTER,
+    INTRINSIC,
+} build_kind;
+
+static build_kind kind_of(uint32_t op)
+{
+    switch (op) {
+    case SLK_OP_COPY: case SLK_OP_BITCAST:
+        return SAME_VALUE;
+    case SLK_OP_UNDEF: case SLK_OP_CONST: case SLK_OP_CONSTRUCT: case SLK_OP_EXTRACT: case SLK_OP_INSERT:
+    case SLK_OP_SHUFFLE:
+        return COMPOSITE;
+    case SLK_OP_DOT: case SLK_OP_SLE: case SLK_OP_SGT: case SLK_OP_ULE: case SLK_OP_UGT: case SLK_OP_FLE:
+    case SLK_OP_FGT: case SLK_OP_FTOF: case SLK_OP_STOS: case SLK_OP_UTOU: case SLK_OP_STOF: case SLK_OP_UTOF:
+    case SLK_OP_FTOS: case SLK_OP_FTOU:
+        return ARITHMETIC;
+    case SLK_OP_PHI:
+        return PHI;
+    case SLK_OP_FOREIGN:
+        return COPY_OF_ORIGIN;
+    case SLK_OP_VAR:
+        return VARIABLE_ADDRESS;
+    case SLK_OP_ACCESS:
+        return THROUGH_POINTER;
+    case SLK_OP_BARYCENTRIC: case SLK_OP_LOAD_SYSTEM: case SLK_OP_LOAD_UNIFORM:
+        return INTRINSIC;
+    default:
+        return slkn_alu_from_op(op) != nir_num_opcodes            ? ARITHMETIC
+               : slkn_intrinsic_from_op(op) != nir_num_intrinsics ? THROUGH_POINTER
+               : slkn_lowered_mode(op)                            ? INTRINSIC
+                                                                  : CANNOT_BUILD;
+    }
+}
+
 bool slkn_can_build(const slk_shader_desc *desc, const slk_inst *inst)
 {
     const slk_type *type = &desc->types[inst->type];
-    switch (inst->op) {
-    case SLK_OP_VAR: case SLK_OP_ACCESS: case SLK_OP_COPY: case SLK_OP_STORE: case SLK_OP_COPY_MEMORY:
-    case SLK_OP_STORE_OUTPUT:
-        return true;
-    case SLK_OP_UNDEF: case SLK_OP_CONST: case SLK_OP_CONSTRUCT: case SLK_OP_EXTRACT: case SLK_OP_INSERT:
-    case SLK_OP_SHUFFLE: case SLK_OP_LOAD:
-        return is_made_of_numbers(desc, type);
-    case SLK_OP_FOREIGN:
-        return inst->origin > SLKN_NOTE;
-    case SLK_OP_LOAD_SYSTEM:
-        return desc->literals[inst->first_literal] != SLK_SYSTEM_OTHER;
-    case SLK_OP_SPEC_CONST: case SLK_OP_PARAM: case SLK_OP_CALL: case SLK_OP_MATMUL: case SLK_OP_TRANSPOSE:
+    if (inst->op == SLK_OP_LOAD_SYSTEM && desc->literals[inst->first_literal] == SLK_SYSTEM_OTHER)
         return false;
+    switch (kind_of(inst->op)) {
+    case CANNOT_BUILD:
+        return false;
+    case SAME_VALUE: case VARIABLE_ADDRESS:
+        return true;
+    case COPY_OF_ORIGIN:
+        return inst->origin > SLKN_SYNTHETIC;
+    case COMPOSITE:
+        return is_made_of_numbers(desc, type);
+    case THROUGH_POINTER:
+        return inst->op == SLK_OP_ACCESS || type->kind == SLK_TYPE_VOID || is_made_of_numbers(desc, type);
     default:
-        return inst->op <= SLK_OP_LOAD_UNIFORM && is_numeric(type) && is_made_of_numbers(desc, type);
+        return type->kind == SLK_TYPE_VOID || (slkn_is_numeric(type) && is_made_of_numbers(desc, type));
     }
 }
 
@@ -53,8 +91,7 @@ static nir_def *build_arithmetic(slkn_applier *a, const slk_inst *inst)
 {
     nir_builder *b = &a->b;
     nir_def *x[3] = {0};
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        x[i] = slkn_arg_def(a, inst, i);
+    slkn_arg_defs(a, inst, x);
     unsigned bits = slkn_bit_size(a, &a->desc->types[inst->type]);
     slkn_set_float_controls(b, (inst->flags & SLK_INST_EXACT) || slkn_is_exact_for_nan(inst->op, 0));
 
@@ -85,18 +122,15 @@ static nir_def *build_arithmetic(slkn_applier *a, const slk_inst *inst)
 static nir_def *build_copy(slkn_applier *a, const slk_inst *inst)
 {
     nir_instr *source = SLKN_OBJECT(nir_instr, inst->origin);
-    nir_def *operands[NIR_ALU_MAX_INPUTS];
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        operands[i] = slkn_arg_def(a, inst, i);
     if (source->type == nir_instr_type_alu) {
+        nir_def *operands[NIR_ALU_MAX_INPUTS];
+        slkn_arg_defs(a, inst, operands);
         bool keeps_nan = slkn_is_exact_for_nan(inst->op, slkn_literals_of(a, inst)[1]);
         slkn_set_float_controls(&a->b, (inst->flags & SLK_INST_EXACT) || keeps_nan);
         return nir_build_alu_src_arr(&a->b, nir_instr_as_alu(source)->op, operands);
     }
     nir_instr *copy = nir_instr_clone(a->b.shader, source);
-    slkn_sources(copy, &a->sources);
-    for (unsigned i = 0; i < inst->arg_count; i++)
-        **util_dynarray_element(&a->sources, nir_src *, i) = nir_src_for_ssa(operands[i]);
+    slkn_set_sources(a, copy, inst);
     nir_builder_instr_insert(&a->b, copy);
     return nir_instr_def(copy);
 }
@@ -117,7 +151,7 @@ static nir_def *build_phi(slkn_applier *a, const slk_inst *inst)
 }
 
 /* In stagelink, scalar operands may give a vector. */
-static slkn_value spread(slkn_applier *a, const slk_inst *inst, nir_def *def)
+static slkn_value broadcast(slkn_applier *a, const slk_inst *inst, nir_def *def)
 {
     slkn_value value = slkn_whole(def);
     value.count = slkn_components(&a->desc->types[inst->type]);
@@ -126,22 +160,24 @@ static slkn_value spread(slkn_applier *a, const slk_inst *inst, nir_def *def)
 
 slkn_value slkn_build(slkn_applier *a, const slk_inst *inst)
 {
-    switch (inst->op) {
-    case SLK_OP_COPY: case SLK_OP_BITCAST:
+    switch (kind_of(inst->op)) {
+    case SAME_VALUE:
         return slkn_arg(a, inst, 0);
-    case SLK_OP_UNDEF: case SLK_OP_CONST: case SLK_OP_CONSTRUCT: case SLK_OP_EXTRACT: case SLK_OP_INSERT:
-    case SLK_OP_SHUFFLE:
+    case COMPOSITE:
         return slkn_build_composite(a, inst);
-    case SLK_OP_PHI:
+    case ARITHMETIC:
+        return broadcast(a, inst, build_arithmetic(a, inst));
+    case PHI:
         return slkn_whole(build_phi(a, inst));
-    case SLK_OP_FOREIGN:
-        return spread(a, inst, build_copy(a, inst));
-    case SLK_OP_VAR:
+    case COPY_OF_ORIGIN:
+        return broadcast(a, inst, build_copy(a, inst));
+    case VARIABLE_ADDRESS:
         return slkn_whole(&nir_build_deref_var(&a->b, a->variables[slkn_literals_of(a, inst)[0]])->def);
-    default:
-        if (inst->op < SLK_OP_ACCESS)
-            return spread(a, inst, build_arithmetic(a, inst));
+    case THROUGH_POINTER:
         a->changed = true;
-        return inst->op < SLK_OP_LOAD_INPUT ? slkn_build_access(a, inst) : slkn_whole(slkn_build_intrinsic(a, inst));
+        return slkn_build_access(a, inst);
+    default:
+        a->changed = true;
+        return slkn_whole(slkn_build_intrinsic(a, inst));
     }
 }

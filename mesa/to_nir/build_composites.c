@@ -38,13 +38,13 @@ static nir_scalar component(slkn_value vector, unsigned index)
 
 static slkn_value gather(slkn_applier *a, nir_scalar *scalars, unsigned count)
 {
-    slkn_value view = {.def = scalars[0].def, .count = count};
+    slkn_value swizzled = {.def = scalars[0].def, .count = count};
     for (unsigned i = 0; i < count; i++) {
-        if (scalars[i].def != view.def)
+        if (scalars[i].def != swizzled.def)
             return slkn_whole(nir_vec_scalars(&a->b, scalars, count));
-        view.swizzle[i] = scalars[i].comp;
+        swizzled.swizzle[i] = scalars[i].comp;
     }
-    return view;
+    return swizzled;
 }
 
 /* Lays the components of all operands end to end, and returns how many there are. */

@@ -93,7 +93,7 @@ static void note_invocations(shader_info *info, arrayed_access access)
 static void note_pointer(nir_shader *nir, nir_deref_instr *pointer, bool is_store)
 {
     nir_variable *var = pointer ? nir_deref_instr_get_variable(pointer) : NULL;
-    if (!var || !(var->data.mode & (nir_var_shader_in | nir_var_shader_out)) ||
+    if (!var || !(var->data.mode & SLKN_IO_MODES) ||
         !nir_is_arrayed_io(var, nir->info.stage))
         return;
     const nir_src *index = NULL;

@@ -72,28 +72,23 @@ static void note_coherent_variable(slkn_outputs *outputs, const nir_variable *va
         merge(&outputs->loads[0][i], (output_component){.is_coherent = true});
 }
 
-static bool accesses_output(const slk_inst *inst)
-{
-    return inst->op == SLK_OP_LOAD_OUTPUT || inst->op == SLK_OP_STORE_OUTPUT;
-}
-
 static bool has_new_output_access(const slk_shader_desc *desc)
 {
     for (uint32_t i = 0; i < desc->inst_count; i++) {
-        if (accesses_output(&desc->insts[i]) && !desc->insts[i].origin)
+        if (slkn_lowered_mode(desc->insts[i].op) == nir_var_shader_out && !desc->insts[i].origin)
             return true;
     }
     return false;
 }
 
-void slkn_note_outputs(slkn_applier *a)
+void slkn_record_outputs(slkn_applier *a)
 {
     if (!has_new_output_access(a->desc))
         return;
     a->outputs = rzalloc(a->memory, slkn_outputs);
     const slk_shader_desc *before = &a->before->desc;
     for (uint32_t i = 0; i < before->inst_count; i++) {
-        if (accesses_output(&before->insts[i]))
+        if (slkn_lowered_mode(before->insts[i].op) == nir_var_shader_out)
             note_access(a->outputs, a->b.shader, SLKN_OBJECT(nir_intrinsic_instr, before->insts[i].origin));
     }
     nir_foreach_shader_out_variable(var, a->b.shader) {

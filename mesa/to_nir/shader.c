@@ -8,13 +8,18 @@
 /* Whether the instruction is one that NIR still has where it was. */
 static bool is_kept(const slk_inst *inst)
 {
-    return inst->origin > SLKN_NOTE && inst->block != SLK_FLOATING && !(inst->flags & SLK_INST_COPIED);
+    return inst->origin > SLKN_SYNTHETIC && inst->block != SLK_FLOATING && !(inst->flags & SLK_INST_COPIED);
 }
 
-/* NIR's control flow stays as it is, and a note stands for nothing in NIR. */
+/* NIR's control flow stays as it is, and a synthetic instruction stands for nothing in NIR. */
 static bool needs_no_instr(const slk_inst *inst)
 {
-    return inst->op >= SLK_OP_JUMP || inst->origin == SLKN_NOTE;
+    switch (inst->op) {
+    case SLK_OP_JUMP: case SLK_OP_BRANCH: case SLK_OP_RETURN: case SLK_OP_HALT: case SLK_OP_UNREACHABLE:
+        return true;
+    default:
+        return inst->origin == SLKN_SYNTHETIC;
+    }
 }
 
 const char *slkn_check_result(void *memory, const slk_shader_desc *after)
@@ -27,8 +32,8 @@ const char *slkn_check_result(void *memory, const slk_shader_desc *after)
     return NULL;
 }
 
-/* Whether a value is a constant or address that `def` already gives. These float in stagelink, which
- * may use one where its NIR instruction is out of reach, so only an existing use can rely on that. */
+/* Whether a value is a constant or address that `def` already gives. In stagelink these are in no
+ * block, so a new use may be where the NIR instruction does not dominate. Only an existing use keeps it. */
 static bool already_gives(const slkn_applier *a, uint32_t index, const nir_def *def)
 {
     const slk_inst *inst = &a->desc->insts[index];
@@ -56,7 +61,7 @@ static slkn_value alu_operand(slkn_applier *a, const nir_alu_src *src, uint32_t 
     const slk_inst *inst = &a->desc->insts[index];
     if (already_gives(a, index, src->src.ssa))
         return slkn_whole(src->src.ssa);
-    if (!slkn_is_view(a, inst) || !already_gives(a, a->desc->args[inst->first_arg], src->src.ssa))
+    if (!slkn_is_swizzle(a, inst) || !already_gives(a, a->desc->args[inst->first_arg], src->src.ssa))
         return slkn_value_at(a, index);
     slkn_value value = slkn_whole(src->src.ssa);
     for (unsigned i = 0; i < inst->literal_count; i++) {
@@ -76,10 +81,10 @@ static void rewire_alu(slkn_applier *a, nir_alu_instr *alu, const slk_inst *inst
             memset(src->swizzle, 0, sizeof(src->swizzle));
             a->changed = true;
         }
-        for (unsigned lane = 0; lane < nir_ssa_alu_instr_src_components(alu, i); lane++) {
-            uint8_t component = value.swizzle[MIN2(lane, value.count - 1u)];
-            a->changed |= src->swizzle[lane] != component;
-            src->swizzle[lane] = component;
+        for (unsigned at = 0; at < nir_ssa_alu_instr_src_components(alu, i); at++) {
+            uint8_t component = value.swizzle[MIN2(at, value.count - 1u)];
+            a->changed |= src->swizzle[at] != component;
+            src->swizzle[at] = component;
         }
     }
 }
@@ -88,7 +93,7 @@ static void update_lowered_io(slkn_applier *a, nir_intrinsic_instr *intr, const 
 {
     const slk_io *io = &a->desc->ios[slkn_literals_of(a, inst)[0]];
     slk_io present = slkn_lowered_io(a->b.shader, intr);
-    present.io.flags |= io->io.flags & SLKN_PINNED;
+    present.io.flags |= io->io.flags & SLKN_IMMOVABLE;
     if (memcmp(io, &present, sizeof(present)) != 0) {
         slkn_set_lowered_io(a->b.shader, intr, io);
         a->changed = true;
@@ -98,7 +103,7 @@ static void update_lowered_io(slkn_applier *a, nir_intrinsic_instr *intr, const 
         nir_intrinsic_set_src_type(intr, slkn_alu_type(a, slkn_arg_type(a, inst, 0)));
 }
 
-static slkn_value keep(slkn_applier *a, const slk_inst *inst)
+static slkn_value update_kept(slkn_applier *a, const slk_inst *inst)
 {
     nir_instr *instr = SLKN_OBJECT(nir_instr, inst->origin);
     instr->pass_flags = true;
@@ -114,7 +119,7 @@ static slkn_value keep(slkn_applier *a, const slk_inst *inst)
         for (unsigned i = 0; i < count; i++)
             rewire(a, *util_dynarray_element(&a->sources, nir_src *, i), a->desc->args[inst->first_arg + i]);
     }
-    if (inst->op >= SLK_OP_LOAD_INPUT && inst->op <= SLK_OP_STORE_OUTPUT)
+    if (slkn_lowered_mode(inst->op))
         update_lowered_io(a, nir_instr_as_intrinsic(instr), inst);
     a->b.cursor = nir_after_instr(instr);
     return slkn_whole(nir_instr_def(instr));
@@ -135,7 +140,7 @@ static void apply_block(slkn_applier *a, const slk_block *block)
         } else if (needs_no_instr(inst)) {
             continue;
         } else if (is_kept(inst)) {
-            a->values[index] = keep(a, inst);
+            a->values[index] = update_kept(a, inst);
         } else if (!slkn_is_deferred(a, inst)) {
             a->values[index] = slkn_build(a, inst);
         }
@@ -156,7 +161,8 @@ static void finish_phis(slkn_applier *a, const slk_block *block)
     }
 }
 
-static bool floats(nir_instr *instr)
+/* Whether stagelink has it in no block. */
+static bool is_floating(nir_instr *instr)
 {
     return instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef ||
            (instr->type == nir_instr_type_deref && nir_instr_as_deref(instr)->deref_type == nir_deref_type_var);
@@ -170,7 +176,7 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
     util_dynarray_init(&old, a->memory);
     nir_foreach_block(block, impl) {
         nir_foreach_instr(instr, block) {
-            instr->pass_flags = instr->type == nir_instr_type_jump || floats(instr);
+            instr->pass_flags = instr->type == nir_instr_type_jump || is_floating(instr);
             util_dynarray_append(&old, nir_instr *, instr);
         }
     }
@@ -204,7 +210,7 @@ slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_
         .built_in = rzalloc_array(memory, nir_block *, after->inst_count),
     };
     util_dynarray_init(&a.sources, a.memory);
-    slkn_note_outputs(&a);
+    slkn_record_outputs(&a);
     a.changed = slkn_apply_info(before->nir, &before->desc.info, &after->info);
     slkn_apply_variables(&a);
     uint32_t next_block = 0;
@@ -222,7 +228,7 @@ void slkn_finish(nir_shader *nir, slkn_outcome outcome)
     nir_foreach_function_impl(impl, nir) {
         nir_foreach_block(block, impl) {
             nir_foreach_instr_safe(instr, block) {
-                if (floats(instr) && nir_def_is_unused(nir_instr_def(instr)))
+                if (is_floating(instr) && nir_def_is_unused(nir_instr_def(instr)))
                     nir_instr_remove(instr);
             }
         }

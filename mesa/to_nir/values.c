@@ -12,7 +12,7 @@ slkn_value slkn_whole(nir_def *def)
     return value;
 }
 
-bool slkn_is_view(const slkn_applier *a, const slk_inst *inst)
+bool slkn_is_swizzle(const slkn_applier *a, const slk_inst *inst)
 {
     bool regroups = inst->op == SLK_OP_EXTRACT || inst->op == SLK_OP_SHUFFLE || inst->op == SLK_OP_BITCAST;
     return regroups && !inst->origin && inst->arg_count == 1 && !slkn_is_aggregate(slkn_arg_type(a, inst, 0));
@@ -21,7 +21,7 @@ bool slkn_is_view(const slkn_applier *a, const slk_inst *inst)
 bool slkn_is_deferred(const slkn_applier *a, const slk_inst *inst)
 {
     return inst->block == SLK_FLOATING ||
-           (slkn_is_view(a, inst) && a->desc->insts[a->desc->args[inst->first_arg]].block == SLK_FLOATING);
+           (slkn_is_swizzle(a, inst) && a->desc->insts[a->desc->args[inst->first_arg]].block == SLK_FLOATING);
 }
 
 slkn_value slkn_value_at(slkn_applier *a, uint32_t index)
@@ -36,8 +36,8 @@ slkn_value slkn_value_at(slkn_applier *a, uint32_t index)
 
 nir_def *slkn_def_of(slkn_applier *a, slkn_value value)
 {
-    if (value.lane)
-        return &nir_build_deref_array(&a->b, nir_instr_as_deref(value.def->parent_instr), value.lane)->def;
+    if (value.component)
+        return &nir_build_deref_array(&a->b, nir_instr_as_deref(value.def->parent_instr), value.component)->def;
     unsigned swizzle[NIR_MAX_VEC_COMPONENTS];
     for (unsigned i = 0; i < value.count; i++)
         swizzle[i] = value.swizzle[i];
@@ -52,6 +52,22 @@ slkn_value slkn_arg(slkn_applier *a, const slk_inst *inst, unsigned arg)
 nir_def *slkn_arg_def(slkn_applier *a, const slk_inst *inst, unsigned arg)
 {
     return slkn_def_of(a, slkn_arg(a, inst, arg));
+}
+
+void slkn_arg_defs(slkn_applier *a, const slk_inst *inst, nir_def **defs)
+{
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        defs[i] = slkn_arg_def(a, inst, i);
+}
+
+void slkn_set_sources(slkn_applier *a, nir_instr *instr, const slk_inst *inst)
+{
+    /* Building an operand may use the same list, so they are all built first. */
+    nir_def *operands[NIR_INTRINSIC_MAX_INPUTS];
+    slkn_arg_defs(a, inst, operands);
+    slkn_sources(instr, &a->sources);
+    for (unsigned i = 0; i < inst->arg_count; i++)
+        **util_dynarray_element(&a->sources, nir_src *, i) = nir_src_for_ssa(operands[i]);
 }
 
 const slk_type *slkn_arg_type(const slkn_applier *a, const slk_inst *inst, unsigned arg)

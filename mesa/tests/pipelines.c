@@ -65,7 +65,10 @@ static bool read_pipeline(pipeline *p, char *const *paths, void *memory)
     const char *entries[ARRAY_SIZE(stage_files)] = {0};
     bool opengl = false, complete = true;
     for (unsigned i = 0; i < ARRAY_SIZE(stage_files); i++) {
-        words[i] = paths[i] ? (uint32_t *)os_read_file(paths[i], &sizes[i]) : NULL;
+        /* NIR points into the module for the names of functions, so it lives as long as the shaders. */
+        char *file = paths[i] ? os_read_file(paths[i], &sizes[i]) : NULL;
+        words[i] = file ? ralloc_memdup(memory, file, sizes[i]) : NULL;
+        free(file);
         entries[i] = words[i] ? inspect(words[i], sizes[i] / 4, &opengl) : NULL;
     }
     struct spirv_to_nir_options options = {
@@ -86,7 +89,6 @@ static bool read_pipeline(pipeline *p, char *const *paths, void *memory)
             ralloc_steal(memory, nir);
             p->shaders[p->count++] = nir;
         }
-        free(words[i]);
     }
     return complete;
 }

@@ -99,8 +99,8 @@ uint32_t slkn_texture_effects(const nir_tex_instr *tex);
 uint32_t slkn_intrinsic_effects(const nir_intrinsic_instr *intr);
 /* Of an address that does not come from a variable. */
 uint32_t slkn_pointer_effects(const nir_deref_instr *pointer);
-/* Whether a comparison is NIR's way to write isnan or isinf. */
-bool slkn_tests_non_finite(const nir_alu_instr *alu);
+/* Whether it is an integer comparison with the bits of infinity, which is how NIR writes isinf. */
+bool slkn_tests_bits_for_infinity(const nir_alu_instr *alu);
 bool slkn_is_volatile(const nir_intrinsic_instr *intr);
 
 /* info.c */

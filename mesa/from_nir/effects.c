@@ -21,7 +21,6 @@ enum {
 
 static uint32_t listed_alu_effects(nir_op op)
 {
-#define ALL_BOOLEAN_SIZES(name) case name: case name##8: case name##16: case name##32
     switch (op) {
     case nir_op_fabs: case nir_op_fmin: case nir_op_fmax: case nir_op_fclamp_pos:
         return CONTINUOUS;
@@ -36,19 +35,19 @@ static uint32_t listed_alu_effects(nir_op op)
     case nir_op_fmod: case nir_op_frem:
         return WRAPS | EXPENSIVE;
     case nir_op_fsign: case nir_op_b2f16: case nir_op_b2f32: case nir_op_b2f64:
-    case nir_op_seq: case nir_op_sne: case nir_op_slt: case nir_op_sge:
     case nir_op_unpack_unorm_4x8: case nir_op_unpack_unorm_2x16:
     case nir_op_unpack_snorm_4x8: case nir_op_unpack_snorm_2x16:
         return UNIT_RANGE;
-    case nir_op_fisfinite: case nir_op_fisfinite32: case nir_op_fisnormal:
-    ALL_BOOLEAN_SIZES(nir_op_ford): ALL_BOOLEAN_SIZES(nir_op_funord):
-        return SEES_NON_FINITE;
-    case nir_op_irem: /* Some drivers turn NIR into SPIR-V, which has no division by zero. */
+    case nir_op_seq: case nir_op_sne: case nir_op_slt: case nir_op_sge:
+        return UNIT_RANGE | SEES_NON_FINITE;
+    /* Some drivers turn NIR into SPIR-V, where a zero divisor or a float out of range is undefined. */
+    case nir_op_irem:
         return UNDEFINED | EXPENSIVE;
+    case nir_op_f2imp: case nir_op_f2ump:
+        return SLK_EFFECT_UNDEFINED_BY_FIRST;
     default:
         return 0;
     }
-#undef ALL_BOOLEAN_SIZES
 }
 
 /* Whether an intrinsic is listed, and if so with which effects. */
@@ -90,8 +89,7 @@ static listing listed_intrinsic_effects(nir_intrinsic_op op)
     }
 }
 
-/* An integer comparison counts only with infinity, since -1 has the bits of a NaN. */
-static bool is_non_finite_constant(const nir_alu_instr *alu, unsigned operand, bool counts_nan)
+static bool is_infinity(const nir_alu_instr *alu, unsigned operand)
 {
     const nir_alu_src *src = &alu->src[operand];
     unsigned bits = nir_src_bit_size(src->src);
@@ -99,21 +97,27 @@ static bool is_non_finite_constant(const nir_alu_instr *alu, unsigned operand, b
         return false;
     uint64_t infinity = bits == 16 ? 0x7c00 : bits == 32 ? 0x7f800000 : 0x7ff0000000000000;
     for (unsigned i = 0; i < nir_ssa_alu_instr_src_components(alu, operand); i++) {
-        uint64_t magnitude = nir_src_comp_as_uint(src->src, src->swizzle[i]) & BITFIELD64_MASK(bits - 1);
-        if (magnitude == infinity || (counts_nan && magnitude > infinity))
+        if ((nir_src_comp_as_uint(src->src, src->swizzle[i]) & BITFIELD64_MASK(bits - 1)) == infinity)
             return true;
     }
     return false;
 }
 
-bool slkn_tests_non_finite(const nir_alu_instr *alu)
+static bool takes_floats(const nir_op_info *info)
+{
+    return nir_alu_type_get_base_type(info->input_types[0]) == nir_type_float;
+}
+
+static bool gives_boolean(const nir_op_info *info)
+{
+    return nir_alu_type_get_base_type(info->output_type) == nir_type_bool;
+}
+
+bool slkn_tests_bits_for_infinity(const nir_alu_instr *alu)
 {
     const nir_op_info *info = &nir_op_infos[alu->op];
-    if (info->num_inputs != 2 || nir_alu_type_get_base_type(info->output_type) != nir_type_bool)
-        return false;
-    bool on_floats = nir_alu_type_get_base_type(info->input_types[0]) == nir_type_float;
-    return (on_floats && nir_alu_srcs_equal(alu, alu, 0, 1)) || is_non_finite_constant(alu, 0, on_floats) ||
-           is_non_finite_constant(alu, 1, on_floats);
+    return gives_boolean(info) && info->num_inputs == 2 && !takes_floats(info) &&
+           (is_infinity(alu, 0) || is_infinity(alu, 1));
 }
 
 uint32_t slkn_alu_effects(const nir_alu_instr *alu)
@@ -125,7 +129,7 @@ uint32_t slkn_alu_effects(const nir_alu_instr *alu)
 
     uint32_t effects = SLK_EFFECT_KNOWN | listed_alu_effects(alu->op);
     effects |= componentwise ? SLK_EFFECT_COMPONENTWISE : 0;
-    effects |= slkn_tests_non_finite(alu) ? SEES_NON_FINITE : 0;
+    effects |= (gives_boolean(info) && takes_floats(info)) || slkn_tests_bits_for_infinity(alu) ? SEES_NON_FINITE : 0;
     /* NIR itself takes any arithmetic out of a branch. */
     return effects | (effects & UNDEFINED ? 0 : SLK_EFFECT_SPECULATABLE);
 }

@@ -70,7 +70,7 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
 {
     const nir_op_info *info = &nir_op_infos[alu->op];
     uint32_t args[NIR_ALU_MAX_INPUTS];
-    uint32_t op = slkn_tests_non_finite(alu) ? SLK_OP_FOREIGN : slkn_op_from_alu(alu->op);
+    uint32_t op = slkn_tests_bits_for_infinity(alu) ? SLK_OP_FOREIGN : slkn_op_from_alu(alu->op);
     for (unsigned i = 0; i < info->num_inputs; i++) {
         args[i] = alu_operand(c, alu, i);
         if (nir_src_bit_size(alu->src[i].src) == 1 && !slkn_takes_booleans(op))

@@ -64,16 +64,12 @@ static void tests_for_nan_and_infinity(void)
     nir_def *x = load_input(&b, 1, VARYING_SLOT_VAR0), *y = load_input(&b, 1, VARYING_SLOT_VAR1);
     nir_def *infinity = nir_imm_float(&b, INFINITY), *half = nir_f2f16(&b, x);
     const uint32_t sees = SLK_EFFECT_SEES_NON_FINITE;
-    EXPECT_EFFECTS(nir_fneu(&b, x, x), sees, sees);
-    EXPECT_EFFECTS(nir_feq32(&b, x, x), sees, sees);
-    EXPECT_EFFECTS(nir_ieq(&b, nir_fabs(&b, x), infinity), sees, sees);
-    EXPECT_EFFECTS(nir_flt(&b, nir_fabs(&b, x), infinity), sees, sees);
-    EXPECT_EFFECTS(nir_feq(&b, nir_imm_float16(&b, -INFINITY), half), sees, sees);
+    EXPECT_EFFECTS(nir_fneu32(&b, x, x), sees, sees);
     EXPECT_EFFECTS(nir_fisfinite(&b, x), sees, sees);
     EXPECT_EFFECTS(nir_funord(&b, x, y), sees, sees);
-    EXPECT_EFFECTS(nir_fneu(&b, x, y), sees, 0);
-    EXPECT_EFFECTS(nir_ieq(&b, x, x), sees, 0);
-    EXPECT_EFFECTS(nir_flt(&b, x, nir_imm_float(&b, 1e30)), sees, 0);
+    EXPECT_EFFECTS(nir_ieq(&b, nir_fabs(&b, x), infinity), sees, sees);
+    EXPECT_EFFECTS(nir_ine(&b, nir_imm_float16(&b, -INFINITY), half), sees, sees);
+    EXPECT_EFFECTS(nir_ieq32(&b, x, nir_imm_int(&b, -1)), sees, 0);
 }
 
 static nir_def *texture(nir_builder *b, nir_texop op, nir_alu_type type, bool is_shadow)

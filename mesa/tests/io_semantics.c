@@ -278,6 +278,26 @@ static void two_kinds_of_explicit_input(void)
     expect_split_as_mesa(b.shader);
 }
 
+static void explicit_inputs_stay_apart(void)
+{
+    nir_builder vertex = new_shader(MESA_SHADER_VERTEX), b = new_shader(MESA_SHADER_FRAGMENT);
+    nir_def *attribute = load_input(&vertex, 1, VERT_ATTRIB_GENERIC0);
+    for (unsigned strict = 0; strict < 2; strict++) {
+        nir_io_semantics semantics = at_slot(VARYING_SLOT_VAR0 + strict);
+        store_output(&vertex, attribute, semantics, 0);
+        semantics.interp_explicit_strict = strict;
+        nir_def *value = nir_load_input_vertex(&b, 1, 32, nir_imm_int(&b, 1), nir_imm_int(&b, 0),
+                                               .dest_type = nir_type_float32, .io_semantics = semantics);
+        store_output(&b, value, at_slot(FRAG_RESULT_DATA0), strict);
+    }
+    slk_nir_link_pipeline((nir_shader *[]){vertex.shader, b.shader}, 2, NULL, NULL);
+    expect_valid(b.shader);
+    nir_io_semantics first = nir_intrinsic_io_semantics(find_intrinsic(b.shader, nir_intrinsic_load_input_vertex, 0));
+    nir_intrinsic_instr *second = find_intrinsic(b.shader, nir_intrinsic_load_input_vertex, 1);
+    EXPECT(second && nir_intrinsic_io_semantics(second).interp_explicit_strict);
+    EXPECT(second && nir_intrinsic_io_semantics(second).location != first.location);
+}
+
 int main(void)
 {
     const test_case cases[] = {
@@ -292,6 +312,7 @@ int main(void)
         CASE(private_output_is_narrowed),
         CASE(private_output_is_moved),
         CASE(two_kinds_of_explicit_input),
+        CASE(explicit_inputs_stay_apart),
     };
     return run_cases(cases, ARRAY_SIZE(cases));
 }

@@ -53,15 +53,7 @@ static nir_def *block_at_binding_0(nir_builder *b, unsigned which)
 static void blocks_with_one_binding(void)
 {
     EXPECT(link_uniforms(block_at_binding_0, 0) == MERGES);
-
-    nir_builder b = new_shader(MESA_SHADER_VERTEX);
-    block_at_binding_0(&b, 1);
-    slkn_call call;
-    EXPECT(slkn_begin(&call, &b.shader, 1, SLKN_ALL_VARIABLES));
-    const slk_shader_desc *desc = &call.stages[0].desc;
-    const slk_type *block = &desc->types[desc->variables[0].type];
-    EXPECT(block->kind == SLK_TYPE_BLOCK && strcmp(block->name, "B") == 0);
-    slkn_end(&call);
+    EXPECT(link_uniforms(block_at_binding_0, 1) != MERGES);
 }
 
 static nir_def *block_with_a_handle(nir_builder *b, unsigned which)

@@ -10,6 +10,8 @@
 // - A pointer that is not NULL must be valid for what its type and count say. A call keeps none.
 // - Set `size` to the sizeof of its struct. It also fixes the layout of the arrays in that struct.
 // - There is no global state. Threads may share an object while all pass it as const.
+// - A call needs 128 KiB of stack (512 KiB in an unoptimised build), besides what callbacks use.
+// - A call neither depends on the floating-point environment nor changes it.
 
 #ifndef STAGELINK_H
 #define STAGELINK_H

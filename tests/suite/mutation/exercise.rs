@@ -9,7 +9,7 @@ use stagelink::spirv::{self, Input};
 
 const MAGIC: [u8; 4] = 0x0723_0203u32.to_le_bytes();
 
-const REQUESTS: &[&str] = &[
+pub const REQUESTS: &[&str] = &[
     "link_pipeline:report",
     "link_pipeline:allow_mismatch:move_code:shared_resources:freeze_spec:report",
     "link_pipeline:allow_mismatch:target=opengl:packing=mix_interpolation+mix_widths+pair_16_bit",

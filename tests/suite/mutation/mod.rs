@@ -1,7 +1,7 @@
 //! Seeded mutation tests of the SPIR-V and text readers and the passes behind them. `fuzz/` runs the same for longer.
 
 mod edits;
-mod exercise;
+pub mod exercise;
 
 use crate::common::files;
 use crate::generator::pipeline;

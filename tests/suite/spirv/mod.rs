@@ -7,6 +7,7 @@ mod entry_points;
 mod grammar;
 mod reading;
 mod specialization;
+mod stack;
 mod tools;
 mod unknown;
 mod variables;

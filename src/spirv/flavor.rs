@@ -1,8 +1,13 @@
-//! Telling OpenGL's SPIR-V from Vulkan's. A module does not say which it is.
+//! What a module shows of the API that it is for. It does not say openly whether that is OpenGL or Vulkan.
 
 use super::binary::Raw;
 use super::generated::{built_in, capability, class, decoration, mode, op};
 use super::module::{Module, Section};
+
+/// Whether its pipeline uses descriptor heaps, where each stage maps bindings to resources in its own way.
+pub(super) fn uses_descriptor_heap(module: &Module) -> bool {
+    module.has_capability(capability::DescriptorHeapEXT) || module.has_extension("SPV_EXT_descriptor_heap")
+}
 
 /// Whether the module has something that Vulkan forbids and OpenGL allows.
 pub(super) fn is_opengl(module: &Module) -> bool {

@@ -8,6 +8,7 @@ macro_rules! numbers {
     ($module:ident: $($name:ident = $number:literal),*) => {
         pub(crate) mod $module {
             $(pub(crate) const $name: u32 = $number;)*
+            pub(crate) const ALL: &[u32] = &[$($name),*];
         }
     };
 }
@@ -90,35 +91,37 @@ numbers! { op:
     ColorAttachmentReadEXT = 4160, DepthAttachmentReadEXT = 4161, StencilAttachmentReadEXT = 4162,
     TypeTensorARM = 4163, TensorReadARM = 4164, TensorWriteARM = 4165, TensorQuerySizeARM = 4166,
     GraphConstantARM = 4181, GraphEntryPointARM = 4182, GraphARM = 4183, GraphInputARM = 4184,
-    GraphSetOutputARM = 4185, GraphEndARM = 4186, TypeGraphARM = 4190, TerminateInvocation = 4416,
-    TypeUntypedPointerKHR = 4417, UntypedVariableKHR = 4418, UntypedAccessChainKHR = 4419,
-    UntypedInBoundsAccessChainKHR = 4420, SubgroupBallotKHR = 4421, SubgroupFirstInvocationKHR = 4422,
-    UntypedPtrAccessChainKHR = 4423, UntypedInBoundsPtrAccessChainKHR = 4424, UntypedArrayLengthKHR = 4425,
-    UntypedPrefetchKHR = 4426, FmaKHR = 4427, SubgroupAllKHR = 4428, SubgroupAnyKHR = 4429,
-    SubgroupAllEqualKHR = 4430, GroupNonUniformRotateKHR = 4431, SubgroupReadInvocationKHR = 4432,
-    ExtInstWithForwardRefsKHR = 4433, UntypedGroupAsyncCopyKHR = 4434, TraceRayKHR = 4445,
-    ExecuteCallableKHR = 4446, ConvertUToAccelerationStructureKHR = 4447, IgnoreIntersectionKHR = 4448,
-    TerminateRayKHR = 4449, SDot = 4450, UDot = 4451, SUDot = 4452, SDotAccSat = 4453, UDotAccSat = 4454,
-    SUDotAccSat = 4455, TypeCooperativeMatrixKHR = 4456, CooperativeMatrixLoadKHR = 4457,
-    CooperativeMatrixStoreKHR = 4458, CooperativeMatrixMulAddKHR = 4459, CooperativeMatrixLengthKHR = 4460,
-    ConstantCompositeReplicateEXT = 4461, SpecConstantCompositeReplicateEXT = 4462,
-    CompositeConstructReplicateEXT = 4463, TypeRayQueryKHR = 4472, RayQueryInitializeKHR = 4473,
-    RayQueryTerminateKHR = 4474, RayQueryGenerateIntersectionKHR = 4475, RayQueryConfirmIntersectionKHR = 4476,
-    RayQueryProceedKHR = 4477, RayQueryGetIntersectionTypeKHR = 4479, ImageSampleWeightedQCOM = 4480,
-    ImageBoxFilterQCOM = 4481, ImageBlockMatchSSDQCOM = 4482, ImageBlockMatchSADQCOM = 4483,
-    BitCastArrayQCOM = 4497, ImageBlockMatchWindowSSDQCOM = 4500, ImageBlockMatchWindowSADQCOM = 4501,
-    ImageBlockMatchGatherSSDQCOM = 4502, ImageBlockMatchGatherSADQCOM = 4503, CompositeConstructCoopMatQCOM = 4540,
-    CompositeExtractCoopMatQCOM = 4541, ExtractSubArrayQCOM = 4542, GroupIAddNonUniformAMD = 5000,
-    GroupFAddNonUniformAMD = 5001, GroupFMinNonUniformAMD = 5002, GroupUMinNonUniformAMD = 5003,
-    GroupSMinNonUniformAMD = 5004, GroupFMaxNonUniformAMD = 5005, GroupUMaxNonUniformAMD = 5006,
-    GroupSMaxNonUniformAMD = 5007, FragmentMaskFetchAMD = 5011, FragmentFetchAMD = 5012, ReadClockKHR = 5056,
-    AllocateNodePayloadsAMDX = 5074, EnqueueNodePayloadsAMDX = 5075, TypeNodePayloadArrayAMDX = 5076,
-    FinishWritingNodePayloadAMDX = 5078, NodePayloadArrayLengthAMDX = 5090, IsNodePayloadValidAMDX = 5101,
-    ConstantStringAMDX = 5103, SpecConstantStringAMDX = 5104, GroupNonUniformQuadAllKHR = 5110,
-    GroupNonUniformQuadAnyKHR = 5111, TypeBufferEXT = 5115, BufferPointerEXT = 5119,
-    UntypedImageTexelPointerEXT = 5126, MemberDecorateIdEXT = 5127, ConstantSizeOfEXT = 5129,
-    HitObjectRecordHitMotionNV = 5249, HitObjectRecordHitWithIndexMotionNV = 5250,
-    HitObjectRecordMissMotionNV = 5251, HitObjectGetWorldToObjectNV = 5252, HitObjectGetObjectToWorldNV = 5253,
+    GraphSetOutputARM = 4185, GraphEndARM = 4186, TypeGraphARM = 4190, BitcastExtractEXT = 4195,
+    TerminateInvocation = 4416, TypeUntypedPointerKHR = 4417, UntypedVariableKHR = 4418,
+    UntypedAccessChainKHR = 4419, UntypedInBoundsAccessChainKHR = 4420, SubgroupBallotKHR = 4421,
+    SubgroupFirstInvocationKHR = 4422, UntypedPtrAccessChainKHR = 4423, UntypedInBoundsPtrAccessChainKHR = 4424,
+    UntypedArrayLengthKHR = 4425, UntypedPrefetchKHR = 4426, FmaKHR = 4427, SubgroupAllKHR = 4428,
+    SubgroupAnyKHR = 4429, SubgroupAllEqualKHR = 4430, GroupNonUniformRotateKHR = 4431,
+    SubgroupReadInvocationKHR = 4432, ExtInstWithForwardRefsKHR = 4433, UntypedGroupAsyncCopyKHR = 4434,
+    TraceRayKHR = 4445, ExecuteCallableKHR = 4446, ConvertUToAccelerationStructureKHR = 4447,
+    IgnoreIntersectionKHR = 4448, TerminateRayKHR = 4449, SDot = 4450, UDot = 4451, SUDot = 4452,
+    SDotAccSat = 4453, UDotAccSat = 4454, SUDotAccSat = 4455, TypeCooperativeMatrixKHR = 4456,
+    CooperativeMatrixLoadKHR = 4457, CooperativeMatrixStoreKHR = 4458, CooperativeMatrixMulAddKHR = 4459,
+    CooperativeMatrixLengthKHR = 4460, ConstantCompositeReplicateEXT = 4461,
+    SpecConstantCompositeReplicateEXT = 4462, CompositeConstructReplicateEXT = 4463, TypeRayQueryKHR = 4472,
+    RayQueryInitializeKHR = 4473, RayQueryTerminateKHR = 4474, RayQueryGenerateIntersectionKHR = 4475,
+    RayQueryConfirmIntersectionKHR = 4476, RayQueryProceedKHR = 4477, RayQueryGetIntersectionTypeKHR = 4479,
+    ImageSampleWeightedQCOM = 4480, ImageBoxFilterQCOM = 4481, ImageBlockMatchSSDQCOM = 4482,
+    ImageBlockMatchSADQCOM = 4483, BitCastArrayQCOM = 4497, ImageBlockMatchWindowSSDQCOM = 4500,
+    ImageBlockMatchWindowSADQCOM = 4501, ImageBlockMatchGatherSSDQCOM = 4502, ImageBlockMatchGatherSADQCOM = 4503,
+    CompositeConstructCoopMatQCOM = 4540, CompositeExtractCoopMatQCOM = 4541, ExtractSubArrayQCOM = 4542,
+    ImageGatherQCOM = 4545, GroupIAddNonUniformAMD = 5000, GroupFAddNonUniformAMD = 5001,
+    GroupFMinNonUniformAMD = 5002, GroupUMinNonUniformAMD = 5003, GroupSMinNonUniformAMD = 5004,
+    GroupFMaxNonUniformAMD = 5005, GroupUMaxNonUniformAMD = 5006, GroupSMaxNonUniformAMD = 5007,
+    FragmentMaskFetchAMD = 5011, FragmentFetchAMD = 5012, ReadClockKHR = 5056, AllocateNodePayloadsAMDX = 5074,
+    EnqueueNodePayloadsAMDX = 5075, TypeNodePayloadArrayAMDX = 5076, FinishWritingNodePayloadAMDX = 5078,
+    NodePayloadArrayLengthAMDX = 5090, IsNodePayloadValidAMDX = 5101, ConstantStringAMDX = 5103,
+    SpecConstantStringAMDX = 5104, GroupNonUniformQuadAllKHR = 5110, GroupNonUniformQuadAnyKHR = 5111,
+    TypeBufferEXT = 5115, BufferPointerEXT = 5119, AbortKHR = 5121, UntypedImageTexelPointerEXT = 5126,
+    MemberDecorateIdEXT = 5127, ConstantSizeOfEXT = 5129, ConstantDataKHR = 5147, SpecConstantDataKHR = 5148,
+    PoisonKHR = 5158, FreezeKHR = 5159, HitObjectRecordHitMotionNV = 5249,
+    HitObjectRecordHitWithIndexMotionNV = 5250, HitObjectRecordMissMotionNV = 5251,
+    HitObjectGetWorldToObjectNV = 5252, HitObjectGetObjectToWorldNV = 5253,
     HitObjectGetObjectRayDirectionNV = 5254, HitObjectGetObjectRayOriginNV = 5255,
     HitObjectTraceRayMotionNV = 5256, HitObjectGetShaderRecordBufferHandleNV = 5257,
     HitObjectGetShaderBindingTableRecordIndexNV = 5258, HitObjectRecordEmptyNV = 5259, HitObjectTraceRayNV = 5260,
@@ -154,8 +157,8 @@ numbers! { op:
     HitObjectGetShaderRecordBufferHandleEXT = 5349, HitObjectIsEmptyEXT = 5350, HitObjectIsHitEXT = 5351,
     HitObjectIsMissEXT = 5352, TypeCooperativeMatrixNV = 5358, CooperativeMatrixLoadNV = 5359,
     CooperativeMatrixStoreNV = 5360, CooperativeMatrixMulAddNV = 5361, CooperativeMatrixLengthNV = 5362,
-    BeginInvocationInterlockEXT = 5364, EndInvocationInterlockEXT = 5365, CooperativeMatrixReduceNV = 5366,
-    CooperativeMatrixLoadTensorNV = 5367, CooperativeMatrixStoreTensorNV = 5368,
+    CooperativeMatrixGetCoordinateEXT = 5363, BeginInvocationInterlockEXT = 5364, EndInvocationInterlockEXT = 5365,
+    CooperativeMatrixReduceNV = 5366, CooperativeMatrixLoadTensorNV = 5367, CooperativeMatrixStoreTensorNV = 5368,
     CooperativeMatrixPerElementOpNV = 5369, TypeTensorLayoutNV = 5370, TypeTensorViewNV = 5371,
     CreateTensorLayoutNV = 5372, TensorLayoutSetDimensionNV = 5373, TensorLayoutSetStrideNV = 5374,
     TensorLayoutSliceNV = 5375, TensorLayoutSetClampValueNV = 5376, CreateTensorViewNV = 5377,
@@ -181,7 +184,8 @@ numbers! { op:
     RayQueryGetWorldRayOriginKHR = 6030, RayQueryGetIntersectionObjectToWorldKHR = 6031,
     RayQueryGetIntersectionWorldToObjectKHR = 6032, AtomicFAddEXT = 6035, ArithmeticFenceEXT = 6145,
     GroupIMulKHR = 6401, GroupFMulKHR = 6402, GroupBitwiseAndKHR = 6403, GroupBitwiseOrKHR = 6404,
-    GroupBitwiseXorKHR = 6405, GroupLogicalAndKHR = 6406, GroupLogicalOrKHR = 6407, GroupLogicalXorKHR = 6408
+    GroupBitwiseXorKHR = 6405, GroupLogicalAndKHR = 6406, GroupLogicalOrKHR = 6407, GroupLogicalXorKHR = 6408,
+    FDot2MixAcc32VALVE = 6916, FDot2MixAcc16VALVE = 6917, FDot4MixAcc32VALVE = 6918
 }
 
 numbers! { glsl:
@@ -280,13 +284,13 @@ numbers! { capability:
     CooperativeMatrixConversionQCOM = 4496, TextureBlockMatch2QCOM = 4498, Float16ImageAMD = 5008,
     ImageGatherBiasLodAMD = 5009, FragmentMaskAMD = 5010, StencilExportEXT = 5013, ImageReadWriteLodAMD = 5015,
     Int64ImageEXT = 5016, ShaderClockKHR = 5055, ShaderEnqueueAMDX = 5067, QuadControlKHR = 5087,
-    BFloat16TypeKHR = 5116, BFloat16DotProductKHR = 5117, BFloat16CooperativeMatrixKHR = 5118,
-    DescriptorHeapEXT = 5128, SampleMaskOverrideCoverageNV = 5249, GeometryShaderPassthroughNV = 5251,
-    ShaderViewportIndexLayerEXT = 5254, ShaderViewportMaskNV = 5255, ShaderStereoViewNV = 5259,
-    PerViewAttributesNV = 5260, FragmentFullyCoveredEXT = 5265, MeshShadingNV = 5266, ImageFootprintNV = 5282,
-    MeshShadingEXT = 5283, FragmentBarycentricKHR = 5284, ComputeDerivativeGroupQuadsKHR = 5288,
-    FragmentDensityEXT = 5291, GroupNonUniformPartitionedEXT = 5297, ShaderNonUniform = 5301,
-    RuntimeDescriptorArray = 5302, InputAttachmentArrayDynamicIndexing = 5303,
+    BFloat16TypeKHR = 5116, BFloat16DotProductKHR = 5117, BFloat16CooperativeMatrixKHR = 5118, AbortKHR = 5120,
+    DescriptorHeapEXT = 5128, ConstantDataKHR = 5146, PoisonFreezeKHR = 5156, SampleMaskOverrideCoverageNV = 5249,
+    GeometryShaderPassthroughNV = 5251, ShaderViewportIndexLayerEXT = 5254, ShaderViewportMaskNV = 5255,
+    ShaderStereoViewNV = 5259, PerViewAttributesNV = 5260, FragmentFullyCoveredEXT = 5265, MeshShadingNV = 5266,
+    ImageFootprintNV = 5282, MeshShadingEXT = 5283, FragmentBarycentricKHR = 5284,
+    ComputeDerivativeGroupQuadsKHR = 5288, FragmentDensityEXT = 5291, GroupNonUniformPartitionedEXT = 5297,
+    ShaderNonUniform = 5301, RuntimeDescriptorArray = 5302, InputAttachmentArrayDynamicIndexing = 5303,
     UniformTexelBufferArrayDynamicIndexing = 5304, StorageTexelBufferArrayDynamicIndexing = 5305,
     UniformBufferArrayNonUniformIndexing = 5306, SampledImageArrayNonUniformIndexing = 5307,
     StorageBufferArrayNonUniformIndexing = 5308, StorageImageArrayNonUniformIndexing = 5309,
@@ -310,7 +314,9 @@ numbers! { capability:
     DotProductInput4x8BitPacked = 6018, DotProduct = 6019, RayCullMaskKHR = 6020, CooperativeMatrixKHR = 6022,
     ReplicatedCompositesEXT = 6024, BitInstructions = 6025, GroupNonUniformRotateKHR = 6026, FloatControls2 = 6029,
     FMAKHR = 6030, AtomicFloat32AddEXT = 6033, AtomicFloat64AddEXT = 6034, OptNoneEXT = 6094,
-    AtomicFloat16AddEXT = 6095, ArithmeticFenceEXT = 6144, GroupUniformArithmeticKHR = 6400
+    AtomicFloat16AddEXT = 6095, ArithmeticFenceEXT = 6144, GroupUniformArithmeticKHR = 6400,
+    DotProductFloat16AccFloat32VALVE = 6912, DotProductFloat16AccFloat16VALVE = 6913,
+    DotProductBFloat16AccVALVE = 6914, DotProductFloat8AccFloat32VALVE = 6915
 }
 
 numbers! { class:
@@ -335,17 +341,33 @@ numbers! { decoration:
     BlockMatchSamplerQCOM = 4499, ExplicitInterpAMD = 4999, NodeSharesPayloadLimitsWithAMDX = 5019,
     NodeMaxPayloadsAMDX = 5020, TrackFinishWritingAMDX = 5078, PayloadNodeNameAMDX = 5091,
     PayloadNodeBaseIndexAMDX = 5098, PayloadNodeSparseArrayAMDX = 5099, PayloadNodeArraySizeAMDX = 5100,
-    PayloadDispatchIndirectAMDX = 5105, ArrayStrideIdEXT = 5124, OffsetIdEXT = 5125, OverrideCoverageNV = 5248,
-    PassthroughNV = 5250, ViewportRelativeNV = 5252, SecondaryViewportRelativeNV = 5256, PerPrimitiveEXT = 5271,
-    PerViewNV = 5272, PerTaskNV = 5273, PerVertexKHR = 5285, NonUniform = 5300, RestrictPointer = 5355,
-    AliasedPointer = 5356, MemberOffsetNV = 5358, HitObjectShaderRecordBufferNV = 5386,
+    PayloadDispatchIndirectAMDX = 5105, ArrayStrideIdEXT = 5124, OffsetIdEXT = 5125, UTFEncodedKHR = 5145,
+    OverrideCoverageNV = 5248, PassthroughNV = 5250, ViewportRelativeNV = 5252, SecondaryViewportRelativeNV = 5256,
+    PerPrimitiveEXT = 5271, PerViewNV = 5272, PerTaskNV = 5273, PerVertexKHR = 5285, NonUniform = 5300,
+    RestrictPointer = 5355, AliasedPointer = 5356, MemberOffsetNV = 5358, HitObjectShaderRecordBufferNV = 5386,
     HitObjectShaderRecordBufferEXT = 5389, BankNV = 5397, BindlessSamplerNV = 5398, BindlessImageNV = 5399,
     BoundSamplerNV = 5400, BoundImageNV = 5401, CounterBuffer = 5634, UserSemantic = 5635, UserTypeGOOGLE = 5636
 }
 
 numbers! { dim:
-    Dim1D = 0, Dim2D = 1, Dim3D = 2, DimCube = 3, DimRect = 4, DimBuffer = 5, DimSubpassData = 6,
-    DimTileImageDataEXT = 4173
+    _1D = 0, _2D = 1, _3D = 2, Cube = 3, Rect = 4, Buffer = 5, SubpassData = 6, TileImageDataEXT = 4173
+}
+
+numbers! { fast_math:
+    None = 0x0000, NotNaN = 0x0001, NotInf = 0x0002, NSZ = 0x0004, AllowRecip = 0x0008, Fast = 0x0010,
+    AllowContract = 0x10000, AllowReassoc = 0x20000, AllowTransform = 0x40000
+}
+
+numbers! { image_operand:
+    None = 0x0000, Bias = 0x0001, Lod = 0x0002, Grad = 0x0004, ConstOffset = 0x0008, Offset = 0x0010,
+    ConstOffsets = 0x0020, Sample = 0x0040, MinLod = 0x0080, MakeTexelAvailable = 0x0100,
+    MakeTexelVisible = 0x0200, NonPrivateTexel = 0x0400, VolatileTexel = 0x0800, SignExtend = 0x1000,
+    ZeroExtend = 0x2000, Nontemporal = 0x4000, Offsets = 0x10000
+}
+
+numbers! { memory_access:
+    None = 0x0000, Volatile = 0x0001, Aligned = 0x0002, Nontemporal = 0x0004, MakePointerAvailable = 0x0008,
+    MakePointerVisible = 0x0010, NonPrivatePointer = 0x0020
 }
 
 numbers! { mode:
@@ -365,12 +387,12 @@ numbers! { mode:
     StaticNumWorkgroupsAMDX = 5072, ShaderIndexAMDX = 5073, MaxNumWorkgroupsAMDX = 5077,
     StencilRefUnchangedFrontAMD = 5079, StencilRefGreaterFrontAMD = 5080, StencilRefLessFrontAMD = 5081,
     StencilRefUnchangedBackAMD = 5082, StencilRefGreaterBackAMD = 5083, StencilRefLessBackAMD = 5084,
-    QuadDerivativesKHR = 5088, RequireFullQuadsKHR = 5089, SharesInputWithAMDX = 5102, OutputLinesEXT = 5269,
-    OutputPrimitivesEXT = 5270, DerivativeGroupQuadsKHR = 5289, DerivativeGroupLinearKHR = 5290,
-    OutputTrianglesEXT = 5298, PixelInterlockOrderedEXT = 5366, PixelInterlockUnorderedEXT = 5367,
-    SampleInterlockOrderedEXT = 5368, SampleInterlockUnorderedEXT = 5369, ShadingRateInterlockOrderedEXT = 5370,
-    ShadingRateInterlockUnorderedEXT = 5371, Shader64BitIndexingEXT = 5427, MaximallyReconvergesKHR = 6023,
-    FPFastMathDefault = 6028
+    QuadDerivativesKHR = 5088, RequireFullQuadsKHR = 5089, SharesInputWithAMDX = 5102, ArithmeticPoisonKHR = 5157,
+    OutputLinesEXT = 5269, OutputPrimitivesEXT = 5270, DerivativeGroupQuadsKHR = 5289,
+    DerivativeGroupLinearKHR = 5290, OutputTrianglesEXT = 5298, PixelInterlockOrderedEXT = 5366,
+    PixelInterlockUnorderedEXT = 5367, SampleInterlockOrderedEXT = 5368, SampleInterlockUnorderedEXT = 5369,
+    ShadingRateInterlockOrderedEXT = 5370, ShadingRateInterlockUnorderedEXT = 5371, Shader64BitIndexingEXT = 5427,
+    MaximallyReconvergesKHR = 6023, FPFastMathDefault = 6028
 }
 
 numbers! { model:
@@ -403,8 +425,8 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         5794 => Shape::new(13, 2, 0, Ids),
         5249 => Shape::new(14, 0, 0, Ids),
         5292 => Shape::new(14, 2, 13, Literals),
-        225 | 301 | 4185 | 4426 | 4446 | 4475 | 5264 | 5266 | 5280 | 5295 | 5299 | 5309 | 5310 | 5314 | 5319 |
-        5321 | 5344 | 5576 => Shape::new(2, 0, 0, Ids),
+        225 | 301 | 4185 | 4426 | 4446 | 4475 | 5121 | 5264 | 5266 | 5280 | 5295 | 5299 | 5309 | 5310 | 5314 |
+        5319 | 5321 | 5344 | 5576 => Shape::new(2, 0, 0, Ids),
         14 => Shape::new(2, 0, 0, Literals),
         3 => Shape::new(2, 0, 0, Unknown),
         5 | 16 | 39 | 71 | 247 | 256 | 257 | 331 | 332 | 5632 | 6248 | 6250 => Shape::new(2, 0, 1, Literals),
@@ -414,14 +436,14 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         27 | 29 | 33 | 4163 | 5076 | 5700 | 5912 => Shape::new(2, 1, 0, Ids),
         4190 => Shape::new(2, 1, 0, LiteralThenIds),
         7 | 11 | 22 | 31 | 38 | 4417 | 5103 | 5104 | 5115 | 5609 | 6086 => Shape::new(2, 1, 0, Literals),
-        1 | 41 | 42 | 44 | 46 | 48 | 49 | 51 | 55 | 80 | 245 | 299 | 303 | 4161 | 4162 | 4183 | 5372 | 5377 | 5381 |
-        5601 | 5721 | 5722 | 5723 | 5726 | 5727 | 5819 | 6096 | 6254 => Shape::new(2, 2, 0, Ids),
-        6253 => Shape::new(2, 2, 0, Literals),
+        1 | 41 | 42 | 44 | 46 | 48 | 49 | 51 | 55 | 80 | 245 | 299 | 303 | 4161 | 4162 | 4183 | 5158 | 5372 | 5377 |
+        5381 | 5601 | 5721 | 5722 | 5723 | 5726 | 5727 | 5819 | 6096 | 6254 => Shape::new(2, 2, 0, Ids),
+        5147 | 5148 | 6253 => Shape::new(2, 2, 0, Literals),
         224 | 260 | 302 | 319 | 329 | 5291 | 5294 | 5578 | 6142 | 6143 => Shape::new(3, 0, 0, Ids),
         15 => Shape::new(3, 0, 0, Unknown),
         6 | 8 | 72 | 5127 | 5633 => Shape::new(3, 0, 1, Literals),
         246 => Shape::new(3, 0, 2, Literals),
-        99 => Shape::new(3, 0, 3, LiteralThenIds),
+        99 => Shape::new(3, 0, 3, ImageOperands),
         250 => Shape::new(3, 0, 3, Literals),
         64 | 5303 => Shape::new(3, 0, 3, MemoryAccesses),
         4165 => Shape::new(3, 0, 3, Unknown),
@@ -434,16 +456,16 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         116 | 117 | 118 | 119 | 120 | 121 | 122 | 124 | 126 | 127 | 154 | 155 | 156 | 157 | 158 | 159 | 160 | 168 |
         200 | 204 | 205 | 207 | 208 | 209 | 210 | 211 | 212 | 213 | 214 | 215 | 282 | 300 | 316 | 321 | 324 | 328 |
         333 | 400 | 4160 | 4184 | 4421 | 4422 | 4428 | 4429 | 4430 | 4447 | 4460 | 4461 | 4462 | 4463 | 4477 |
-        4497 | 4540 | 4541 | 5056 | 5078 | 5090 | 5110 | 5111 | 5119 | 5129 | 5252 | 5253 | 5254 | 5255 | 5257 |
-        5258 | 5265 | 5267 | 5268 | 5269 | 5270 | 5271 | 5272 | 5273 | 5274 | 5275 | 5276 | 5277 | 5278 | 5293 |
-        5296 | 5307 | 5308 | 5320 | 5322 | 5323 | 5324 | 5325 | 5326 | 5327 | 5328 | 5329 | 5330 | 5331 | 5332 |
-        5333 | 5346 | 5347 | 5348 | 5349 | 5350 | 5351 | 5352 | 5362 | 5373 | 5374 | 5375 | 5378 | 5379 | 5384 |
-        5390 | 5391 | 5392 | 5393 | 5394 | 5395 | 5396 | 5432 | 5433 | 5434 | 5435 | 5436 | 5437 | 5575 | 5585 |
-        5586 | 5600 | 5611 | 5728 | 5732 | 5733 | 5734 | 5735 | 5736 | 5737 | 5738 | 5739 | 5740 | 5741 | 5742 |
-        5743 | 5744 | 5745 | 5752 | 5754 | 5765 | 5766 | 5767 | 5768 | 5769 | 5777 | 5778 | 5779 | 5780 | 5783 |
-        5784 | 5785 | 5790 | 5791 | 5796 | 5800 | 5808 | 5809 | 5810 | 5811 | 5812 | 5813 | 5814 | 5815 | 5816 |
-        5818 | 5934 | 5938 | 5949 | 6016 | 6017 | 6026 | 6029 | 6030 | 6116 | 6117 | 6145 | 6165 | 6426 | 6529 |
-        6530 | 6531 => Shape::new(3, 2, 0, Ids),
+        4497 | 4540 | 4541 | 5056 | 5078 | 5090 | 5110 | 5111 | 5119 | 5129 | 5159 | 5252 | 5253 | 5254 | 5255 |
+        5257 | 5258 | 5265 | 5267 | 5268 | 5269 | 5270 | 5271 | 5272 | 5273 | 5274 | 5275 | 5276 | 5277 | 5278 |
+        5293 | 5296 | 5307 | 5308 | 5320 | 5322 | 5323 | 5324 | 5325 | 5326 | 5327 | 5328 | 5329 | 5330 | 5331 |
+        5332 | 5333 | 5346 | 5347 | 5348 | 5349 | 5350 | 5351 | 5352 | 5362 | 5373 | 5374 | 5375 | 5378 | 5379 |
+        5384 | 5390 | 5391 | 5392 | 5393 | 5394 | 5395 | 5396 | 5432 | 5433 | 5434 | 5435 | 5436 | 5437 | 5575 |
+        5585 | 5586 | 5600 | 5611 | 5728 | 5732 | 5733 | 5734 | 5735 | 5736 | 5737 | 5738 | 5739 | 5740 | 5741 |
+        5742 | 5743 | 5744 | 5745 | 5752 | 5754 | 5765 | 5766 | 5767 | 5768 | 5769 | 5777 | 5778 | 5779 | 5780 |
+        5783 | 5784 | 5785 | 5790 | 5791 | 5796 | 5800 | 5808 | 5809 | 5810 | 5811 | 5812 | 5813 | 5814 | 5815 |
+        5816 | 5818 | 5934 | 5938 | 5949 | 6016 | 6017 | 6026 | 6029 | 6030 | 6116 | 6117 | 6145 | 6165 | 6426 |
+        6529 | 6530 | 6531 => Shape::new(3, 2, 0, Ids),
         59 | 4418 => Shape::new(3, 2, 0, LiteralThenIds),
         43 | 50 | 4181 | 6251 => Shape::new(3, 2, 0, Literals),
         52 => Shape::new(3, 2, 0, Unknown),
@@ -457,16 +479,16 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         140 | 141 | 142 | 143 | 144 | 145 | 146 | 147 | 148 | 149 | 150 | 151 | 152 | 161 | 162 | 163 | 164 | 165 |
         166 | 167 | 170 | 171 | 172 | 173 | 174 | 175 | 176 | 177 | 178 | 179 | 180 | 181 | 182 | 183 | 184 | 185 |
         186 | 187 | 188 | 189 | 190 | 191 | 194 | 195 | 196 | 197 | 198 | 199 | 261 | 262 | 334 | 335 | 336 | 338 |
-        339 | 340 | 343 | 344 | 401 | 402 | 403 | 4166 | 4419 | 4420 | 4432 | 4479 | 4542 | 5011 | 5101 | 5334 |
-        5340 | 5345 | 5369 | 5376 | 5427 | 5428 | 5429 | 5430 | 5431 | 5438 | 5439 | 5571 | 5574 | 5577 | 5587 |
-        5588 | 5589 | 5590 | 5591 | 5592 | 5593 | 5594 | 5595 | 5596 | 5597 | 5598 | 5631 | 5699 | 5713 | 5714 |
-        5715 | 5716 | 5717 | 5718 | 5719 | 5720 | 5725 | 5729 | 5730 | 5750 | 5753 | 5755 | 5756 | 5770 | 5771 |
-        5772 | 5776 | 5795 | 5797 | 5799 | 5801 | 5802 | 5803 | 5946 | 5947 | 6018 | 6019 | 6020 | 6021 | 6022 |
-        6023 | 6024 | 6025 | 6027 | 6028 | 6031 | 6032 | 6244 => Shape::new(4, 2, 0, Ids),
+        339 | 340 | 343 | 344 | 401 | 402 | 403 | 4166 | 4195 | 4419 | 4420 | 4432 | 4479 | 4542 | 5011 | 5101 |
+        5334 | 5340 | 5345 | 5363 | 5369 | 5376 | 5427 | 5428 | 5429 | 5430 | 5431 | 5438 | 5439 | 5571 | 5574 |
+        5577 | 5587 | 5588 | 5589 | 5590 | 5591 | 5592 | 5593 | 5594 | 5595 | 5596 | 5597 | 5598 | 5631 | 5699 |
+        5713 | 5714 | 5715 | 5716 | 5717 | 5718 | 5719 | 5720 | 5725 | 5729 | 5730 | 5750 | 5753 | 5755 | 5756 |
+        5770 | 5771 | 5772 | 5776 | 5795 | 5797 | 5799 | 5801 | 5802 | 5803 | 5946 | 5947 | 6018 | 6019 | 6020 |
+        6021 | 6022 | 6023 | 6024 | 6025 | 6027 | 6028 | 6031 | 6032 | 6244 => Shape::new(4, 2, 0, Ids),
         54 => Shape::new(4, 2, 0, LiteralThenIds),
         12 | 4433 => Shape::new(4, 2, 1, LiteralThenIds),
         68 | 123 => Shape::new(4, 2, 1, Literals),
-        87 | 91 | 95 | 98 | 305 | 309 | 313 | 320 => Shape::new(4, 2, 2, LiteralThenIds),
+        87 | 91 | 95 | 98 | 305 | 309 | 313 | 320 => Shape::new(4, 2, 2, ImageOperands),
         79 | 82 | 4450 | 4451 | 4452 => Shape::new(4, 2, 2, Literals),
         5302 => Shape::new(4, 2, 2, MemoryAccesses),
         4164 => Shape::new(4, 2, 2, Unknown),
@@ -476,14 +498,14 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         5358 => Shape::new(5, 1, 0, Ids),
         60 | 78 | 169 | 202 | 203 | 227 | 232 | 233 | 263 | 283 | 284 | 304 | 318 | 337 | 341 | 345 | 346 | 347 |
         348 | 365 | 366 | 4423 | 4424 | 4427 | 4431 | 4480 | 4481 | 5012 | 5074 | 5361 | 5572 | 5573 | 5731 | 5746 |
-        5747 | 5748 | 5757 | 5761 | 5773 | 5774 | 5775 | 5786 | 5788 | 5804 | 5806 => Shape::new(5, 2, 0, Ids),
+        5747 | 5748 | 5757 | 5761 | 5773 | 5774 | 5775 | 5786 | 5788 | 5804 | 5806 | 6916 | 6917 | 6918 => Shape::new(5, 2, 0, Ids),
         45 | 323 => Shape::new(5, 2, 0, Literals),
         264 | 265 | 266 | 267 | 268 | 269 | 270 | 271 | 342 | 349 | 350 | 351 | 352 | 353 | 354 | 355 | 356 | 357 |
         358 | 359 | 360 | 361 | 362 | 363 | 364 | 5000 | 5001 | 5002 | 5003 | 5004 | 5005 | 5006 | 5007 | 5366 |
         6401 | 6402 | 6403 | 6404 | 6405 | 6406 | 6407 | 6408 => Shape::new(5, 2, 1, LiteralThenIds),
-        88 | 92 | 306 | 310 => Shape::new(5, 2, 2, LiteralThenIds),
+        88 | 92 | 306 | 310 => Shape::new(5, 2, 2, ImageOperands),
         4425 => Shape::new(5, 2, 2, Literals),
-        89 | 93 | 96 | 97 | 307 | 311 | 314 | 315 => Shape::new(5, 2, 3, LiteralThenIds),
+        89 | 93 | 96 | 97 | 307 | 311 | 314 | 315 => Shape::new(5, 2, 3, ImageOperands),
         4453 | 4454 | 4455 | 4459 => Shape::new(5, 2, 3, Literals),
         5359 => Shape::new(5, 2, 3, MemoryAccesses),
         5263 | 5290 => Shape::new(6, 0, 0, Ids),
@@ -495,8 +517,8 @@ pub(super) const fn shape(opcode: u32) -> Option<Shape> {
         6428 => Shape::new(6, 2, 1, LiteralThenIds),
         5850 | 5851 | 5852 | 5853 | 5854 => Shape::new(6, 2, 1, Unknown),
         5610 => Shape::new(6, 2, 2, Literals),
-        90 | 94 | 308 | 312 => Shape::new(6, 2, 3, LiteralThenIds),
-        5283 => Shape::new(6, 2, 4, LiteralThenIds),
+        90 | 94 | 308 | 312 => Shape::new(6, 2, 3, ImageOperands),
+        4545 | 5283 => Shape::new(6, 2, 4, ImageOperands),
         5398 | 6237 => Shape::new(6, 2, 4, Literals),
         5251 | 5305 => Shape::new(7, 0, 0, Ids),
         285 | 286 | 293 | 294 | 325 | 4482 | 4483 | 4500 | 4501 | 4502 | 4503 | 5300 | 5301 | 5382 | 5760 | 5764 => Shape::new(7, 2, 0, Ids),

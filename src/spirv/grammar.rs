@@ -8,6 +8,8 @@ pub(super) enum Rest {
     Ids,
     Literals,
     LiteralThenIds,
+    /// A mask of image operands, then their ids.
+    ImageOperands,
     /// Masks, each followed by an alignment and scope ids as its bits ask.
     MemoryAccesses,
     Unknown,
@@ -49,12 +51,4 @@ impl Shape {
     fn of_extension(opcode: u32) -> Option<Self> {
         generated::shape(opcode)
     }
-}
-
-/// Bits of a memory access mask.
-pub(super) mod memory_access {
-    pub const VOLATILE: u32 = 0x1;
-    pub const ALIGNED: u32 = 0x2;
-    /// `MakePointerAvailable` and `MakePointerVisible`, which each take a scope.
-    pub const SCOPED: u32 = 0x18;
 }

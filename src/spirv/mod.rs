@@ -7,23 +7,28 @@ mod binary;
 mod edit;
 mod entry;
 mod evaluate;
+mod fast_math;
 mod flavor;
 mod generated;
 mod grammar;
 mod mapping;
 mod module;
 mod operands;
+mod operations;
 mod read;
 mod sample_shading;
+mod unlinked;
 mod write;
 
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
 use crate::link::{link_stages, LinkOptions, Packing, Report, Specialization, Target};
-use crate::{limits, Result};
+use crate::{limits, Error, Result};
+use edit::Specialized;
 use entry::Chosen;
 use module::Module;
 use read::Purpose;
+use std::borrow::Cow;
 
 /// A SPIR-V module.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +59,9 @@ pub struct Linked {
 }
 
 /// Links the chosen entry points as one pipeline. All else in the modules stays as it is.
+///
+/// If the result cannot be written as SPIR-V, the modules come back specialized but not linked, and the
+/// report has a warning.
 pub fn link(inputs: &[Input], entries: &[Entry], options: &LinkOptions) -> Result<Linked> {
     let (modules, report) = Parsed::new(inputs)?.link(entries, options)?;
     let modules = modules.iter().map(|words| words.iter().flat_map(|word| word.to_ne_bytes()).collect()).collect();
@@ -87,23 +95,49 @@ impl<'a> Parsed<'a> {
         }
         let Self { inputs, mut modules } = self;
         let chosen = entry::choose_pipeline(inputs, &modules, entries)?;
-        for (index, module) in modules.iter_mut().enumerate() {
-            let own = chosen.iter().filter(|one| one.module == index);
-            prepare(module, own, options).map_err(|error| error.within(inputs[index].name))?;
+        refuse_passthrough(inputs, &modules, &chosen)?;
+        let specialized = specialize(inputs, &mut modules, &chosen, options)?;
+        let isolated = chosen.iter().try_for_each(|one| {
+            edit::isolate(&mut modules[one.module], one.entry).map_err(|error| error.within(inputs[one.module].name))
+        });
+        let mut stages = read_chosen(inputs, &modules, &chosen, Purpose::Linking)
+            .map_err(|error| blame_sizes(inputs, &modules, &chosen, &specialized, error))?;
+        let unreadable = stages
+            .iter_mut()
+            .zip(&chosen)
+            .find_map(|((_, source), one)| source.obstacle.take().map(|error| error.within(inputs[one.module].name)));
+        let obstacle = isolated.err().or(unreadable);
+
+        // Whatever the target, SPIR-V has one set of locations.
+        let mut options = Cow::Borrowed(options);
+        if !options.target.packing.contains(Packing::SHARED_PATCH_NUMBERS) {
+            options.to_mut().target.packing |= Packing::SHARED_PATCH_NUMBERS;
         }
-        let mut stages = read_chosen(inputs, &modules, &chosen, Purpose::Linking)?;
+        if obstacle.is_some() {
+            options.to_mut().allow_mismatch = true;
+        }
         let mut shaders: Vec<_> = stages.iter_mut().map(|stage| &mut stage.0).collect();
-        let report = link_stages(&mut shaders, options).map_err(|error| {
+        let mut report = link_stages(&mut shaders, &options).map_err(|error| {
             let files: Vec<_> =
                 chosen.iter().map(|one| format!("{} ({})", inputs[one.module].name, one.stage)).collect();
             error.within(files.join(", "))
         })?;
+
         let features = write::Features::of(&modules);
         let written = modules.iter().enumerate().map(|(index, module)| {
             let own = stages.iter_mut().zip(&chosen).filter(|(_, one)| one.module == index).map(|(stage, _)| stage);
             write::write(module, own, features).map_err(|error| error.within(inputs[index].name))
         });
-        Ok((written.collect::<Result<_>>()?, report))
+        let cause = match obstacle.map_or_else(|| written.collect(), Err) {
+            Ok(written) => return Ok((written, report)),
+            Err(cause) => cause,
+        };
+        if options.report {
+            unlinked::retract(&mut report, &cause);
+        }
+        let mut modules = parse(inputs)?;
+        specialize(inputs, &mut modules, &chosen, &options)?;
+        Ok((modules.into_iter().map(Module::into_words).collect(), report))
     }
 }
 
@@ -143,22 +177,51 @@ fn parse(inputs: &[Input]) -> Result<Vec<Module>> {
     Ok(modules)
 }
 
-/// Makes the chosen entry points of a module ready to be changed.
-fn prepare<'a>(
-    module: &mut Module,
-    mut chosen: impl Iterator<Item = &'a Chosen> + Clone,
+fn refuse_passthrough(inputs: &[Input], modules: &[Module], chosen: &[Chosen]) -> Result<()> {
+    let passes_through = |one: &&Chosen| {
+        one.stage == Stage::Geometry
+            && modules[one.module].has_capability(generated::capability::GeometryShaderPassthroughNV)
+    };
+    let Some(name) = chosen.iter().find(passes_through).map(|one| inputs[one.module].name) else { return Ok(()) };
+    bail!(Unsupported, "{name}: a passthrough geometry shader cannot be linked: its outputs are not declared")
+}
+
+/// Gives the constants their values, and says what that did to each module. Empty if none has a value.
+fn specialize(
+    inputs: &[Input],
+    modules: &mut [Module],
+    chosen: &[Chosen],
     options: &LinkOptions,
-) -> Result<()> {
-    if chosen.clone().any(|one| one.stage == Stage::Geometry)
-        && module.has_capability(generated::capability::GeometryShaderPassthroughNV)
-    {
-        bail!(Unsupported, "a passthrough geometry shader cannot be linked: its outputs are not declared");
+) -> Result<Vec<Specialized>> {
+    if !options.freeze_specializations && options.specializations.is_empty() {
+        return Ok(Vec::new());
     }
-    if options.freeze_specializations || !options.specializations.is_empty() {
-        let stages: Vec<_> = chosen.clone().map(|one| (one.entry, one.stage)).collect();
-        edit::specialize(module, &stages, options)?;
+    let specialize = |(index, module): (usize, &mut Module)| {
+        let own: Vec<_> = chosen.iter().filter(|one| one.module == index).map(|one| (one.entry, one.stage)).collect();
+        edit::specialize(module, &own, options).map_err(|error| error.within(inputs[index].name))
+    };
+    modules.iter_mut().enumerate().map(specialize).collect()
+}
+
+/// Names the constants that set sizes, if a module could be read only before they had values.
+#[cold]
+fn blame_sizes(
+    inputs: &[Input],
+    modules: &[Module],
+    chosen: &[Chosen],
+    specialized: &[Specialized],
+    error: Error,
+) -> Error {
+    let reads = |module: &Module, one: &Chosen| read::read(module, one.entry, one.stage, Purpose::Linking).is_ok();
+    let constants = || {
+        let failed = chosen.iter().find(|one| !reads(&modules[one.module], one))?;
+        let constants = specialized.get(failed.module)?.describe_sizes(&modules[failed.module])?;
+        reads(&Module::parse(inputs[failed.module].bytes).ok()?, failed).then_some(constants)
+    };
+    match constants() {
+        Some(constants) => Error::new(error.kind(), format!("{error}, with {constants}")),
+        None => error,
     }
-    chosen.try_for_each(|one| edit::isolate(module, one.entry))
 }
 
 fn read_chosen(
@@ -182,6 +245,9 @@ fn read_chosen(
             Ok(stage)
         });
         stages.push(stage.map_err(|error| error.within(inputs[one.module].name))?);
+    }
+    if modules.iter().any(flavor::uses_descriptor_heap) {
+        stages.iter_mut().for_each(|(shader, _)| read::make_resources_foreign(shader));
     }
     Ok(stages)
 }

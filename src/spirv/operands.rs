@@ -1,8 +1,8 @@
 //! Which words of an instruction are ids.
 
 use super::binary::Raw;
-use super::generated::op;
-use super::grammar::{memory_access, Rest};
+use super::generated::{memory_access, op};
+use super::grammar::Rest;
 use super::module::Module;
 
 /// The kinds of extended instruction set.
@@ -13,6 +13,16 @@ pub(super) enum Set {
     /// Any other whose operands are all ids, and which a driver may ignore.
     NonSemantic,
     Unknown,
+}
+
+/// The index of each memory access mask from word `first` on, and that of the word after its operands.
+pub(super) fn memory_accesses(raw: Raw<'_>, mut first: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+    const WITHOUT_OPERAND: u32 =
+        memory_access::Volatile | memory_access::Nontemporal | memory_access::NonPrivatePointer;
+    std::iter::from_fn(move || {
+        let end = first + 1 + (raw.words.get(first)? & !WITHOUT_OPERAND).count_ones() as usize;
+        Some((std::mem::replace(&mut first, end), end))
+    })
 }
 
 impl Module {
@@ -88,7 +98,7 @@ impl Module {
         let length = raw.words.len();
         let Some(shape) = raw.shape() else { return (1 + self.result_word(raw)..length).for_each(visit) };
         let first = 1 + usize::from(shape.results);
-        let mut next = length.min(first + usize::from(shape.ids));
+        let next = length.min(first + usize::from(shape.ids));
         (first..next).for_each(&mut visit);
         match shape.rest {
             _ if raw.opcode() == op::Switch => {
@@ -99,13 +109,12 @@ impl Module {
                 (next + 1..length).take(ids.map_or(length, |inner| inner.ids.into())).for_each(visit)
             }
             Rest::Ids | Rest::Unknown => (next..length).for_each(visit),
-            Rest::LiteralThenIds => (next + 1..length).for_each(visit),
+            Rest::LiteralThenIds | Rest::ImageOperands => (next + 1..length).for_each(visit),
             Rest::Literals => {}
             Rest::MemoryAccesses => {
-                while let Some(&mask) = raw.words.get(next) {
-                    let scopes = next + 1 + usize::from(mask & memory_access::ALIGNED != 0);
-                    next = scopes + (mask & memory_access::SCOPED).count_ones() as usize;
-                    (scopes..next.min(length)).for_each(&mut visit);
+                for (mask_word, end) in memory_accesses(raw, next) {
+                    let first = mask_word + 1 + usize::from(raw.word(mask_word) & memory_access::Aligned != 0);
+                    (first..end.min(length)).for_each(&mut visit);
                 }
             }
         }

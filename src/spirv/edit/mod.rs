@@ -4,8 +4,9 @@
 mod groups;
 mod isolate;
 mod reach;
+mod sizes;
 mod specialize;
 
 pub(super) use groups::flatten_groups;
 pub(super) use isolate::isolate;
-pub(super) use specialize::{parse_value, specialize};
+pub(super) use specialize::{parse_value, specialize, Specialized};

@@ -2,7 +2,7 @@
 
 use crate::spirv::binary::{Raw, HEADER_WORDS};
 use crate::spirv::generated::{decoration, model, op};
-use crate::spirv::module::Module;
+use crate::spirv::module::{is_variable, Module};
 
 /// A set of ids that is closed under use. It may hold too many where an instruction is unknown.
 pub(super) struct Reach<'a> {
@@ -19,9 +19,16 @@ impl<'a> Reach<'a> {
         for entry in entries.into_iter().map(|index| module.entry_point(index)) {
             reach.mark(entry.function());
             entry.interface().iter().for_each(|&id| reach.mark(id));
-            has_workgroups |= entry.raw.word(1) >= model::GLCompute;
+            has_workgroups |= !matches!(
+                entry.raw.word(1),
+                model::Vertex
+                    | model::TessellationControl
+                    | model::TessellationEvaluation
+                    | model::Geometry
+                    | model::Fragment
+            );
         }
-        let is_variable = |id| module.definition(id).opcode() == op::Variable;
+        let is_variable = |id| is_variable(module.definition(id).opcode());
         for raw in module.instructions(HEADER_WORDS..module.functions[0].start) {
             match raw.opcode() {
                 op::ExecutionModeId if reach.contains(raw.word(1)) => raw.tail(3).iter().for_each(|&id| reach.mark(id)),
@@ -62,7 +69,7 @@ impl<'a> Reach<'a> {
         // Debug information reaches the whole module's, so only what it names directly counts.
         let is_debug_info = module.is_debug_info(raw);
         module.for_each_id(raw, |index| {
-            if !is_debug_info || module.definition(raw.word(index)).opcode() == op::Variable {
+            if !is_debug_info || is_variable(module.definition(raw.word(index)).opcode()) {
                 self.mark(raw.word(index));
             }
         });

@@ -1,6 +1,7 @@
 //! Turning specialization constants into plain ones.
 
 use super::reach::Reach;
+use super::sizes::{self, Given};
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::{sign_extend, truncate, Float};
@@ -9,11 +10,24 @@ use crate::link::LinkOptions;
 use crate::spirv::binary::{push, Raw, HEADER_WORDS};
 use crate::spirv::generated::{decoration, op};
 use crate::spirv::module::{Module, Section};
+use crate::spirv::operations::{Constant, Form};
+
+/// The constants of a module that were given values.
+#[derive(Default)]
+pub(in crate::spirv) struct Specialized(Vec<Given>);
+
+impl Specialized {
+    /// Those that set a size, with their values, for a message.
+    pub(in crate::spirv) fn describe_sizes(&self, module: &Module) -> Option<String> {
+        sizes::describe_all(module, &self.0)
+    }
+}
 
 /// The scalar specialization constants, each with its `SpecId`.
 fn constants(module: &Module) -> impl Iterator<Item = (Raw<'_>, u32)> {
     let globals = module.instructions(module.section(Section::Globals));
-    let scalars = globals.filter(|raw| (op::SpecConstantTrue..=op::SpecConstant).contains(&raw.opcode()));
+    let is_scalar = |constant: Constant| constant.form == Form::Scalar && constant.is_specialized;
+    let scalars = globals.filter(move |raw| Constant::of(raw.opcode()).is_some_and(is_scalar));
     scalars.filter_map(|raw| Some((raw, module.decoration(raw.word(2), decoration::SpecId)?)))
 }
 
@@ -22,12 +36,12 @@ pub(in crate::spirv) fn specialize(
     module: &mut Module,
     chosen: &[(usize, Stage)],
     options: &LinkOptions,
-) -> Result<()> {
+) -> Result<Specialized> {
     let given: FastMap<_, _> = options.specializations.iter().map(|one| ((one.stage, one.id), one.bits)).collect();
     let users: Vec<_> = chosen.iter().map(|&(entry, stage)| (stage, Reach::of_entry_points(module, [entry]))).collect();
     let unchosen = (0..module.entry_points.len()).filter(|&entry| chosen.iter().all(|one| one.0 != entry));
     let unchosen = Reach::of_entry_points(module, unchosen);
-    let mut values = FastMap::default();
+    let (mut values, mut specialized) = (FastMap::default(), Vec::new());
     for (constant, spec_id) in constants(module) {
         let (id, ty) = (constant.word(2), module.definition(constant.word(1)));
         let fit = |bits: u64| if ty.opcode() == op::TypeBool { (bits != 0).into() } else { truncate(bits, ty.word(2)) };
@@ -50,11 +64,18 @@ pub(in crate::spirv) fn specialize(
             Some(_) if unchosen.contains(id) => {
                 bail!(Unsupported, "specialization constant {spec_id} is shared with an entry point that is not linked")
             }
-            _ => values.extend(value.map(|value| (id, value))),
+            Some(value) => {
+                values.insert(id, value);
+                specialized.push(Given { id, spec_id, is_frozen: wanted(first).is_none() });
+            }
+            None => {}
         }
     }
-    let words = rewrite(module, &values);
-    module.replace(words)
+    if !specialized.is_empty() {
+        module.replace(rewrite(module, &values))?;
+        sizes::check(module, &specialized)?;
+    }
+    Ok(Specialized(specialized))
 }
 
 fn rewrite(module: &Module, values: &FastMap<u32, u64>) -> Vec<u32> {

@@ -1,12 +1,13 @@
 //! The one pass over a module that checks its framing and indexes it.
 
-use super::{is_note, Id, Module, Note, Section};
+use super::{is_note, is_variable, Id, Module, Note, Section};
 use crate::error::{bail, Result};
 use crate::limits;
 use crate::spirv::binary::{self, Raw, BOUND_WORD, HEADER_WORDS};
 use crate::spirv::edit;
 use crate::spirv::generated::{decoration, op};
 use crate::spirv::grammar::Shape;
+use std::collections::BTreeSet;
 
 impl Section {
     fn of(opcode: u32) -> Self {
@@ -16,7 +17,8 @@ impl Section {
             op::ExtInstImport => Self::Imports,
             op::MemoryModel | op::SamplerImageAddressingModeNV | op::EntryPoint => Self::EntryPoints,
             op::ExecutionMode | op::ExecutionModeId => Self::EntryPoints,
-            op::SourceContinued..=op::String => Self::Names,
+            op::Source | op::SourceContinued | op::SourceExtension | op::String => Self::Names,
+            op::Name | op::MemberName => Self::Names,
             op::ModuleProcessed => Self::Processes,
             op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate => Self::Decorations,
             _ if is_note(opcode) => Self::Decorations,
@@ -57,9 +59,28 @@ impl Module {
         }
         module.ends[Section::Globals as usize] = module.functions.first().map_or(at, |first| first.start);
         module.pinned.sort_unstable();
-        module.volatile.sort_unstable();
+        if !module.volatile.is_empty() {
+            module.spread_volatility();
+        }
         module.check_note_counts()?;
         Ok(module)
+    }
+
+    /// Adds the types that hold a volatile member at any depth.
+    #[cold]
+    fn spread_volatility(&mut self) {
+        let mut marked: BTreeSet<_> = self.volatile.iter().copied().collect();
+        for raw in self.instructions(self.section(Section::Globals)) {
+            let parts = match raw.opcode() {
+                op::TypeStruct | op::TypeArray | op::TypeRuntimeArray => raw.tail(2),
+                op::TypePointer => raw.tail(3),
+                _ => continue,
+            };
+            if parts.iter().any(|part| marked.contains(part)) {
+                marked.insert(raw.word(1));
+            }
+        }
+        self.volatile = marked.into_iter().collect();
     }
 
     /// Each use of an id may search its notes. Those of a struct are read only once.
@@ -120,7 +141,11 @@ impl Module {
         let end = self.index_instruction(at)?;
         let raw = Raw { at, words: &self.words[at..end] };
         let is_foreign = match raw.opcode() {
-            op::TypeVoid..=op::TypeFunction | op::Constant | op::Variable if self.functions.is_empty() => false,
+            op::TypeVector | op::TypeStruct | op::TypePointer | op::Constant | op::Variable
+                if self.functions.is_empty() =>
+            {
+                false
+            }
             op::ExtInst | op::ExtInstWithForwardRefsKHR => !self.is_debug_info(raw),
             op::Line | op::NoLine | op::Nop => false,
             opcode
@@ -130,7 +155,7 @@ impl Module {
             }
             _ => raw.shape().is_none(),
         };
-        if raw.opcode() == op::Variable {
+        if is_variable(raw.opcode()) {
             self.variables.push(self.words[at + 2]);
         } else if is_foreign {
             let first = (at + if raw.shape().is_some() { 5 } else { 1 }).min(end);

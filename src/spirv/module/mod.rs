@@ -2,7 +2,7 @@
 
 mod index;
 
-use super::binary::{Raw, BOUND_WORD, HEADER_WORDS};
+use super::binary::{swap_bytes, Raw, BOUND_WORD, HEADER_WORDS};
 use super::generated::op;
 use crate::limits;
 use std::ops::Range;
@@ -25,6 +25,11 @@ pub(super) enum Section {
 pub(super) fn is_note(opcode: u32) -> bool {
     matches!(opcode, op::Name | op::MemberName | op::Decorate | op::MemberDecorate | op::DecorateId)
         || matches!(opcode, op::DecorateString | op::MemberDecorateString | op::MemberDecorateIdEXT)
+}
+
+#[inline]
+pub(super) fn is_variable(opcode: u32) -> bool {
+    matches!(opcode, op::Variable | op::UntypedVariableKHR)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,7 +70,7 @@ pub(super) struct Module {
     pub pinned: Vec<u32>,
     /// The id of the GLSL.std.450 import, or 0.
     pub glsl: u32,
-    /// The variables that are volatile, and the structs with a member that is.
+    /// The ids that are decorated as volatile, and the types that hold or point to a member that is.
     pub volatile: Vec<u32>,
     has_groups: bool,
 }
@@ -74,6 +79,14 @@ impl Module {
     /// Whether its version is 1.`minor` or later.
     pub(super) fn is_at_least(&self, minor: u32) -> bool {
         self.words[1] >> 8 & 0xff >= minor
+    }
+
+    /// Its words, in the byte order that it came in.
+    pub(super) fn into_words(mut self) -> Vec<u32> {
+        if self.swapped {
+            swap_bytes(&mut self.words);
+        }
+        self.words
     }
 
     pub(super) fn bound(&self) -> u32 {
@@ -143,6 +156,10 @@ impl Module {
         declared.any(|raw| raw.opcode() == op::Capability && raw.word(1) == capability)
     }
 
+    pub(super) fn has_extension(&self, name: &str) -> bool {
+        self.instructions(self.section(Section::Extensions)).any(|raw| raw.bytes(1).eq(name.bytes()))
+    }
+
     /// The index of the function that holds an offset.
     #[inline]
     pub(super) fn function_holding(&self, at: usize) -> Option<usize> {
@@ -163,8 +180,11 @@ impl Module {
             .unwrap_or(Raw::MISSING)
     }
 
-    /// The id of the type that a variable holds.
+    /// The id of the type that a variable holds, or 0 if it states none.
     pub(super) fn pointee(&self, variable: Raw) -> u32 {
-        self.definition(variable.word(1)).word(3)
+        match variable.opcode() {
+            op::UntypedVariableKHR => variable.word(4),
+            _ => self.definition(variable.word(1)).word(3),
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{Item, Reader};
 use crate::error::{bail, Result};
-use crate::ir::{Effects, Op, Type, TypeId, Value};
+use crate::ir::{Effects, Op, TypeId, Value};
 use crate::spirv::binary::Raw;
-use crate::spirv::generated::{class, decoration, op};
+use crate::spirv::generated::{decoration, op};
 use crate::spirv::mapping::Tag;
-use crate::spirv::module::Section;
+use crate::spirv::module::{is_variable, Section};
+use crate::spirv::operations::{Constant, Form, Operation};
 
 impl Reader<'_> {
     /// Reads a global value, after those that it is made of. Chains of them can be long.
@@ -38,8 +39,8 @@ impl Reader<'_> {
             return Ok(Some(value));
         }
         let (before, mut later) = (waiting.len(), None);
-        if matches!(raw.opcode(), op::ConstantComposite | op::SpecConstantComposite | op::SpecConstantOp | op::Variable)
-        {
+        let has_parts = |constant: Constant| matches!(constant.form, Form::Listed | Form::Replicated | Form::Computed);
+        if raw.opcode() == op::Variable || Constant::of(raw.opcode()).is_some_and(has_parts) {
             module.for_each_id(raw, |index| {
                 later = later.or(Some(raw.word(index)).filter(|&part| module.definition(part).at >= raw.at));
                 if !matches!(self.item(raw.word(index)), Item::Value(_)) {
@@ -69,11 +70,16 @@ impl Reader<'_> {
         let (op, count) = match (raw.opcode(), self.shader.types.as_vector(ty)) {
             (op::Undef, _) => (Op::Undef, 0),
             (op::ConstantNull, _) => (Op::Const, 0),
-            (op::ConstantComposite, Some((scalar, count))) if count as usize == raw.tail(3).len() => {
-                for (bits, &part) in bits.iter_mut().zip(raw.tail(3)) {
+            (op::ConstantComposite | op::ConstantCompositeReplicateEXT, Some((scalar, count))) => {
+                let (parts, is_replicated) = (raw.tail(3), raw.opcode() == op::ConstantCompositeReplicateEXT);
+                if parts.len() != if is_replicated { 1 } else { count as usize } {
+                    return Ok(None);
+                }
+                for (bits, &part) in bits.iter_mut().zip(parts.iter().cycle()).take(count as usize) {
                     let part = module.definition(part);
+                    let is_fixed = Constant::of(part.opcode()).is_some_and(|constant| !constant.is_specialized);
                     match scalar_bits(part, scalar.bits) {
-                        Some(value) if part.opcode() < op::SpecConstantTrue => *bits = value,
+                        Some(value) if is_fixed => *bits = value,
                         _ => return Ok(None),
                     }
                 }
@@ -92,18 +98,16 @@ impl Reader<'_> {
     }
 
     fn read_compound(&mut self, raw: Raw, ty: TypeId) -> Result<Value> {
-        let is_foreign = matches!(self.shader.types[ty], Type::Foreign { .. });
-        let known = match raw.opcode() {
-            op::Variable => return self.read_variable(raw, None),
-            op::UntypedVariableKHR if matches!(raw.word(3), class::Input | class::Output) => {
-                bail!(Unsupported, "input or output %{} has no type", raw.word(2))
-            }
-            op::ConstantComposite | op::SpecConstantComposite if !is_foreign => {
-                self.read_operation(op::CompositeConstruct, raw.tail(3), ty)?
-            }
-            op::SpecConstantOp if self.shader.types.pointee(ty).is_none() => {
-                self.read_operation(raw.word(3), raw.tail(4), ty)?
-            }
+        if is_variable(raw.opcode()) {
+            return self.read_variable(raw, None);
+        }
+        let known = match Constant::of(raw.opcode()).map(|constant| constant.form) {
+            Some(Form::Listed) => self.read_construct(raw.tail(3), ty)?,
+            Some(Form::Replicated) => self.read_replicated(raw.word(3), ty)?,
+            Some(Form::Computed) if self.shader.types.pointee(ty).is_none() => match Operation::of(raw.word(3)).op {
+                Some(op) => self.read_operation(op, raw.tail(4), ty)?,
+                None => None,
+            },
             _ => None,
         };
         if known.is_none() {

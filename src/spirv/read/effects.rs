@@ -1,23 +1,17 @@
 //! Reading an instruction that the IR lacks as a foreign one, with its true effects.
 
+use super::memory::image_operands;
 use super::{Item, Reader};
 use crate::error::{bail, Result};
-use crate::ir::{Effects, InstFlags, TypeId};
+use crate::ir::{Effects, TypeId};
 use crate::spirv::binary::Raw;
-use crate::spirv::generated::{class, dim, glsl, op};
+use crate::spirv::generated::{class, dim, image_operand, op};
 use crate::spirv::mapping::Tag;
 use crate::spirv::operands::Set;
 
-const PURE: Effects = Effects::KNOWN;
-const COMPONENTWISE: Effects = PURE.union(Effects::COMPONENTWISE);
-const BOUND: Effects = PURE.union(Effects::STAGE_BOUND);
-const READS: Effects = BOUND.union(Effects::READS_MEMORY);
-const WRITES: Effects = BOUND.union(Effects::WRITES_MEMORY);
-const KEPT: Effects = BOUND.union(Effects::SIDE_EFFECT);
-const COLLECTIVE: Effects = BOUND.union(Effects::CROSS_INVOCATION);
-const DERIVATIVE: Effects = COLLECTIVE.union(Effects::DERIVATIVE);
-const TEXTURE: Effects = READS.union(Effects::TEXTURE).union(Effects::EXPENSIVE);
-const UNKNOWN: Effects = Effects::EMPTY;
+const BOUND: Effects = Effects::KNOWN.union(Effects::STAGE_BOUND);
+pub(super) const ANNOTATION: Effects = BOUND.union(Effects::ANNOTATION);
+pub(super) const NON_SEMANTIC: Effects = BOUND.union(Effects::SIDE_EFFECT);
 
 impl Reader<'_> {
     /// Only extended instructions may name a result that is no value, and it is not among their operands.
@@ -30,8 +24,8 @@ impl Reader<'_> {
         void.map_or(Ok(()), |id| bail!(InvalidShader, "%{id} is used as a value, but its type is void"))
     }
 
-    /// Leaves a foreign instruction's operands and literals pending.
-    pub(super) fn read_foreign(&mut self, raw: Raw, ty: TypeId, flags: InstFlags) -> Result<()> {
+    /// Leaves a foreign instruction's operands and literals pending. `effects` are those of its opcode.
+    pub(super) fn read_foreign(&mut self, raw: Raw, ty: TypeId, effects: Effects) -> Result<()> {
         let module = self.module;
         self.args.clear();
         self.literals.clear();
@@ -45,13 +39,11 @@ impl Reader<'_> {
         self.source.has_unknown_layout |= !module.knows_layout(raw);
 
         let is_glsl = raw.opcode() == op::ExtInst && module.set_of(raw) == Set::Glsl;
-        let mut effects = if is_glsl { glsl_effects(raw.word(4)) } else { self.effects(raw, ty) };
-        if effects != UNKNOWN && flags.contains(InstFlags::VOLATILE) {
-            effects |= Effects::SIDE_EFFECT;
-        }
+        let mut effects = self.refine(effects, raw, ty);
         let first_operand = if is_glsl { 5 } else { 3 };
         if effects.is_portable() && !(self.is_numeric(ty) && self.args.len() == raw.tail(first_operand).len()) {
-            effects = BOUND;
+            effects |= BOUND;
+            effects.set(Effects::COMPONENTWISE, false);
         }
         let extended = if is_glsl { raw.word(4) & 0xffff } else { 0 };
         let tag = Tag { opcode: raw.opcode(), extended, at: if effects.is_portable() { 0 } else { raw.at as u32 } };
@@ -59,109 +51,58 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn effects(&self, raw: Raw, ty: TypeId) -> Effects {
-        let module = self.module;
-        let is_pointer = |ty| self.shader.types.pointee(ty).is_some();
-        let effects = match raw.opcode() {
-            _ if module.is_debug_info(raw) => return BOUND | Effects::ANNOTATION,
-            op::ExtInst if module.set_of(raw) == Set::NonSemantic => return KEPT,
-            op::ImageTexelPointer | op::ArrayLength => return READS,
-            opcode => core_effects(opcode),
-        };
-        // What is done through a pointer that this makes cannot be followed.
-        if BOUND.contains(effects) && (is_pointer(ty) || self.args.iter().any(|&arg| is_pointer(self.shader[arg].ty))) {
-            return UNKNOWN;
-        }
-        let subject = raw.word(1 + module.result_word(raw));
-        if effects.contains(Effects::ATOMIC) && module.type_of(subject).word(2) == class::Image {
-            let image = module.type_of(module.definition(subject).word(3)).word(3);
-            return effects | Effects::IMAGE | self.image_traits(module.definition(image));
-        }
-        if effects.contains(Effects::ATOMIC) && module.type_of(subject).word(2) == class::Workgroup {
-            return effects | Effects::LOCAL_MEMORY;
-        }
-        if effects.intersects(Effects::TEXTURE | Effects::IMAGE) {
-            let mut effects = effects | self.image_traits(module.type_of(subject));
-            effects.set(Effects::PLAIN_SAMPLE, effects.contains(DERIVATIVE) && is_plain_sample(raw));
+    /// Adds what depends on an instruction's operands and types.
+    fn refine(&mut self, mut effects: Effects, raw: Raw, ty: TypeId) -> Effects {
+        if !effects.contains(Effects::KNOWN) || effects.contains(Effects::ANNOTATION) {
             return effects;
         }
+        if !effects.must_keep() && !effects.contains(Effects::READS_MEMORY) {
+            // What is done through a pointer that this makes cannot be followed. An untyped one leads into a
+            // buffer, which is never followed.
+            let mut types = self.args.iter().map(|&arg| self.shader[arg].ty).chain([ty]);
+            return if types.any(|ty| self.is_typed_pointer(ty)) { Effects::EMPTY } else { effects };
+        }
+        if self.must_happen(raw) {
+            effects |= Effects::SIDE_EFFECT;
+        }
+        let module = self.module;
+        let subject = raw.word(1 + module.result_word(raw));
+        if effects.contains(Effects::ATOMIC) {
+            return effects | self.atomic_traits(raw, subject);
+        }
+        if effects.intersects(Effects::TEXTURE | Effects::IMAGE) {
+            effects |= self.image_traits(module.type_of(subject));
+            let is_biased = image_operands(raw) & image_operand::Bias != 0;
+            let is_plain = effects.contains(Effects::DERIVATIVE) && raw.opcode() != op::ImageQueryLod && !is_biased;
+            effects.set(Effects::PLAIN_SAMPLE, is_plain);
+            // Integer texels are never filtered.
+            if !self.shader.types.scalar_of(ty).is_some_and(|scalar| scalar.is_float()) {
+                effects.set(Effects::CONTINUOUS | Effects::STEEP, false);
+            }
+        }
         effects
+    }
+
+    fn atomic_traits(&mut self, raw: Raw, pointer: u32) -> Effects {
+        let module = self.module;
+        let mut traits = match module.type_of(pointer).word(2) {
+            class::Image => {
+                let image = module.type_of(module.definition(pointer).word(3)).word(3);
+                Effects::IMAGE | self.image_traits(module.definition(image))
+            }
+            class::Workgroup => Effects::LOCAL_MEMORY,
+            _ => Effects::EMPTY,
+        };
+        // Any semantics make it a barrier, or volatile.
+        let semantics = self.evaluator.value(module, raw.word(3 + module.result_word(raw)));
+        traits.set(Effects::SIDE_EFFECT, semantics.is_none_or(|one| one.is_default || one.bits != Some(0)));
+        traits
     }
 
     fn image_traits(&self, ty: Raw) -> Effects {
         let image = if ty.opcode() == op::TypeSampledImage { self.module.definition(ty.word(2)) } else { ty };
         let mut traits = Effects::EMPTY;
-        traits.set(Effects::TEXEL_BUFFER, image.word(3) == dim::DimBuffer);
+        traits.set(Effects::TEXEL_BUFFER, image.word(3) == dim::Buffer);
         traits
-    }
-}
-
-/// Whether an instruction that takes derivatives samples, and has no bias.
-fn is_plain_sample(raw: Raw) -> bool {
-    const BIAS: u32 = 0x1;
-    raw.opcode() != op::ImageQueryLod
-        && raw.shape().is_some_and(|shape| raw.word(3 + usize::from(shape.ids)) & BIAS == 0)
-}
-
-fn glsl_effects(number: u32) -> Effects {
-    match number {
-        glsl::Fract => COMPONENTWISE | Effects::WRAPS,
-        glsl::Modf | glsl::Frexp => WRITES | Effects::LOCAL_MEMORY,
-        glsl::Round..=glsl::Degrees | glsl::FMin..=glsl::SClamp | glsl::Step | glsl::Ldexp => COMPONENTWISE,
-        glsl::FindILsb..=glsl::FindUMsb | glsl::NMin..=glsl::NClamp => COMPONENTWISE,
-        glsl::Sin..=glsl::InverseSqrt | glsl::SmoothStep => COMPONENTWISE | Effects::EXPENSIVE,
-        glsl::Determinant | glsl::MatrixInverse | glsl::Length..=glsl::Refract => PURE | Effects::EXPENSIVE,
-        glsl::PackSnorm4x8..=glsl::UnpackDouble2x32 => PURE,
-        glsl::ModfStruct | glsl::FrexpStruct | glsl::Fma | glsl::FMix => BOUND,
-        _ => UNKNOWN,
-    }
-}
-
-fn core_effects(opcode: u32) -> Effects {
-    match opcode {
-        op::SRem => COMPONENTWISE | Effects::EXPENSIVE,
-        op::FRem | op::FMod => COMPONENTWISE | Effects::EXPENSIVE | Effects::WRAPS,
-        op::QuantizeToF16 | op::IsNan | op::IsInf | op::BitReverse | op::BitCount => COMPONENTWISE,
-        op::FOrdEqual..=op::FUnordGreaterThanEqual => COMPONENTWISE,
-        op::VectorExtractDynamic | op::VectorInsertDynamic | op::OuterProduct | op::Any | op::All => PURE,
-        op::Bitcast | op::BitFieldInsert..=op::BitFieldUExtract => PURE,
-
-        // These need a capability, or work on types that only this module has.
-        op::VectorShuffle..=op::Transpose | op::ConvertFToU..=op::BitCount => BOUND,
-        op::AccessChain..=op::PtrAccessChain | op::InBoundsPtrAccessChain | op::CopyLogical..=op::PtrDiff => BOUND,
-        op::UntypedAccessChainKHR | op::UntypedInBoundsAccessChainKHR | op::UntypedArrayLengthKHR => BOUND,
-        op::SampledImage | op::Image | op::ImageSparseTexelsResident | op::SDot..=op::SUDotAccSat => BOUND,
-        op::CompositeConstructReplicateEXT | op::FmaKHR | op::ExpectKHR => BOUND,
-
-        op::Load => READS,
-        op::Store => WRITES,
-        op::CopyMemory | op::CopyMemorySized => READS | WRITES,
-        op::AtomicLoad => READS | KEPT | Effects::ATOMIC,
-        op::AtomicStore..=op::AtomicXor | op::AtomicFMinEXT | op::AtomicFMaxEXT | op::AtomicFAddEXT => {
-            READS | WRITES | Effects::ATOMIC
-        }
-        op::ImageRead | op::ImageSparseRead => READS | Effects::IMAGE,
-        op::ImageWrite => WRITES | Effects::IMAGE,
-
-        op::ImageSampleImplicitLod | op::ImageSampleDrefImplicitLod | op::ImageQueryLod => TEXTURE | DERIVATIVE,
-        op::ImageSampleProjImplicitLod | op::ImageSampleProjDrefImplicitLod => TEXTURE | DERIVATIVE,
-        op::ImageSparseSampleImplicitLod | op::ImageSparseSampleDrefImplicitLod => TEXTURE | DERIVATIVE,
-        op::ImageSampleExplicitLod..=op::ImageDrefGather | op::ImageQueryFormat..=op::ImageQuerySamples => TEXTURE,
-        op::ImageSparseSampleExplicitLod..=op::ImageSparseDrefGather => TEXTURE,
-        op::FragmentMaskFetchAMD | op::FragmentFetchAMD => TEXTURE,
-        op::DPdx..=op::FwidthCoarse => DERIVATIVE,
-
-        op::GroupAll..=op::GroupSMax | op::GroupNonUniformElect..=op::GroupNonUniformQuadSwap => COLLECTIVE,
-        op::SubgroupBallotKHR | op::SubgroupFirstInvocationKHR => COLLECTIVE,
-        op::SubgroupAllKHR..=op::SubgroupReadInvocationKHR | op::GroupNonUniformPartitionEXT => COLLECTIVE,
-        op::GroupIAddNonUniformAMD..=op::GroupSMaxNonUniformAMD => COLLECTIVE,
-        op::GroupNonUniformQuadAllKHR | op::GroupNonUniformQuadAnyKHR => COLLECTIVE,
-        op::IsHelperInvocationEXT | op::ColorAttachmentReadEXT..=op::StencilAttachmentReadEXT => READS,
-
-        op::ControlBarrier | op::MemoryBarrier => KEPT | COLLECTIVE,
-        op::BeginInvocationInterlockEXT | op::EndInvocationInterlockEXT | op::SetMeshOutputsEXT => KEPT,
-        op::ReadClockKHR | op::AssumeTrueKHR => KEPT,
-        op::DemoteToHelperInvocation => KEPT | Effects::DISCARD,
-        _ => UNKNOWN,
     }
 }

@@ -1,5 +1,6 @@
 //! Reading functions and their blocks.
 
+use super::effects::ANNOTATION;
 use super::{Item, Reader};
 use crate::error::{bail, Result};
 use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Op, Origin, Value};
@@ -30,6 +31,9 @@ impl<'a> Reader<'a> {
         let name = self.module.name(id);
         if self.module.decoration(id, decoration::LinkageAttributes).is_some() {
             bail!(Unsupported, "function %{id} {name:?} is imported or exported: resolve that with spirv-link first");
+        }
+        if self.has_unknown_decoration(id) {
+            self.obstruct(format!("function %{id} {name:?} has an unknown decoration"));
         }
         let result = self.ty(raw.word(1))?;
         let function = self.shader.add_function(name, result);
@@ -132,7 +136,7 @@ impl<'a> Reader<'a> {
             });
             if !is_early {
                 let ty = if module.result_word(raw) == 2 { self.ty(raw.word(1))? } else { self.shader.types.void() };
-                self.read_foreign(raw, ty, InstFlags::EMPTY)?;
+                self.read_foreign(raw, ty, ANNOTATION)?;
                 let annotation = self.create(raw, module.result(raw), Op::Foreign, ty)?;
                 self.shader.place(annotation, cursor.block, None);
             }

@@ -4,13 +4,9 @@ use super::Reader;
 use crate::ir::{Builtin, DepthLayout, Location, Mode, Primitive, ShaderFlags, Spacing, Stage, Type, TypeId};
 use crate::spirv::binary::Raw;
 use crate::spirv::entry::EntryPoint;
-use crate::spirv::generated::{built_in, capability, class, decoration, mode, op};
+use crate::spirv::generated::{built_in, capability, class, decoration, mode};
 use crate::spirv::module::Section;
-
-/// The fast-math bits that let NaNs, infinities and signed zeros be ignored.
-const IGNORES_SPECIAL_VALUES: u64 = 0x7;
-/// The fast-math bits that allow contraction and reassociation.
-const ALLOWS_REORDERING: u64 = 0x3_0000;
+use crate::spirv::operations::{Constant, Form};
 
 impl Reader<'_> {
     pub(super) fn read_modes(&mut self, entry: EntryPoint) {
@@ -18,15 +14,13 @@ impl Reader<'_> {
         for raw in entry.modes() {
             match raw.word(2) {
                 mode::Xfb => self.find_xfb_blocks(entry),
-                mode::LocalSizeId => self.read_workgroup_size(raw.tail(3)),
+                mode::LocalSizeId => self.read_workgroup_size(|axis| (raw.word(3 + axis as usize), 0)),
                 mode::FPFastMathDefault => {
-                    let allowed = self.evaluator.value(self.module, raw.word(4)).map_or(0, |mask| mask.bits);
-                    if !allowed & IGNORES_SPECIAL_VALUES != 0 {
-                        self.shader.info.flags |= ShaderFlags::PRESERVE_INF_NAN;
-                    }
-                    if !allowed & ALLOWS_REORDERING != 0 {
-                        self.shader.info.flags |= ShaderFlags::FLOAT_CONTROLS;
-                    }
+                    let bits = self.module.definition(raw.word(3)).word(2);
+                    let mask = self.evaluator.value(self.module, raw.word(4)).and_then(|mask| mask.bits);
+                    // A mask that cannot be read allows nothing.
+                    self.source.fast_math.set_default(bits, mask.unwrap_or(0) as u32);
+                    self.shader.info.flags |= self.source.fast_math.flags_for(bits);
                 }
                 _ => self.read_mode(raw),
             }
@@ -34,10 +28,9 @@ impl Reader<'_> {
         if matches!(self.shader.stage, Stage::Compute | Stage::Task | Stage::Mesh) {
             let module = self.module;
             for raw in module.instructions(module.section(Section::Globals)) {
-                let is_composite = matches!(raw.opcode(), op::ConstantComposite | op::SpecConstantComposite);
-                if is_composite && module.decoration(raw.word(2), decoration::BuiltIn) == Some(built_in::WorkgroupSize)
-                {
-                    self.read_workgroup_size(raw.tail(3));
+                let is_constant = Constant::of(raw.opcode()).is_some_and(|constant| constant.form != Form::Scalar);
+                if is_constant && module.decoration(raw.word(2), decoration::BuiltIn) == Some(built_in::WorkgroupSize) {
+                    self.read_workgroup_size(|axis| (raw.word(2), axis));
                 }
             }
         }
@@ -73,17 +66,27 @@ impl Reader<'_> {
             mode::PixelCenterInteger => info.flags |= ShaderFlags::PIXEL_CENTER_INTEGER,
             mode::EarlyFragmentTests => info.flags |= ShaderFlags::EARLY_FRAGMENT_TESTS,
             mode::PostDepthCoverage => info.flags |= ShaderFlags::POST_DEPTH_COVERAGE,
-            mode::SignedZeroInfNanPreserve => info.flags |= ShaderFlags::PRESERVE_INF_NAN,
+            mode::SignedZeroInfNanPreserve => {
+                info.flags |= ShaderFlags::PRESERVE_INF_NAN;
+                self.source.fast_math.preserve_special_values(raw.word(3));
+            }
             mode::DenormPreserve | mode::DenormFlushToZero | mode::RoundingModeRTE | mode::RoundingModeRTZ => {
                 info.flags |= ShaderFlags::FLOAT_CONTROLS;
+            }
+            // Under it a division by zero is harmless, which it need not be in another stage.
+            mode::ArithmeticPoisonKHR => info.flags |= ShaderFlags::FLOAT_CONTROLS,
+            // It may change arithmetic in any way.
+            unknown if !mode::ALL.contains(&unknown) => {
+                info.flags |= ShaderFlags::FLOAT_CONTROLS | ShaderFlags::PRESERVE_INF_NAN;
             }
             _ => {}
         }
     }
 
-    fn read_workgroup_size(&mut self, ids: &[u32]) {
-        for (size, &id) in self.shader.info.workgroup_size.iter_mut().zip(ids) {
-            *size = self.evaluator.value(self.module, id).map_or(0, |size| size.bits as u32);
+    /// `side` gives the constant and its component for each axis. The IR has 0 for one that is not known.
+    fn read_workgroup_size(&mut self, side: impl Fn(u32) -> (u32, u32)) {
+        for (size, (id, component)) in self.shader.info.workgroup_size.iter_mut().zip((0..).map(side)) {
+            *size = self.evaluator.component(self.module, id, component).and_then(|size| size.bits).unwrap_or(0) as u32;
         }
     }
 
@@ -99,14 +102,18 @@ impl Reader<'_> {
         });
     }
 
-    pub(super) fn note_storage_only_types(&mut self) {
-        let is_storage_only = self.shader.types.iter().any(|(_, ty)| match ty {
-            Type::Scalar(scalar) if scalar.bits == 16 => {
-                !self.module.has_capability(if scalar.is_float() { capability::Float16 } else { capability::Int16 })
+    /// Sets the flags that depend on which scalar types the shader has.
+    pub(super) fn note_scalar_types(&mut self) {
+        for (_, ty) in self.shader.types.iter() {
+            let Type::Scalar(scalar) = ty else { continue };
+            let arithmetic = if scalar.is_float() { capability::Float16 } else { capability::Int16 };
+            if scalar.bits == 16 && !self.module.has_capability(arithmetic) {
+                self.shader.info.flags |= ShaderFlags::STORAGE_ONLY_16_BIT;
             }
-            _ => false,
-        });
-        self.shader.info.flags.set(ShaderFlags::STORAGE_ONLY_16_BIT, is_storage_only);
+            if self.source.fast_math.is_stated && scalar.is_float() {
+                self.shader.info.flags |= self.source.fast_math.flags_for(scalar.bits.into());
+            }
+        }
     }
 
     /// Counts the clip and cull distances that the stage writes or, in a fragment shader, reads.

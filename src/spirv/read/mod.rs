@@ -2,20 +2,27 @@
 //!
 //! Origin tags are word offsets for instructions, blocks and functions, and ids for variables and types.
 
+mod composites;
 mod constants;
 mod effects;
 mod function;
 mod info;
 mod instruction;
+mod marks;
+mod memory;
 mod qualifiers;
 mod types;
 mod variables;
 
+pub(super) use variables::make_resources_foreign;
+
 use super::binary::Raw;
 use super::evaluate::Evaluator;
+use super::fast_math::FastMath;
 use super::module::Module;
 use crate::analysis::sampling::reads_sample_variable;
-use crate::error::{bail, Result};
+use crate::error::{bail, Error, ErrorKind, Result};
+use crate::hash::FastMap;
 use crate::ir::{
     BlockId, FunctionId, Handle, Inst, InstFlags, Mode, Op, Origin, Qualifiers, Shader, Span, Stage, TypeId, Value,
     VarId,
@@ -36,6 +43,9 @@ pub(super) struct Source {
     /// Some instruction's ids cannot be told from its literals, so no value may change its id.
     pub has_unknown_layout: bool,
     pub shades_per_sample: bool,
+    pub fast_math: FastMath,
+    /// Why the IR does not tell the whole truth, so that no link of it may be written.
+    pub obstacle: Option<Error>,
     /// Indexed by id.
     items: Vec<Item>,
 }
@@ -82,8 +92,12 @@ struct Reader<'a> {
     shader: Shader,
     source: Source,
     evaluator: Evaluator,
-    /// Some struct has a member with an unknown decoration.
-    has_foreign_members: bool,
+    /// The types that have any.
+    oddities: FastMap<TypeId, types::Oddities>,
+    /// The operands that replicated composites have been given so far.
+    replicated_parts: usize,
+    /// Some conversion has a rounding mode.
+    has_rounding_modes: bool,
     has_phis: bool,
     purpose: Purpose,
     /// The ids of the blocks whose members' offsets are for transform feedback, if the shader has any.
@@ -98,7 +112,8 @@ struct Reader<'a> {
 pub(super) enum Purpose {
     /// The caller gets it.
     Keeping,
-    /// It is linked and written back, which needs neither its masks nor the names of its locals.
+    /// It is linked and written back, which needs neither its masks nor the names of its locals. What
+    /// the writer could not rebuild is read as foreign.
     Linking,
 }
 
@@ -111,7 +126,7 @@ pub(super) fn read(module: &Module, entry: usize, stage: Stage, purpose: Purpose
     reader.shader.entry = reader.function(entry.function())?;
     reader.read_bodies()?;
     reader.count_distances();
-    reader.note_storage_only_types();
+    reader.note_scalar_types();
     let Reader { mut shader, mut source, has_phis, .. } = reader;
     let main = shader.entry;
     shader[main].name = entry.name();
@@ -147,13 +162,20 @@ impl<'a> Reader<'a> {
             shader,
             source,
             evaluator: Evaluator::default(),
-            has_foreign_members: false,
+            oddities: FastMap::default(),
+            replicated_parts: 0,
+            has_rounding_modes: false,
             has_phis: false,
             purpose,
             xfb_blocks: None,
             args: Vec::with_capacity(16),
             literals: Vec::with_capacity(16),
         }
+    }
+
+    #[cold]
+    fn obstruct(&mut self, reason: String) {
+        self.source.obstacle.get_or_insert_with(|| Error::new(ErrorKind::Unsupported, reason));
     }
 
     #[inline]

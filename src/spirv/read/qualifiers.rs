@@ -4,6 +4,11 @@ use crate::ir::{Builtin, Interpolation, Location, Precision, Qualifiers, VarFlag
 use crate::spirv::generated::{built_in, decoration};
 use crate::spirv::mapping::{meaning, BUILTINS, FLAG_DECORATIONS};
 
+/// Whether a decoration is only for reflection, and means nothing to a driver.
+pub(super) fn is_for_tools(kind: u32) -> bool {
+    matches!(kind, decoration::UserSemantic | decoration::UserTypeGOOGLE | decoration::CounterBuffer)
+}
+
 /// Applies one decoration. An `Offset` counts only where transform feedback can capture.
 pub(super) fn decorate(io: &mut Qualifiers, kind: u32, operand: u32, can_capture: bool) {
     let small = u8::try_from(operand).unwrap_or(u8::MAX);
@@ -44,7 +49,7 @@ pub(super) fn decorate(io: &mut Qualifiers, kind: u32, operand: u32, can_capture
         decoration::ColMajor | decoration::Restrict | decoration::Aliased | decoration::Coherent => {}
         decoration::NonWritable | decoration::NonReadable | decoration::NonUniform | decoration::NoContraction => {}
         decoration::RestrictPointer | decoration::AliasedPointer | decoration::InputAttachmentIndex => {}
-        decoration::UserSemantic | decoration::UserTypeGOOGLE | decoration::CounterBuffer => {}
+        _ if is_for_tools(kind) => {}
         _ => io.flags |= meaning(&FLAG_DECORATIONS, kind).unwrap_or(VarFlags::FOREIGN),
     }
 }

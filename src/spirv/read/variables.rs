@@ -1,15 +1,32 @@
 //! Reading variables.
 
-use super::types::BUFFER_BLOCK;
+use super::types::{Oddities, BUFFER_BLOCK};
 use super::{qualifiers, Declaration, Item, Purpose, Reader};
+use crate::analysis::path::is_step;
+use crate::analysis::slots::is_arrayed;
 use crate::error::{bail, Result};
 use crate::ir::{
-    FunctionId, Handle, Location, Mode, Op, Origin, Qualifiers, Stage, SystemValue, TypeId, Value, VarFlags, Variable,
+    FunctionId, Handle, Length, Location, Mode, Op, Origin, Qualifiers, Shader, Stage, SystemValue, Type, TypeId,
+    Value, VarFlags, VarId, Variable,
 };
+use crate::limits;
 use crate::spirv::binary::Raw;
 use crate::spirv::entry::EntryPoint;
 use crate::spirv::generated::{built_in, class, decoration, op};
 use crate::spirv::mapping::{meaning, BUILTINS, SYSTEM_VALUES};
+
+fn is_resource(mode: Mode) -> bool {
+    matches!(mode, Mode::Uniform | Mode::UniformBuffer | Mode::PushConstant | Mode::StorageBuffer)
+}
+
+/// Says that no set, binding or offset tells what any of a shader's resources is.
+pub(in crate::spirv) fn make_resources_foreign(shader: &mut Shader) {
+    for id in (0..shader.variable_bound()).map(VarId::from_index) {
+        if shader.mode_of(id).is_some_and(is_resource) {
+            shader[id].io.flags |= VarFlags::FOREIGN;
+        }
+    }
+}
 
 impl Reader<'_> {
     /// Reads the variables that the entry point lists, and the resources if they can only be its own.
@@ -44,7 +61,12 @@ impl Reader<'_> {
         if (raw.word(3) == class::Function) != function.is_some() {
             bail!(InvalidShader, "variable %{id} has the wrong storage class for where it is declared");
         }
-        let mut variable = Variable::new(String::new(), ty, self.mode_of(raw, ty));
+        let is_untyped = raw.opcode() == op::UntypedVariableKHR;
+        if is_untyped && matches!(raw.word(3), class::Input | class::Output) {
+            bail!(Unsupported, "input or output %{id} has no type");
+        }
+        let data = if is_untyped && raw.words.len() > 4 { self.ty(raw.word(4))? } else { ty };
+        let mut variable = Variable::new(String::new(), ty, self.mode_of(raw, data));
         (variable.function, variable.origin) = (function, Origin(id.into()));
         self.read_notes(id, &mut variable);
         match variable.mode {
@@ -53,16 +75,16 @@ impl Reader<'_> {
             Mode::Uniform if self.shader.types.as_struct(self.shader.types.without_arrays(ty)).is_some() => {
                 variable.io.flags |= VarFlags::FOREIGN;
             }
-            // A copy in another stage would lack the decorations.
-            Mode::UniformBuffer | Mode::PushConstant if self.has_foreign_members => {
+            mode if is_resource(mode) && (is_untyped || self.is_more_than_its_binding(id, ty)) => {
                 variable.io.flags |= VarFlags::FOREIGN;
             }
+            Mode::Private if variable.io.flags.contains(VarFlags::FOREIGN) => variable.mode = Mode::Foreign,
             Mode::Private | Mode::Local => {
                 variable.io = Qualifiers { precision: variable.io.precision, ..Qualifiers::default() };
             }
             _ => {}
         }
-        if raw.words.len() > 4 {
+        if raw.words.len() > 4 && !is_untyped {
             variable.initializer = Some(self.value(raw.word(4))?);
         }
         let Variable { mode, io, initializer, .. } = variable;
@@ -70,6 +92,24 @@ impl Reader<'_> {
         let address = self.shader.create(Op::Var, pointer, &[], &[handle.index() as u64]);
         self.source.variables.push(Declaration { id, address, ty, mode, io, initializer });
         self.adopt(raw, id, address)
+    }
+
+    /// Whether a declaration of a resource in another stage would lack something.
+    fn is_more_than_its_binding(&self, id: u32, ty: TypeId) -> bool {
+        self.oddities_of(ty).intersects(Oddities::DECORATED | Oddities::DECORATED_MEMBER)
+            || self.module.pinned.binary_search(&id).is_ok()
+    }
+
+    /// Says that the linker must leave alone the varying that a pointer leads into, if there is one.
+    #[cold]
+    pub(super) fn make_varying_foreign(&mut self, pointer: Value) {
+        let base = |&at: &Value| is_step(&self.shader, at).then(|| self.shader.args(at).first().copied()).flatten();
+        let root = std::iter::successors(Some(pointer), base).take(limits::ADDRESS_STEPS).last().unwrap_or(pointer);
+        let Some(id) = (self.shader[root].op == Op::Var).then(|| self.shader.named::<VarId>(root, 0)) else { return };
+        if matches!(self.shader[id].mode, Mode::Input | Mode::Output) {
+            self.shader[id].io.flags |= VarFlags::FOREIGN;
+            self.source.variables[id.index()].io.flags |= VarFlags::FOREIGN;
+        }
     }
 
     fn mode_of(&self, variable: Raw, ty: TypeId) -> Mode {
@@ -104,12 +144,16 @@ impl Reader<'_> {
                 (op::Name, _) => variable.name = note.string(2),
                 (_, decoration::DescriptorSet) => variable.set = note.word(3),
                 (_, decoration::Binding) => variable.binding = Some(note.word(3)),
+                // The shader may write the same memory through another variable.
+                (_, decoration::Aliased | decoration::Coherent) if variable.mode == Mode::UniformBuffer => {
+                    variable.io.flags |= VarFlags::FOREIGN;
+                }
                 (_, kind) => qualifiers::decorate(&mut variable.io, kind, note.word(3), can_capture),
             }
         }
     }
 
-    fn finish_varying(&self, id: u32, variable: &mut Variable) {
+    fn finish_varying(&mut self, id: u32, variable: &mut Variable) {
         if let (Mode::Input, Location::Builtin(_)) = (variable.mode, variable.io.location) {
             let number = self.module.decoration(id, decoration::BuiltIn).unwrap_or(u32::MAX);
             let is_varying = match number {
@@ -125,12 +169,23 @@ impl Reader<'_> {
         let types = &self.shader.types;
         let members = types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members);
         // The verifier refuses a block with more.
-        for member in members.iter().take(4 * crate::limits::LOCATIONS) {
+        for member in members.iter().take(4 * limits::LOCATIONS) {
             variable.io.flags |= member.io.flags & VarFlags::PATCH;
         }
         qualifiers::settle_patch(&mut variable.io);
         if self.module.pinned.binary_search(&id).is_ok() {
             variable.io.flags |= VarFlags::ALWAYS_ACTIVE;
+        }
+        let oddities = self.oddities_of(variable.ty);
+        // No new variable could be declared for an unknown number of vertices.
+        let is_open_ended = matches!(types[variable.ty], Type::Array { length, .. } if !matches!(length, Length::Fixed(_)))
+            && is_arrayed(types, self.shader.stage, variable);
+        let cannot_be_rebuilt = is_open_ended || oddities.contains(Oddities::STORAGE_ONLY_MATRIX);
+        if oddities.contains(Oddities::DECORATED) || cannot_be_rebuilt && self.purpose == Purpose::Linking {
+            variable.io.flags |= VarFlags::FOREIGN;
+        }
+        if oddities.contains(Oddities::UNSIZED) {
+            self.obstruct(format!("input or output %{id} {:?} has a type of unknown size", variable.name));
         }
     }
 }

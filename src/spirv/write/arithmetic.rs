@@ -1,9 +1,10 @@
 //! Choosing the opcode for a new instruction.
 
 use super::{Few, Typed, Writer};
-use crate::ir::{Effects, InstFlags, Op, ScalarKind, Type, TypeId, Value};
+use crate::ir::{Effects, Op, ScalarKind, Type, TypeId, Value};
 use crate::spirv::generated::{decoration, glsl, op};
-use crate::spirv::mapping::{signature, Tag};
+use crate::spirv::mapping::Tag;
+use crate::spirv::operations::signature;
 
 impl Writer<'_, '_> {
     /// Writes an instruction from the IR alone, and returns its result or 0.
@@ -29,7 +30,7 @@ impl Writer<'_, '_> {
             Op::Dot | Op::MatMul | Op::Transpose => self.write_linear_algebra(op, ty, &args),
             _ if op.is_componentwise() => {
                 let operands: Few<_> = args.iter().map(|&arg| self.typed(arg)).collect();
-                self.componentwise(op, self.shader[value].flags, ty, &operands)
+                self.componentwise(op, ty, &operands)
             }
             _ => return self.refuse(format_args!("a new {op} instruction")),
         };
@@ -59,10 +60,15 @@ impl Writer<'_, '_> {
             words.extend([self.edits.glsl_import(), extended]);
         }
         words.extend(operands.iter().map(|operand| operand.id));
-        if !(op::UConvert..=op::FConvert).contains(&opcode) {
+        if !matches!(opcode, op::UConvert | op::SConvert | op::FConvert) {
             operands.iter().map(|operand| operand.ty).chain([ty]).for_each(|ty| self.require_arithmetic(ty));
         }
-        self.emit(opcode, ty, &words)
+        let result = self.emit(opcode, ty, &words);
+        // A shader that states fast-math flags says this with those, and may not mix the two.
+        if self.is_exact && !self.source.fast_math.is_stated {
+            self.edits.decorate(&[result.id], &[decoration::NoContraction]);
+        }
+        result
     }
 
     fn as_kind(&mut self, operand: Typed, kind: ScalarKind, count: u32) -> Typed {
@@ -70,7 +76,7 @@ impl Writer<'_, '_> {
         self.convert(operand, ty)
     }
 
-    fn componentwise(&mut self, op: Op, flags: InstFlags, ty: TypeId, operands: &[Typed]) -> Typed {
+    fn componentwise(&mut self, op: Op, ty: TypeId, operands: &[Typed]) -> Typed {
         let types = &self.shader.types;
         let (count, is_matrix) = (types.scalar_count(ty), matches!(types[ty], Type::Matrix { .. }));
         let is_scalar = |operand: &Typed| types.scalar_count(operand.ty) == 1;
@@ -85,20 +91,15 @@ impl Writer<'_, '_> {
         if is_matrix {
             return self.by_parts(ty, |writer, index, column| {
                 let columns: Few<_> = operands.iter().map(|&operand| writer.extract(operand, index)).collect();
-                let result = writer.componentwise(op, flags, column, &columns);
-                if flags.contains(InstFlags::EXACT) {
-                    writer.edits.decorate(&[result.id], &[decoration::NoContraction]);
-                }
-                result
+                writer.componentwise(op, column, &columns)
             });
         }
         let on_booleans = types.scalar_of(operands[0].ty).is_some_and(|scalar| scalar.bits == 1);
         let (opcode, extended, operand_kind, result_kind) = match signature(op, on_booleans) {
             Some(signature) => (signature.opcode, 0, signature.operands, signature.result),
-            None => {
-                let extended = if op == Op::Fma { glsl::Fma } else { glsl::FMix };
-                (op::ExtInst, extended, ScalarKind::Float, ScalarKind::Float)
-            }
+            None if op == Op::Fma => (op::ExtInst, glsl::Fma, ScalarKind::Float, ScalarKind::Float),
+            None if op == Op::Mix => (op::ExtInst, glsl::FMix, ScalarKind::Float, ScalarKind::Float),
+            None => return Typed { id: self.refuse(format_args!("a new {op} instruction")), ty },
         };
         let operands: Few<_> = operands.iter().map(|&operand| self.as_kind(operand, operand_kind, count)).collect();
         let width = |ty| self.shader.types.scalar_of(ty).map(|scalar| scalar.bits);

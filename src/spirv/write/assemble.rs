@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::spirv::binary::{self, push, push_string, Raw, BOUND_WORD, HEADER_WORDS, MAX_INSTRUCTION_WORDS};
 use crate::spirv::generated::{debug, decoration, op};
-use crate::spirv::module::{is_note, Section};
+use crate::spirv::module::{is_note, is_variable, Section};
 use std::ops::Range;
 
 impl Edits<'_> {
@@ -42,8 +42,7 @@ impl Edits<'_> {
         }
         out.extend_from_slice(section(Section::Extensions));
         for name in &self.extensions {
-            let mut declared = self.module.instructions(self.module.section(Section::Extensions));
-            if !declared.any(|raw| raw.bytes(1).eq(name.bytes())) {
+            if !self.module.has_extension(name) {
                 push_string(out, op::Extension, &[], name);
             }
         }
@@ -107,7 +106,7 @@ impl Edits<'_> {
         self.push_kept(out, globals.clone(), |raw| {
             let fate = || self.fate(raw.word(2));
             has_extended.set(has_extended.get() || is_extended(raw));
-            !is_extended(raw) && (raw.opcode() != op::Variable || !(fate().is_removed || fate().is_redeclared))
+            !is_extended(raw) && (!is_variable(raw.opcode()) || !(fate().is_removed || fate().is_redeclared))
         });
         out.extend_from_slice(&self.declarations);
         if has_extended.get() {

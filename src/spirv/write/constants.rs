@@ -4,6 +4,7 @@ use super::{Typed, Writer};
 use crate::ir::number::{sign_extend, truncate, Float};
 use crate::ir::{Handle, Op, Scalar, ScalarKind, TypeId, Value, VarId};
 use crate::spirv::generated::op;
+use crate::spirv::operations::Constant;
 
 /// A value that is declared outside functions.
 #[derive(Clone, Copy)]
@@ -52,7 +53,7 @@ impl Writer<'_, '_> {
         if own_type == ty && op != Op::Var && self.is_original(value) && self.shader[value].block().is_none() {
             let id = self.source.value_ids[value.index()];
             let opcode = self.module.definition(id).opcode();
-            let is_specialized = opcode != op::Undef && !(op::ConstantTrue..=op::ConstantNull).contains(&opcode);
+            let is_specialized = opcode != op::Undef && Constant::of(opcode).is_none_or(|one| one.is_specialized);
             return Some(Global { id, is_specialized });
         }
         let id = match op {

@@ -153,9 +153,13 @@ impl<'m> Edits<'m> {
         self.declared.reserve(56);
         for raw in module.instructions(module.section(Section::Globals)) {
             let (ty, result) = match raw.opcode() {
-                op::TypeVoid..=op::TypeMatrix => (None, 1),
+                op::TypeVoid | op::TypeBool | op::TypeInt | op::TypeFloat | op::TypeVector | op::TypeMatrix => {
+                    (None, 1)
+                }
                 op::TypePointer if module.notes(raw.word(1)).all(|note| note.opcode() == op::Name) => (None, 1),
-                op::Undef | op::ConstantTrue..=op::Constant | op::ConstantNull => (Some(raw.word(1)), 2),
+                op::Undef | op::ConstantTrue | op::ConstantFalse | op::Constant | op::ConstantNull => {
+                    (Some(raw.word(1)), 2)
+                }
                 _ => continue,
             };
             if let Some(key) = key(raw.opcode(), ty, raw.tail(result + 1)) {

@@ -3,7 +3,7 @@
 use super::edits::Body;
 use super::{Local, Writer};
 use crate::analysis::calls::reachable_functions;
-use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Op, Value};
+use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Op, TypeId, Value};
 use crate::spirv::binary::{push, Raw};
 use crate::spirv::generated::{decoration, op};
 
@@ -109,7 +109,7 @@ impl<'m> Writer<'_, 'm> {
         }
         let raw = self.module.at(inst.origin.0 as usize);
         let (args, words) = (self.shader.args_of(inst), raw.tail(self.first_operand(value, raw)));
-        let is_aligned = op != Op::Foreign || args.len() == words.len();
+        let is_aligned = !matches!(op, Op::Foreign | Op::Construct) || args.len() == words.len();
         (is_aligned && args.iter().zip(words).all(|(arg, &id)| self.value_ids[arg.index()] == id)).then_some(raw)
     }
 
@@ -119,6 +119,7 @@ impl<'m> Writer<'_, 'm> {
         match raw.opcode() {
             op::ExtInst => 5,
             op::FunctionCall => 4,
+            op::AbortKHR => 2,
             _ if self.source.value_ids[value.index()] != 0 => 3,
             _ => 1,
         }
@@ -142,7 +143,8 @@ impl<'m> Writer<'_, 'm> {
         if op == Op::Foreign {
             module.for_each_foreign_operand(raw, check);
         } else {
-            (first..first + count).for_each(check);
+            // A replicated composite has one word for all its parts.
+            (first..raw.words.len().min(first + count)).for_each(check);
         }
         if !patches.is_empty() && !module.knows_layout(raw) {
             patches.retain(|&(index, _)| module.function_holding(module.definition(raw.word(index)).at).is_some());
@@ -164,10 +166,26 @@ impl<'m> Writer<'_, 'm> {
 
     /// The id to put where the module had `original`, which may be of another kind of scalar.
     fn replacement(&mut self, operand: Value, original: u32) -> u32 {
-        match self.source.value(original) {
-            Some(before) => self.operand(operand, self.shader[before].ty).id,
-            None => self.id(operand),
+        let Some(before) = self.source.value(original) else { return self.id(operand) };
+        let (ty, type_id) = (self.shader[before].ty, self.module.definition(original).word(1));
+        let id = self.operand_like(operand, ty, type_id);
+        let is_rebuilt = before == operand && self.shader[operand].op != Op::Copy;
+        let is_computed = self.shader[operand].block().is_some() && self.shader.types.is_plain(ty);
+        if is_rebuilt || !is_computed || self.module.decoration(original, decoration::NonUniform).is_none() {
+            return id;
         }
+        let copy = self.emit(op::CopyObject, ty, &[id]).id;
+        self.edits.decorate(&[copy], &[decoration::NonUniform]);
+        copy
+    }
+
+    /// An operand of the type with this id. The IR's type of a dead pointer does not tell its storage class.
+    fn operand_like(&mut self, operand: Value, ty: TypeId, type_id: u32) -> u32 {
+        if self.shader[operand].op == Op::Undef && !self.is_original(operand) && self.shader.types.pointee(ty).is_some()
+        {
+            return self.edits.intern(op::Undef, Some(type_id), &[]);
+        }
+        self.operand(operand, ty).id
     }
 
     /// Writes a phi without its values, and returns the place of the first.
@@ -191,7 +209,8 @@ impl<'m> Writer<'_, 'm> {
         let end = self.edits.code.len();
         self.refuse_retyped_pointers(phi);
         for index in 0..self.shader.args(phi).len() {
-            self.edits.code[at + 2 * index] = self.operand(self.shader.args(phi)[index], self.shader[phi].ty).id;
+            let (operand, type_id) = (self.shader.args(phi)[index], self.edits.code[at - 2]);
+            self.edits.code[at + 2 * index] = self.operand_like(operand, self.shader[phi].ty, type_id);
         }
         if self.edits.code.len() != end {
             self.refuse("a phi of values of different types");
@@ -202,7 +221,9 @@ impl<'m> Writer<'_, 'm> {
     #[inline(never)]
     fn write_in_place(&mut self, value: Value) {
         let first_fresh = self.edits.next_id;
+        self.is_exact = self.shader[value].flags.contains(InstFlags::EXACT);
         let mut id = self.write_new(value);
+        self.is_exact = false;
         let original = self.source.value_ids.get(value.index()).copied().unwrap_or(0);
         let is_computed = id >= first_fresh && !matches!(self.shader[value].op, Op::Const | Op::Undef | Op::Copy);
         if is_computed {
@@ -214,6 +235,7 @@ impl<'m> Writer<'_, 'm> {
                 None => self.type_id(self.shader[value].ty),
             };
             push(&mut self.edits.code, op::CopyObject, &[ty, original, id], &[]);
+            self.write_marks(value, original, original);
             id = original;
         }
         self.value_ids[value.index()] = id;
@@ -222,9 +244,6 @@ impl<'m> Writer<'_, 'm> {
     fn write_marks(&mut self, value: Value, id: u32, original: u32) {
         let inst = &self.shader[value];
         let scalar = self.shader.types.scalar_of(inst.ty);
-        if inst.flags.contains(InstFlags::EXACT) {
-            self.edits.decorate(&[id], &[decoration::NoContraction]);
-        }
         if inst.flags.contains(InstFlags::RELAXED) && scalar.is_some_and(|scalar| scalar.bits == 32) {
             self.edits.decorate(&[id], &[decoration::RelaxedPrecision]);
         }

@@ -3,10 +3,9 @@
 use super::{Few, Pointer, Typed, Writer};
 use crate::ir::{Handle, InstFlags, Op, Scalar, Value, VarId};
 use crate::spirv::binary::push;
-use crate::spirv::generated::{capability, class, glsl, op};
-use crate::spirv::grammar::memory_access;
+use crate::spirv::generated::{capability, class, glsl, memory_access, op};
 
-impl Writer<'_, '_> {
+impl<'m> Writer<'_, 'm> {
     /// What a value really points to, if it is a pointer.
     pub(super) fn pointer(&self, value: Value) -> Option<Pointer> {
         let pointee = self.shader.types.pointee(self.shader[value].ty)?;
@@ -29,7 +28,11 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Whether an original instruction's words no longer fit its pointers.
+    fn is_replicated(&self, value: Value) -> bool {
+        self.module.at(self.shader[value].origin.0 as usize).opcode() == op::CompositeConstructReplicateEXT
+    }
+
+    /// Whether an original instruction's words no longer fit its operands.
     #[inline]
     pub(super) fn must_rebuild(&mut self, value: Value) -> bool {
         let (op, args) = (self.shader[value].op, self.shader.args(value));
@@ -37,6 +40,7 @@ impl Writer<'_, '_> {
             Op::Load | Op::Store | Op::Access | Op::Copy => 1,
             Op::CopyMemory => 2,
             _ if op.is_interpolate_at() => 1,
+            Op::Construct => return args.windows(2).any(|two| two[0] != two[1]) && self.is_replicated(value),
             Op::Call | Op::Select | Op::Return => return self.refuse_retyped_pointers(value),
             _ => return false,
         };
@@ -65,8 +69,7 @@ impl Writer<'_, '_> {
         let (op, ty) = (self.shader[value].op, self.shader[value].ty);
         let Some(pointer) = self.pointer(args[0]) else { return self.refuse("an access through an unknown pointer") };
         let address = self.id(args[0]);
-        let is_volatile = self.shader[value].flags.contains(InstFlags::VOLATILE);
-        let access = if is_volatile { &[memory_access::VOLATILE][..] } else { &[] };
+        let access = self.memory_operands(value, pointer);
         match op {
             Op::Copy => {
                 self.pointers.insert(value, pointer);
@@ -101,8 +104,27 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// Those of the load or store that it was, while it stays in the same kind of memory. Only hints are
+    /// ever lost, since the reader makes an access with any other operand foreign.
+    fn memory_operands(&self, value: Value, pointer: Pointer) -> &'m [u32] {
+        let (address, first) = match self.shader[value].op {
+            _ if self.shader[value].flags.contains(InstFlags::VOLATILE) => return &[memory_access::Volatile],
+            Op::Load if self.is_original(value) => (3, 4),
+            Op::Store if self.is_original(value) => (1, 3),
+            _ => return &[],
+        };
+        let raw = self.module.at(self.shader[value].origin.0 as usize);
+        match raw.tail(first) {
+            operands @ [_, ..] if self.module.type_of(raw.word(address)).word(2) == pointer.class => operands,
+            _ => &[],
+        }
+    }
+
     fn load(&mut self, pointer: Pointer, address: u32, access: &[u32]) -> Typed {
-        self.emit(op::Load, pointer.pointee, &[address, memory_access::VOLATILE][..1 + access.len()])
+        match access {
+            [] => self.emit(op::Load, pointer.pointee, &[address]),
+            _ => self.emit(op::Load, pointer.pointee, &[&[address], access].concat()),
+        }
     }
 
     fn write_access(&mut self, value: Value, mut pointer: Pointer, address: u32, indices: &[Value]) -> u32 {

@@ -21,6 +21,7 @@ mod variables;
 pub(super) use narrow::Features;
 
 use super::binary::push;
+use super::generated::decoration;
 use super::module::Module;
 use super::read::Source;
 use crate::hash::FastMap;
@@ -68,6 +69,8 @@ struct Writer<'a, 'm> {
     /// What the current function computes ahead of its own code, and the floating values among that.
     prologue: Vec<u32>,
     in_prologue: Vec<Value>,
+    /// The instruction being built must not be fused or reordered.
+    is_exact: bool,
     /// The words to replace in the instruction being copied, with their new ids.
     patches: Vec<(usize, u32)>,
 }
@@ -109,6 +112,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             features,
             prologue: Vec::new(),
             in_prologue: Vec::new(),
+            is_exact: false,
             patches: Vec::new(),
             keeps_ids_of_retyped: source.has_unknown_layout,
         };
@@ -144,10 +148,23 @@ impl<'a, 'm> Writer<'a, 'm> {
     fn emit(&mut self, opcode: u32, ty: TypeId, operands: &[u32]) -> Typed {
         let (type_id, id) = (self.type_id(ty), self.edits.fresh_id());
         push(&mut self.edits.code, opcode, &[type_id, id], operands);
+        if self.source.fast_math.is_stated {
+            self.state_fast_math(id, ty);
+        }
         Typed { id, ty }
     }
 
-    /// Records that the shader cannot be written, and gives an id to carry on with.
+    #[cold]
+    fn state_fast_math(&mut self, id: u32, ty: TypeId) {
+        let float = self.shader.types.scalar_of(ty).filter(|scalar| scalar.is_float());
+        let mask = float.and_then(|float| self.source.fast_math.for_new_instruction(float.bits.into(), self.is_exact));
+        if let Some(mask) = mask {
+            self.edits.decorate(&[id], &[decoration::FPFastMathMode, mask]);
+        }
+    }
+
+    /// Records that the shader cannot be written, so that all of the result is thrown away, and gives an
+    /// id to carry on with. The reader marks as foreign what it knows would end here.
     #[cold]
     fn refuse(&mut self, what: impl std::fmt::Display) -> u32 {
         let message = format!("{} shader: {what} cannot be written as SPIR-V", self.shader.stage);

@@ -2,15 +2,17 @@
 
 use super::Writer;
 use crate::analysis::slots::for_each_leaf;
-use crate::ir::{Interpolation, Location, Mode, Precision, Qualifiers, Stage, VarFlags, VarId};
+use crate::ir::{Builtin, Interpolation, Location, Mode, Precision, Qualifiers, Stage, VarFlags, VarId};
 use crate::spirv::generated::{capability, decoration};
 use crate::spirv::mapping::{meaning, number, BUILTINS, FLAG_DECORATIONS, SYSTEM_VALUES};
 
 /// Whether [`Writer::write_qualifiers`] is in charge of a decoration.
 pub(super) fn is_qualifier(kind: u32) -> bool {
-    use decoration::*;
-    matches!(kind, decoration::Stream..=decoration::Index | decoration::Offset..=decoration::XfbStride)
-        || [RelaxedPrecision, Flat, NoPerspective].contains(&kind)
+    use decoration::{
+        Component, Flat, Index, Location, NoPerspective, Offset, RelaxedPrecision, Stream, XfbBuffer, XfbStride,
+    };
+    [Location, Component, Index, Stream, Offset, XfbBuffer, XfbStride, RelaxedPrecision, Flat, NoPerspective]
+        .contains(&kind)
         || meaning(&FLAG_DECORATIONS, kind).is_some()
 }
 
@@ -96,6 +98,7 @@ impl Writer<'_, '_> {
 
     pub(super) fn write_builtin(&mut self, target: &[u32], location: Location) {
         let builtin = match location {
+            Location::Builtin(Builtin::Other) => None,
             Location::Builtin(builtin) => number(&BUILTINS, builtin),
             Location::System(value) => number(&SYSTEM_VALUES, value),
             _ => return,

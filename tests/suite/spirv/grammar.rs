@@ -1,17 +1,56 @@
-//! Generates `src/spirv/generated.rs` from the grammar in `rspirv`, so that the library needs no crate.
+//! Generates `src/spirv/generated.rs` from Khronos's grammar files, so that the library needs no crate.
 
-use rspirv::grammar::{Instruction, OperandKind, OperandQuantifier, INSTRUCTION_TABLE};
-use rspirv::spirv;
+use super::tools::{installed, TOOLS};
+use serde_json::{json, Value};
 use std::collections::BTreeMap;
 
-/// The names and numbers of an enum, without those for FPGAs and OpenCL devices.
-macro_rules! enumerants {
-    ($name:ident) => {
-        (0..=0xffff)
-            .filter_map(|number| Some(format!("{:?} = {number}", spirv::$name::from_u32(number)?)))
-            .filter(|item| !item.contains("INTEL") && !item.contains("ALTERA"))
-            .collect::<Vec<_>>()
+fn grammar(name: &str) -> Value {
+    serde_json::from_str(&installed(&format!("include/spirv/unified1/{name}.grammar.json"))).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], |items| items)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The core instructions, and those that glslang emits but the released headers lack.
+fn instructions(core: &Value) -> Vec<Value> {
+    let ahead = |name: &str, opcode: u32, ids: usize, has_image_operands: bool| {
+        let kinds = ["IdResultType", "IdResult"].into_iter().chain(std::iter::repeat_n("IdRef", ids));
+        let image_operands = has_image_operands.then(|| json!({ "kind": "ImageOperands", "quantifier": "?" }));
+        let operands: Vec<_> = kinds.map(|kind| json!({ "kind": kind })).chain(image_operands).collect();
+        json!({ "opname": name, "opcode": opcode, "operands": operands })
     };
+    let mut all = list(&core["instructions"]).to_vec();
+    all.extend([
+        ahead("OpBitcastExtractEXT", 4195, 2, false),
+        ahead("OpImageGatherQCOM", 4545, 4, true),
+        ahead("OpCooperativeMatrixGetCoordinateEXT", 5363, 2, false),
+    ]);
+    all.sort_by_key(|instruction| instruction["opcode"].as_u64());
+    all
+}
+
+/// Those for FPGAs and OpenCL devices are left out.
+fn is_for_shaders(name: &str) -> bool {
+    !name.contains("INTEL") && !name.contains("ALTERA")
+}
+
+fn numbers(items: &[Value], name: &str, number: &str) -> Vec<String> {
+    let items = items.iter().filter(|item| is_for_shaders(text(&item[name])));
+    let identifier = |item: &Value| match text(&item[name]) {
+        own if name == "opname" => own.strip_prefix("Op").unwrap_or(own).to_owned(),
+        own if own.starts_with(|first: char| first.is_ascii_digit()) => format!("_{own}"),
+        own => own.to_owned(),
+    };
+    items.map(|item| format!("{} = {}", identifier(item), text_or_number(&item[number]))).collect()
+}
+
+fn text_or_number(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 /// Joins items into lines that stay within the project's width.
@@ -26,60 +65,74 @@ fn wrap(items: &[String], separator: &str, indent: &str) -> String {
     lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
 
-fn shape(instruction: &Instruction) -> String {
-    use OperandKind::*;
-    let is_id = |kind: &OperandKind| matches!(kind, IdRef | IdScope | IdMemorySemantics | PairIdRefIdRef);
-    let kinds: Vec<_> = instruction.operands.iter().map(|operand| operand.kind).collect();
-    let required = instruction.operands.iter().filter(|operand| operand.quantifier == OperandQuantifier::One).count();
-    let results = kinds.iter().take_while(|kind| matches!(kind, IdResultType | IdResult)).count();
+fn shape(instruction: &Value) -> String {
+    let is_id = |kind: &&str| matches!(*kind, "IdRef" | "IdScope" | "IdMemorySemantics" | "PairIdRefIdRef");
+    let operands = list(&instruction["operands"]);
+    let kinds: Vec<_> = operands.iter().map(|operand| text(&operand["kind"])).collect();
+    let required = operands.iter().filter(|operand| operand["quantifier"].is_null()).count();
+    let results = kinds.iter().take_while(|kind| matches!(**kind, "IdResultType" | "IdResult")).count();
     let ids = kinds[results..].iter().take_while(|kind| is_id(kind)).count();
+    let holds_ids = |kind: &&str| {
+        is_id(kind) || kind.starts_with("Pair") || kind.starts_with("Tensor") || matches!(*kind, "MemoryAccess")
+    };
     let rest = match &kinds[results + ids..] {
         [] => return format!("({required}, {results}, 0, Ids)"),
-        [ImageOperands] => "LiteralThenIds",
-        [MemoryAccess] | [MemoryAccess, MemoryAccess] => "MemoryAccesses",
-        [TensorOperands | PairLiteralIntegerIdRef | PairIdRefLiteralInteger | LiteralSpecConstantOpInteger] => {
-            "Unknown"
+        ["ImageOperands"] => "ImageOperands",
+        ["MemoryAccess"] | ["MemoryAccess", "MemoryAccess"] => "MemoryAccesses",
+        ["LiteralSpecConstantOpInteger"] => "Unknown",
+        rest if !rest.iter().any(holds_ids) => "Literals",
+        [first, rest @ ..] if *first != "LiteralString" && !holds_ids(first) && rest.iter().all(is_id) => {
+            "LiteralThenIds"
         }
-        rest if !rest.iter().any(|kind| is_id(kind) || *kind == MemoryAccess) => "Literals",
-        [first, rest @ ..] if *first != LiteralString && rest.iter().all(is_id) => "LiteralThenIds",
         _ => "Unknown",
     };
     format!("({required}, {results}, {ids}, {rest})")
 }
 
 fn generate() -> String {
-    let mut text = String::from(
+    let mut file = String::from(
         "//! SPIR-V's numbers and operand layouts. Generated by `STAGELINK_REFRESH=1 cargo test spirv::grammar`.\n\n\
          #![allow(dead_code, non_upper_case_globals)]\n\n\
          use super::grammar::{Rest::*, Shape};\n\n\
          macro_rules! numbers {\n    ($module:ident: $($name:ident = $number:literal),*) => {\n        \
-         pub(crate) mod $module {\n            $(pub(crate) const $name: u32 = $number;)*\n        }\n    };\n}\n",
+         pub(crate) mod $module {\n            $(pub(crate) const $name: u32 = $number;)*\n            \
+         pub(crate) const ALL: &[u32] = &[$($name),*];\n        }\n    };\n}\n",
     );
+    let core = grammar("spirv.core");
+    let instructions = instructions(&core);
+    let of_set = |name| numbers(list(&grammar(name)["instructions"]), "opname", "opcode");
+    let of_kind = |name: &str| {
+        let kind = list(&core["operand_kinds"]).iter().find(|kind| kind["kind"] == name).unwrap();
+        numbers(list(&kind["enumerants"]), "enumerant", "value")
+    };
     let enums = [
-        ("op", enumerants!(Op)),
-        ("glsl", enumerants!(GlslStd450Op)),
-        ("debug", enumerants!(NonsemanticShaderDebuginfo100Op)),
-        ("built_in", enumerants!(BuiltIn)),
-        ("capability", enumerants!(Capability)),
-        ("class", enumerants!(StorageClass)),
-        ("decoration", enumerants!(Decoration)),
-        ("dim", enumerants!(Dim)),
-        ("mode", enumerants!(ExecutionMode)),
-        ("model", enumerants!(ExecutionModel)),
+        ("op", numbers(&instructions, "opname", "opcode")),
+        ("glsl", of_set("extinst.glsl.std.450")),
+        ("debug", of_set("extinst.nonsemantic.shader.debuginfo.100")),
+        ("built_in", of_kind("BuiltIn")),
+        ("capability", of_kind("Capability")),
+        ("class", of_kind("StorageClass")),
+        ("decoration", of_kind("Decoration")),
+        ("dim", of_kind("Dim")),
+        ("fast_math", of_kind("FPFastMathMode")),
+        ("image_operand", of_kind("ImageOperands")),
+        ("memory_access", of_kind("MemoryAccess")),
+        ("mode", of_kind("ExecutionMode")),
+        ("model", of_kind("ExecutionModel")),
     ];
     for (module, items) in enums {
-        text += &format!("\nnumbers! {{ {module}:\n{}\n}}\n", wrap(&items, ", ", "    "));
+        file += &format!("\nnumbers! {{ {module}:\n{}\n}}\n", wrap(&items, ", ", "    "));
     }
     let mut by_shape = BTreeMap::<_, Vec<_>>::new();
-    for instruction in INSTRUCTION_TABLE.iter() {
-        by_shape.entry(shape(instruction)).or_default().push((instruction.opcode as u32).to_string());
+    for instruction in &instructions {
+        by_shape.entry(shape(instruction)).or_default().push(instruction["opcode"].to_string());
     }
-    text += "\n#[rustfmt::skip]\n#[allow(clippy::manual_range_patterns)]\n";
-    text += "pub(super) const fn shape(opcode: u32) -> Option<Shape> {\n    Some(match opcode {\n";
+    file += "\n#[rustfmt::skip]\n#[allow(clippy::manual_range_patterns)]\n";
+    file += "pub(super) const fn shape(opcode: u32) -> Option<Shape> {\n    Some(match opcode {\n";
     for (shape, opcodes) in by_shape {
-        text += &format!("{} => Shape::new{shape},\n", wrap(&opcodes, " | ", "        "));
+        file += &format!("{} => Shape::new{shape},\n", wrap(&opcodes, " | ", "        "));
     }
-    text + "        _ => return None,\n    })\n}\n"
+    file + "        _ => return None,\n    })\n}\n"
 }
 
 #[test]
@@ -89,4 +142,18 @@ fn the_generated_grammar_is_current() {
         std::fs::write(path, generate()).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == generate(), "{path} is stale: set STAGELINK_REFRESH=1");
+}
+
+#[test]
+fn the_grammar_has_every_opcode_of_glslang() {
+    let known = instructions(&grammar("spirv.core"));
+    let header = installed("include/glslang/SPIRV/spirv.hpp11");
+    let (_, rest) = header.split_once("enum class Op :").unwrap();
+    let items = rest.lines().take_while(|line| !line.contains("0x7fffffff")).filter_map(|line| line.split_once(" = "));
+    let opcodes: Vec<_> = items.filter(|(name, _)| is_for_shaders(name)).collect();
+    assert!(opcodes.len() > 500);
+    for (name, number) in opcodes {
+        let number: u64 = number.trim_end_matches(',').parse().unwrap();
+        assert!(known.iter().any(|one| one["opcode"] == number), "the headers in {TOOLS} lack {name}");
+    }
 }

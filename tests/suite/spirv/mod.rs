@@ -5,12 +5,19 @@ mod bad_input;
 mod compilers;
 mod entry_points;
 mod grammar;
+mod operations;
 mod reading;
+mod rebuilding;
+mod resources;
+mod sizes;
 mod specialization;
 mod stack;
+mod targets;
 mod tools;
 mod unknown;
+mod unlinked;
 mod variables;
+mod volatile;
 
 /// Writes a live, a dead and a constant varying, one of them in a helper function.
 const VERTEX: &str = "

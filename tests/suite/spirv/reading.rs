@@ -2,19 +2,8 @@
 
 use super::tools::*;
 use super::vertex_assembly;
-use stagelink::ir::{Builtin, DepthLayout, Effects, InstFlags, Interpolation, Location, Mode, Op, Primitive};
-use stagelink::ir::{Shader, ShaderFlags, Spacing, SystemValue, VarFlags, Variable};
-use stagelink::spirv;
-
-fn read(module: &Module) -> Shader {
-    let shader = spirv::read(&inputs(&[module]), &[]).unwrap().remove(0);
-    crate::common::check_sound(&shader).unwrap();
-    shader
-}
-
-fn variable<'a>(shader: &'a Shader, name: &str) -> &'a Variable {
-    shader.variables().map(|(_, variable)| variable).find(|variable| variable.name == name).unwrap()
-}
+use stagelink::ir::{Builtin, DepthLayout, InstFlags, Interpolation, Location, Mode, Primitive};
+use stagelink::ir::{ShaderFlags, Spacing, SystemValue, VarFlags};
 
 #[test]
 fn fragment_inputs_are_varyings_or_system_values() {
@@ -77,36 +66,4 @@ fn float_controls_and_exactness_are_kept() {
     assert_eq!(shader.info.flags, ShaderFlags::PRESERVE_INF_NAN | ShaderFlags::FLOAT_CONTROLS);
     let flags: Vec<_> = shader.insts(shader.entry_block()).map(|value| shader[value].flags).collect();
     assert_eq!(flags, [InstFlags::VOLATILE, InstFlags::EXACT, InstFlags::RELAXED, InstFlags::EMPTY]);
-}
-
-#[test]
-fn foreign_instructions_state_their_effects() {
-    use Effects as E;
-    let shader = read(&compile_latest(
-        "frag",
-        "#extension GL_EXT_demote_to_helper_invocation : require
-        #extension GL_KHR_shader_subgroup_arithmetic : require
-        layout(binding = 0) uniform sampler2D image;
-        layout(binding = 1, r32ui) uniform uimageBuffer counts;
-        layout(location = 0) in vec2 uv;
-        void main() {
-            sin(uv); normalize(uv); dFdx(uv); subgroupAdd(uv); texture(image, uv); textureLod(image, uv, 0.0);
-            imageAtomicAdd(counts, 0, 1u);
-            demote;
-        }",
-    ));
-    let foreign = shader.insts(shader.entry_block()).filter(|&value| shader[value].op == Op::Foreign);
-    let (bound, reads) = (E::KNOWN | E::STAGE_BOUND, E::KNOWN | E::STAGE_BOUND | E::READS_MEMORY);
-    let expected = [
-        E::KNOWN | E::COMPONENTWISE | E::EXPENSIVE,
-        E::KNOWN | E::EXPENSIVE,
-        bound | E::CROSS_INVOCATION | E::DERIVATIVE,
-        bound | E::CROSS_INVOCATION,
-        reads | E::TEXTURE | E::EXPENSIVE | E::CROSS_INVOCATION | E::DERIVATIVE | E::PLAIN_SAMPLE,
-        reads | E::TEXTURE | E::EXPENSIVE,
-        reads,
-        reads | E::WRITES_MEMORY | E::ATOMIC | E::IMAGE | E::TEXEL_BUFFER,
-        bound | E::SIDE_EFFECT | E::DISCARD,
-    ];
-    assert_eq!(foreign.map(|value| shader.effects(value)).collect::<Vec<_>>(), expected);
 }

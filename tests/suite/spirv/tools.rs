@@ -1,11 +1,21 @@
 //! Making, linking and inspecting modules with Khronos's tools.
 
+use stagelink::ir::{Shader, Variable};
 use stagelink::link::LinkOptions;
 use stagelink::spirv::{self, Entry, Input};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub type Module = Vec<u8>;
+
+/// Where `scripts/install-tools` puts the current glslang, SPIRV-Tools and SPIR-V headers.
+pub const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/tools/conda");
+
+/// The text of a file under [`TOOLS`].
+pub fn installed(path: &str) -> String {
+    std::fs::read_to_string(format!("{TOOLS}/{path}"))
+        .unwrap_or_else(|error| panic!("{TOOLS}/{path}: {error}; run scripts/install-tools"))
+}
 
 /// Runs a tool on files with these contents, and returns what it writes to the file after `-o`, if any.
 fn run(tool: &str, flags: &[&str], files: &[(&str, &[u8])], has_output: bool) -> Vec<u8> {
@@ -14,6 +24,7 @@ fn run(tool: &str, flags: &[&str], files: &[(&str, &[u8])], has_output: bool) ->
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).unwrap();
     let mut command = Command::new(tool);
+    command.env("PATH", format!("{TOOLS}/bin:{}", std::env::var("PATH").unwrap_or_default()));
     command.current_dir(&folder).args(flags).args(["-o", "output"].iter().filter(|_| has_output));
     for (index, (extension, contents)) in files.iter().enumerate() {
         std::fs::write(folder.join(format!("{index}.{extension}")), contents).unwrap();
@@ -47,6 +58,23 @@ pub fn assemble(text: &str) -> Module {
     run("spirv-as", &["--target-env", "spv1.0", "--preserve-numeric-ids"], &[("spvasm", text.as_bytes())], true)
 }
 
+/// Assembles SPIR-V 1.6, and checks that it is valid.
+pub fn assemble_valid(text: &str) -> Module {
+    let flags = ["--target-env", "vulkan1.3", "--preserve-numeric-ids"];
+    let module = run("spirv-as", &flags, &[("spvasm", text.as_bytes())], true);
+    validate(&module, "vulkan1.3");
+    module
+}
+
+/// A valid module with each of these pieces of its assembly replaced.
+pub fn rewritten(module: &Module, changes: &[(&str, &str)]) -> Module {
+    let change = |text: String, &(old, new): &(&str, &str)| {
+        assert_has(&text, &[old]);
+        text.replace(old, new)
+    };
+    assemble_valid(&changes.iter().fold(disassemble(module), change))
+}
+
 /// Runs `spirv-opt`, `spirv-link` or the like.
 pub fn transform(tool: &str, flags: &[&str], modules: &[&Module]) -> Module {
     run(tool, flags, &modules.iter().map(|module| ("spv", &module[..])).collect::<Vec<_>>(), true)
@@ -76,6 +104,7 @@ pub fn options(change: impl FnOnce(&mut LinkOptions)) -> LinkOptions {
 /// Links modules for Vulkan, checks that the results are valid, and disassembles them.
 pub fn link_with<const N: usize>(modules: [&Module; N], entries: &[Entry], options: &LinkOptions) -> [String; N] {
     let linked = spirv::link(&inputs(&modules), entries, options).unwrap();
+    assert_lacks(&linked.report.warnings.concat(), &["not linked"]);
     std::array::from_fn(|index| {
         validate(&linked.modules[index], "vulkan1.3");
         disassemble(&linked.modules[index])
@@ -84,6 +113,17 @@ pub fn link_with<const N: usize>(modules: [&Module; N], entries: &[Entry], optio
 
 pub fn link<const N: usize>(modules: [&Module; N]) -> [String; N] {
     link_with(modules, &[], &options(|_| ()))
+}
+
+/// The shader of a module with one entry point.
+pub fn read(module: &Module) -> Shader {
+    let shader = spirv::read(&inputs(&[module]), &[]).unwrap().remove(0);
+    crate::common::check_sound(&shader).unwrap();
+    shader
+}
+
+pub fn variable<'a>(shader: &'a Shader, name: &str) -> &'a Variable {
+    shader.variables().map(|(_, variable)| variable).find(|variable| variable.name == name).unwrap()
 }
 
 /// The message with which linking fails.

@@ -107,3 +107,18 @@ fn buffer_references_atomics_and_ray_queries_pass_through() {
     assert_has(&fragment, &["OpRayQueryInitializeKHR", "Aligned"]);
     assert_eq!(lines(&fragment, &["OpAtomicIAdd"]), 2);
 }
+
+#[test]
+fn an_instruction_with_an_unknown_decoration_is_neither_folded_nor_removed() {
+    let body = "%12 = OpFMul %4 %8 %8\n%13 = OpFNegate %4 %11\nOpStore %21 %12";
+    let vertex = assemble(&vertex_assembly("", "OpDecorate %12 GLSLShared\nOpDecorate %13 GLSLShared", "", body));
+    let linked = link_unchecked(&[&vertex, &compile("frag", READS_SECOND)]);
+    assert!(holds(&linked[0], &[3 << 16 | 62, 21, 12]) && holds(&linked[0], &[4 << 16 | 127, 4, 13, 11]));
+}
+
+#[test]
+fn nothing_is_folded_under_an_unknown_execution_mode() {
+    let text = vertex_assembly("", "", "", "%12 = OpFMul %4 %8 %8\nOpStore %21 %12");
+    let vertex = assemble(&text.replace("%21 %22", "%21 %22\nOpExecutionMode %1 RoundingModeRTPINTEL 32"));
+    assert!(holds(&link_unchecked(&[&vertex, &compile("frag", READS_SECOND)])[0], &[3 << 16 | 62, 21, 12]));
+}

@@ -1,0 +1,62 @@
+//! The last resort: a valid pipeline comes back specialized but not linked.
+
+use super::tools::*;
+use super::{vertex_assembly, READS_SECOND};
+use stagelink::link::Fate;
+use stagelink::{limits, spirv};
+
+/// Links with frozen constants, checks that the report admits to no change, and returns the modules.
+fn unlinked(modules: &[&Module], cause: &str) -> Vec<Module> {
+    let linked = spirv::link(&inputs(modules), &[], &options(|options| options.freeze_specializations = true)).unwrap();
+    assert_has(&linked.report.warnings.concat(), &["the pipeline is not linked: a.spv: ", cause]);
+    let boundary = &linked.report.boundaries[0];
+    assert!(!boundary.before.is_empty() && boundary.before == boundary.after);
+    assert!(boundary.varyings.iter().all(|varying| varying.fate == Fate::Kept && varying.from == varying.to));
+    assert!(linked.report.stages.iter().all(|stage| stage.instructions_removed == 0 && stage.instructions_added == 0));
+    linked.modules
+}
+
+#[test]
+fn a_module_with_no_ids_to_spare_is_only_specialized() {
+    let body = "OpStore %20 %11\n%12 = OpLoad %4 %20\n%13 = OpFMul %4 %12 %30\nOpStore %21 %13";
+    let mut words =
+        to_words(&assemble_valid(&vertex_assembly("", "OpDecorate %30 SpecId 0", "%30 = OpSpecConstant %4 3", body)));
+    words[3] = limits::ID_BOUND as u32;
+    let swapped: Vec<_> = words.iter().map(|word| word.swap_bytes()).collect();
+    let fragment = compile_latest("frag", READS_SECOND);
+    let modules = unlinked(&[&from_words(&swapped), &fragment], "the id bound after linking");
+    let vertex = from_words(&to_words(&modules[0]).iter().map(|word| word.swap_bytes()).collect::<Vec<_>>());
+    validate(&vertex, "vulkan1.3");
+    assert_has(&disassemble(&vertex), &["OpConstant %float 3", "OpDecorate %20 Location 0"]);
+    assert_eq!(modules[1], fragment);
+}
+
+#[test]
+fn a_varying_of_unknown_size_keeps_everything_in_place() {
+    let preamble = "OpCapability LongVectorEXT\nOpExtension \"SPV_EXT_long_vector\"";
+    let declarations = "%30 = OpConstant %5 4\n%31 = OpTypeVectorIdEXT %4 %30\n%32 = OpTypePointer Output %31
+        %33 = OpVariable %32 Output";
+    let text = vertex_assembly(preamble, "OpDecorate %33 Location 2", declarations, "OpStore %21 %11");
+    let modules = [assemble_valid(&text.replace("%21 %22", "%21 %22 %33")), compile_latest("frag", READS_SECOND)];
+    assert_eq!(unlinked(&modules.each_ref(), "%33 \"\" has a type of unknown size"), modules);
+}
+
+#[test]
+fn shared_code_that_cannot_be_copied_stays_shared() {
+    let preamble =
+        "OpExtension \"SPV_AMD_shader_trinary_minmax\"\n%50 = OpExtInstImport \"SPV_AMD_shader_trinary_minmax\"";
+    let text = vertex_assembly(preamble, "", "", "%12 = OpExtInst %4 %50 FMin3AMD %11 %11 %8\nOpStore %21 %12");
+    let vertex =
+        assemble_valid(&text.replace("OpEntryPoint", "OpEntryPoint Vertex %1 \"other\" %20 %21 %22\nOpEntryPoint"));
+    let modules = [&vertex, &compile_latest("frag", READS_SECOND)];
+    let linked =
+        spirv::link(&inputs(&modules), &[spirv::Entry { stage: None, name: "main" }], &options(|_| ())).unwrap();
+    assert_has(&linked.report.warnings.concat(), &["not linked", "must be copied"]);
+    assert!(linked.modules.iter().eq(modules));
+}
+
+#[test]
+fn a_function_with_an_unknown_decoration_may_do_anything() {
+    let modules = [assemble(&vertex_assembly("", "OpDecorate %1 GLSLShared", "", "")), compile("frag", READS_SECOND)];
+    assert_eq!(unlinked(&modules.each_ref(), "function %1 \"\" has an unknown decoration"), modules);
+}

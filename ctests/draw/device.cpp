@@ -25,7 +25,8 @@ static void set_environment(Checks checks)
         {"LP_NUM_THREADS", "1"},
         // Compiling takes far longer than drawing so few pixels.
         {"GALLIVM_PERF", "nopt"},
-        {"MESA_SHADER_CACHE_DISABLE", "true"},
+        {"MESA_SHADER_CACHE_DIR", SOURCE_ROOT "/target/shader-cache"},
+        {"MESA_SHADER_CACHE_MAX_SIZE", "100M"},
         {"VK_LAYER_CHECK_SHADERS_CACHING", "false"},
         {"VK_LAYER_ENABLE_MESSAGE_LIMIT", "false"},
         {"VK_LAYER_VALIDATE_CORE", checks == Checks::Calls ? "true" : "false"},

@@ -12,11 +12,17 @@ static uint32_t count_vertices(const Interface &interface)
     return interface.attributes.empty() && !interface.patch_vertices ? 3 : 96;
 }
 
+static VkSampleCountFlagBits count_samples(const Interface &interface, const Resources &resources)
+{
+    // Lavapipe draws nothing of a multisampled mesh pipeline that leaves location 0 free.
+    const bool possible = resources.input_attachments.empty() && !(interface.stages & VK_SHADER_STAGE_MESH_BIT_EXT);
+    // With one sample, its position, the centroid and the centre are all the same.
+    return interface.minds_samples && possible ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT;
+}
+
 Renderer::Renderer(Device &device, const Interface &interface, const Visibility &visibility)
     : device(device), interface(interface), resources(device, interface, visibility),
-      // With one sample, its position, the centroid and the centre are all the same.
-      samples(interface.minds_samples && resources.input_attachments.empty() ? VK_SAMPLE_COUNT_4_BIT
-                                                                             : VK_SAMPLE_COUNT_1_BIT),
+      samples(count_samples(interface, resources)),
       vertex_count(count_vertices(interface)),
       vertices(device.make_buffer((interface.attributes.size() + 1) * vertex_count * VECTOR_BYTES,
                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT))

@@ -10,9 +10,11 @@
 mod macros;
 
 mod analysis;
+mod arena;
 mod error;
 #[cfg(feature = "ffi")]
 mod ffi;
+mod graph;
 mod hash;
 pub mod ir;
 mod json;

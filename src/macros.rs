@@ -129,7 +129,7 @@ macro_rules! handle {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         $vis struct $name(std::num::NonZeroU32);
 
-        impl $crate::ir::Handle for $name {
+        impl $crate::arena::Handle for $name {
             #[inline]
             fn from_index(index: usize) -> Self {
                 Self(std::num::NonZeroU32::MIN.saturating_add(u32::try_from(index).unwrap_or(u32::MAX)))
@@ -144,6 +144,39 @@ macro_rules! handle {
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 write!(f, "{}({})", stringify!($name), self.0.get() - 1)
+            }
+        }
+    };
+}
+
+/// A private [`handle`] whose items come in runs, so that one can be counted from another.
+macro_rules! counted_handle {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident) => {
+        handle! { $(#[$meta])* $vis struct $name }
+
+        #[allow(dead_code, reason = "each handle needs only some of these")]
+        impl $name {
+            pub(crate) const FIRST: Self = Self(std::num::NonZeroU32::MIN);
+
+            /// The one `count` earlier.
+            pub(crate) fn back(self, count: u32) -> Self {
+                Self::FIRST + (self.0.get() - 1 - count)
+            }
+        }
+
+        impl std::ops::Add<u32> for $name {
+            type Output = Self;
+
+            fn add(self, count: u32) -> Self {
+                Self(self.0.saturating_add(count))
+            }
+        }
+
+        impl std::ops::Sub for $name {
+            type Output = u32;
+
+            fn sub(self, earlier: Self) -> u32 {
+                self.0.get() - earlier.0.get()
             }
         }
     };

@@ -1,10 +1,10 @@
 //! The loads and stores of an interface, by the ports that they touch.
 
-use super::interface::{Interface, NONE};
-use super::lowered::Lowered;
-use super::path::{root_variable, trace};
-use super::slots::{is_arrayed, slot_type};
-use crate::ir::{Op, Shader, TypeId, Value, VarFlags, VarId};
+use super::interface::{Interface, PortId};
+use crate::ir::path::{root_variable, trace};
+use crate::ir::slots::Lowered;
+use crate::ir::slots::{is_arrayed, slot_type};
+use crate::ir::{Op, Shader, Table, TypeId, Value, VarFlags, VarId};
 use std::ops::Range;
 
 /// An access of more scalars than this is not taken apart.
@@ -24,7 +24,7 @@ pub(crate) struct Access {
     /// The type of the part that its constant indices lead to, within one vertex.
     pub(crate) part: TypeId,
     /// The first port of that part.
-    pub(crate) first: u32,
+    pub(crate) first: PortId,
     /// How many indices there are from the first computed one on.
     pub(crate) computed_indices: u32,
     touched: Range<u32>,
@@ -53,23 +53,22 @@ pub(crate) struct Usage {
 #[derive(Debug)]
 pub(crate) struct Accesses {
     pub(crate) list: Vec<Access>,
-    /// By port.
-    pub(crate) usage: Vec<Usage>,
-    touched: Vec<u32>,
+    pub(crate) usage: Table<PortId, Usage>,
+    touched: Vec<Option<PortId>>,
 }
 
 impl Accesses {
     pub(crate) fn new(shader: &Shader, interface: &Interface) -> Self {
-        let usage = vec![Usage::default(); interface.ports.len()];
+        let usage = Table::filled(interface.ports.len(), Usage::default());
         let mut this = Self { list: Vec::with_capacity(16), usage, touched: Vec::with_capacity(64) };
-        if interface.lowered().start > 0 {
+        if interface.has_variables() {
             this.add_variable_accesses(shader, interface);
         }
-        if !interface.lowered().is_empty() {
+        if interface.has_lowered() {
             let is_placed = |(inst, _): &(Value, _)| shader[*inst].block().is_some();
             let lowered = Lowered::all(shader, interface.mode).filter(is_placed);
             lowered.for_each(|(inst, lowered)| this.add_lowered(shader, interface, inst, &lowered));
-            if interface.lowered().start > 0 {
+            if interface.has_variables() {
                 this.list.sort_by_key(|access| access.inst);
             }
         }
@@ -100,21 +99,25 @@ impl Accesses {
         }
     }
 
-    /// For a direct access, the port of each scalar, or [`NONE`] where a mask leaves it out. For
+    /// For a direct access, the port of each scalar, unless a mask leaves it out. For
     /// an indirect one, every port that it can reach.
-    pub(crate) fn touched(&self, access: &Access) -> &[u32] {
+    pub(crate) fn touched(&self, access: &Access) -> &[Option<PortId>] {
         &self.touched[access.touched.start as usize..access.touched.end as usize]
     }
 
     /// The ports that an access can reach.
-    pub(crate) fn ports(&self, access: &Access) -> impl Iterator<Item = u32> + '_ {
-        self.touched(access).iter().copied().filter(|&port| port != NONE)
+    pub(crate) fn ports(&self, access: &Access) -> impl Iterator<Item = PortId> + '_ {
+        self.touched(access).iter().flatten().copied()
     }
 
     /// Forgets the accesses that have been removed.
     pub(crate) fn drop_removed(&mut self, shader: &Shader) {
         if self.list.iter().any(|access| shader[access.inst].op == Op::Removed) {
-            self.usage.iter_mut().filter(|usage| !usage.escapes).for_each(|usage| *usage = Usage::default());
+            self.usage
+                .items_mut()
+                .iter_mut()
+                .filter(|usage| !usage.escapes)
+                .for_each(|usage| *usage = Usage::default());
             self.list.retain(|access| shader[access.inst].op != Op::Removed);
             self.list.iter().for_each(|access| note(&mut self.usage, &self.touched, access));
         }
@@ -126,13 +129,13 @@ impl Accesses {
     }
 
     /// An access that reaches `port`.
-    pub(crate) fn first_of(&self, port: u32) -> Option<&Access> {
-        self.list.iter().find(|access| self.touched(access).contains(&port))
+    pub(crate) fn first_of(&self, port: PortId) -> Option<&Access> {
+        self.list.iter().find(|access| self.touched(access).contains(&Some(port)))
     }
 
     fn escape(&mut self, interface: &Interface, variable: VarId) {
-        for port in interface.of(variable) {
-            self.usage[port as usize] =
+        for port in interface.of(variable).iter() {
+            self.usage[port] =
                 Usage { read: true, written: true, interpolated_at: true, indirect: true, escapes: true };
         }
     }
@@ -149,7 +152,7 @@ impl Accesses {
         let arrayed = is_arrayed(types, shader.stage, variable);
         let vertex = indices.first().copied().filter(|_| arrayed);
         let mut rest = &indices[usize::from(vertex.is_some())..];
-        let (mut part, mut first) = (slot_type(types, shader.stage, variable), interface.of(id).start);
+        let (mut part, mut first) = (slot_type(types, shader.stage, variable), interface.of(id).first);
         while let Some((child, start)) = rest.first().and_then(|&index| constant_child(shader, part, index)) {
             (part, first, rest) = (child, first + start, &rest[1..]);
         }
@@ -157,8 +160,7 @@ impl Accesses {
         let mask = shader.literals(inst).first().filter(|_| rest.is_empty());
         let start = self.touched.len() as u32;
         let masked = |index: u32| mask.is_some_and(|mask| mask.checked_shr(index).unwrap_or(0) & 1 == 0);
-        self.touched
-            .extend((0..types.scalar_count(part)).map(|index| if masked(index) { NONE } else { first + index }));
+        self.touched.extend((0..types.scalar_count(part)).map(|index| (!masked(index)).then_some(first + index)));
         self.finish(Access {
             inst,
             variable: Some(id),
@@ -176,7 +178,7 @@ impl Accesses {
     fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value, lowered: &Lowered) {
         let start = self.touched.len() as u32;
         interface.add_lowered_ports(lowered, &mut self.touched);
-        let Some(&first) = self.touched[start as usize..].iter().find(|&&port| port != NONE) else { return };
+        let Some(&first) = self.touched[start as usize..].iter().flatten().next() else { return };
         self.finish(Access {
             inst,
             variable: None,
@@ -197,11 +199,9 @@ impl Accesses {
     }
 }
 
-fn note(usage: &mut [Usage], touched: &[u32], access: &Access) {
-    for &port in
-        touched[access.touched.start as usize..access.touched.end as usize].iter().filter(|&&port| port != NONE)
-    {
-        let usage = &mut usage[port as usize];
+fn note(usage: &mut Table<PortId, Usage>, touched: &[Option<PortId>], access: &Access) {
+    for &port in touched[access.touched.start as usize..access.touched.end as usize].iter().flatten() {
+        let usage = &mut usage[port];
         usage.read |= access.stored.is_none();
         usage.written |= access.stored.is_some();
         usage.interpolated_at |= access.is_interpolate_at;

@@ -1,6 +1,6 @@
 //! What makes a fragment shader run once for each sample.
 
-use super::path::root_variable;
+use crate::ir::path::root_variable;
 use crate::ir::{Inst, Location, Mode, Op, Sampling, Shader, Stage, SystemValue, VarFlags, Variable};
 
 /// Whether it declares a `sample` input, interpolates at its sample, or reads which sample that is.

@@ -2,8 +2,8 @@
 
 use super::bindings::*;
 use super::pointers::{check_bits, check_reserved, known, known_flags};
-use crate::analysis::masks;
 use crate::error::{bail, Result};
+use crate::ir::masks;
 use crate::ir::*;
 
 fn import_location(kind: u32, number: u32) -> Result<Location> {

@@ -231,6 +231,16 @@ impl Shader {
         self.insts.handles()
     }
 
+    /// The control-flow edges of all functions, and one to each function's first block from a root
+    /// that is numbered after the blocks.
+    pub(crate) fn control_flow_edges(&self) -> Vec<(BlockId, BlockId)> {
+        let mut edges = Vec::with_capacity(2 * self.blocks.len());
+        let entries = self.functions.iter().filter_map(|(_, function)| function.blocks.first());
+        edges.extend(entries.map(|&entry| (self.blocks.next_handle(), entry)));
+        self.blocks.handles().for_each(|block| edges.extend(self.successors(block).map(|to| (block, to))));
+        edges
+    }
+
     /// The blocks that a block's terminator names, repeats included.
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> + '_ {
         self[block].last.into_iter().flat_map(|last| self[last].op.targets(self.literals(last)))

@@ -21,7 +21,7 @@ named_flags! {
     }
 }
 
-/// A run of items in one of the shader's pools.
+/// A run of items in a pool.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     pub(crate) start: u32,
@@ -35,6 +35,11 @@ impl Span {
         // Most runs have one or two items, where `extend` costs more than it saves.
         items.iter().for_each(|&item| pool.push(item));
         Self { start, len: items.len() as u32 }
+    }
+
+    /// The items of a pool from `start` to its end.
+    pub(crate) fn since<T>(start: usize, pool: &[T]) -> Self {
+        Self { start: start as u32, len: (pool.len() - start) as u32 }
     }
 
     #[inline]

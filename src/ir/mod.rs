@@ -6,8 +6,8 @@
 //! Accessors index with handles and panic on one from another shader. Passes expect a shader that
 //! the verifier accepts; every reader returns such a shader.
 
-mod arena;
 mod builder;
+pub(crate) mod calls;
 mod code;
 mod effects;
 pub(crate) mod fold;
@@ -15,17 +15,20 @@ mod info;
 mod inst;
 mod location;
 mod lowered;
+pub(crate) mod masks;
 pub(crate) mod number;
 mod op;
+pub(crate) mod path;
 mod shader;
+pub(crate) mod slots;
 mod text;
 mod type_table;
 mod types;
 mod variable;
 mod verify;
 
-pub(crate) use arena::Table;
-pub use arena::{Arena, Handle};
+pub use crate::arena::{Arena, Handle};
+pub(crate) use crate::arena::{Run, Table};
 pub use builder::Builder;
 pub use effects::Effects;
 pub use info::{DepthLayout, Info, IoMasks, Primitive, ShaderFlags, SlotMask, Spacing, Stage};

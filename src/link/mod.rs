@@ -1,43 +1,41 @@
 //! Passes over two or more stages. [`link_pipeline`] does all that the others do, in one call.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `pipeline` | The pipeline linker, in seven steps |
+//! | `single` | The passes that mirror Mesa's, each usable alone |
+//! | `matching` | OpenGL's matching by name |
+//! | `boundary` | What all three are built from; it knows none of them |
+//!
+//! ```
+//! use stagelink::{ir::Shader, link};
+//!
+//! let text = "stagelink 1
+//!     shader vertex
+//!     out @unread: f32 location=0
+//!     function @main {
+//!       store @unread, 1.0
+//!       return
+//!     }
+//!     shader fragment
+//!     function @main {
+//!       return
+//!     }";
+//! let [mut vertex, mut fragment] = Shader::parse_all(text)?.try_into().unwrap();
+//! let report = link::link_pipeline(&mut [&mut vertex, &mut fragment], &Default::default())?;
+//! assert_eq!(report.boundaries[0].varyings[0].fate, link::Fate::Removed);
+//! # Ok::<(), stagelink::Error>(())
+//! ```
 
-mod builtins;
-mod declaration;
-mod explain;
-mod exports;
-mod lanes;
-mod layout;
-mod locations;
+mod boundary;
 mod matching;
-mod mediump;
-mod mismatch;
-mod motion;
-mod names;
-mod needs;
-mod options;
-mod order;
-mod pair;
-mod pins;
 mod pipeline;
-mod precision;
-mod propagate;
-mod reads;
-mod report;
 mod single;
-mod stage;
-mod target;
-mod unused;
-mod xfb;
 
-pub use locations::{assign_io_var_locations, assign_linked_io_var_locations, Assigned, LocationFlags};
+pub use boundary::{Packing, Target};
 pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
-pub use mediump::mediump_varyings;
-pub use options::{LinkOptions, ResourceId, Specialization, Visibility};
-pub use pipeline::link_pipeline;
 #[cfg(feature = "spirv")]
 pub(crate) use pipeline::link_stages;
-pub use precision::link_varying_precision;
-pub use report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
-pub use single::{compact_varyings, link_opt_varyings};
-pub use target::{Packing, Target};
-pub use unused::{remove_unused_io_vars, remove_unused_varyings, UsedSlots};
-pub use xfb::link_xfb_varyings;
+pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
+pub use pipeline::{link_pipeline, options::*};
+pub use single::*;

@@ -2,7 +2,7 @@
 
 use super::check_room;
 use super::usage::Picks;
-use crate::analysis::path::{is_step, trace};
+use crate::ir::path::{is_step, trace};
 use crate::ir::{Builder, Handle, InstFlags, Length, Mode, Op, Shader, Type, TypeId, Value, VarId};
 use crate::opt::initializers::{lower_initializer, part_of};
 use crate::opt::split_copies::{is_aggregate, leaf_paths, path_indices, split_copies};

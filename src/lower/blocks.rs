@@ -4,9 +4,9 @@ use super::access::{flatten, retire};
 use super::shadow::{can_shadow, shadow};
 use super::usage::{survey, Picks, Usage};
 use super::{describe, Modes};
-use crate::analysis::part::{outer_levels, Part};
-use crate::analysis::path::{is_step, trace};
 use crate::error::bail;
+use crate::ir::path::{is_step, trace};
+use crate::ir::slots::{outer_levels, Part};
 use crate::ir::{Handle, Location, Mode, Op, Origin, Shader, Table, Type, TypeId, Types, Value, VarId, Variable};
 use crate::Result;
 

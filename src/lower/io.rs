@@ -8,9 +8,9 @@ use super::select::select_components;
 use super::shadow::{can_shadow, shadow};
 use super::usage::{has_flag, has_one_writer, plain_types, survey, Picks, Usage};
 use super::{describe, split_blocks, transact, Modes};
-use crate::analysis::part::{outer_levels, Part};
-use crate::analysis::slots::slot_count;
 use crate::error::bail;
+use crate::ir::slots::slot_count;
+use crate::ir::slots::{outer_levels, Part};
 use crate::ir::{
     Builder, Builtin, Io, Location, Mode, Op, Scalar, Shader, Type, TypeId, Types, Value, VarFlags, VarId,
 };

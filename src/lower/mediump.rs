@@ -5,9 +5,9 @@ use super::numbering::{rank, set_count};
 use super::scalar::IoAccess;
 use super::usage::{survey, Usage};
 use super::{transact, Modes};
-use crate::analysis::masks::slot_mask;
-use crate::analysis::slots::for_each_leaf;
 use crate::hash::FastMap;
+use crate::ir::masks::slot_mask;
+use crate::ir::slots::for_each_leaf;
 use crate::ir::{
     Builder, Builtin, Io, Location, Mode, Op, Precision, Scalar, ScalarKind, Shader, SlotMask, Stage, VarFlags,
 };

@@ -1,9 +1,10 @@
 //! Dense driver locations for one shader's inputs or outputs.
 
 use super::describe;
-use crate::analysis::part::Part;
 use crate::error::bail;
 use crate::hash::FastMap;
+use crate::ir::slots::views;
+use crate::ir::slots::Part;
 use crate::ir::{Location, Mode, Shader, VarFlags, VarId};
 use crate::Result;
 
@@ -23,17 +24,6 @@ pub(crate) fn check_located(shader: &Shader, mode: Mode) -> Result<()> {
     match shader.variables_of(mode).find(|(_, variable)| variable.io.location == Location::Unassigned) {
         Some((id, _)) => bail!(Precondition, "{} has no location", describe(shader, id)),
         None => Ok(()),
-    }
-}
-
-/// How many views a variable has an element for.
-pub(crate) fn views(shader: &Shader, id: VarId) -> u32 {
-    let (types, variable) = (&shader.types, &shader[id]);
-    let levels = crate::analysis::part::outer_levels(shader, variable);
-    let per_view = (1..levels).fold(variable.ty, |ty, _| types.child(ty, 0).unwrap_or(ty));
-    match variable.io.flags.contains(VarFlags::PER_VIEW) && levels > 0 {
-        true => types.child_count(per_view).max(1),
-        false => 1,
     }
 }
 

@@ -6,9 +6,9 @@ use super::scalar::unpack_stream;
 use super::select::select_components;
 use super::usage::{has_one_writer, plain_types, survey, Picks, Usage};
 use super::{transact, Modes};
-use crate::analysis::part::{outer_levels, Part};
-use crate::analysis::path::{is_step, trace};
-use crate::analysis::slots::for_each_leaf;
+use crate::ir::path::{is_step, trace};
+use crate::ir::slots::for_each_leaf;
+use crate::ir::slots::{outer_levels, Part};
 use crate::ir::{Builder, Location, Mode, Origin, Shader, Stage, Table, Type, TypeId, Types, Value, VarFlags, VarId};
 use crate::Result;
 

@@ -2,7 +2,7 @@
 
 use super::access::{rewrite_accesses, Access};
 use super::usage::Picks;
-use crate::analysis::part::{outer_levels, Part};
+use crate::ir::slots::{outer_levels, Part};
 use crate::ir::{Builder, Mode, Op, Scalar, Shader, Type, Value};
 use crate::Result;
 

@@ -3,8 +3,8 @@
 use super::access::Access;
 use super::check_room;
 use super::usage::{is_written, Picks, Usage};
-use crate::analysis::calls::reachable_functions;
-use crate::analysis::path::{is_step, trace};
+use crate::ir::calls::reachable_functions;
+use crate::ir::path::{is_step, trace};
 use crate::ir::{Builder, Handle, InstFlags, Mode, Op, Shader, Stage, Table, Value, VarFlags, VarId, Variable};
 use crate::opt::split_copies::{leaf_paths, path_indices};
 use crate::Result;

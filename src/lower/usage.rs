@@ -1,7 +1,7 @@
 //! How the code uses each variable, which decides whether a pass can rewrite it.
 
-use crate::analysis::part::{outer_levels, Part};
-use crate::analysis::path::{is_step, root_variable, trace};
+use crate::ir::path::{is_step, root_variable, trace};
+use crate::ir::slots::{outer_levels, Part};
 use crate::ir::{Effects, Mode, Op, Shader, Stage, Table, Type, TypeId, Types, Value, VarFlags, VarId};
 
 named_flags! {
@@ -109,7 +109,7 @@ pub(super) fn has_one_writer(shader: &Shader, id: VarId) -> bool {
 /// Whether any part of a variable has one of `flags`.
 pub(super) fn has_flag(shader: &Shader, id: VarId, flags: VarFlags) -> bool {
     let mut found = shader[id].io.flags.intersects(flags);
-    crate::analysis::slots::for_each_leaf(&shader.types, shader.stage, &shader[id], &mut |leaf| {
+    crate::ir::slots::for_each_leaf(&shader.types, shader.stage, &shader[id], &mut |leaf| {
         found |= leaf.io.flags.intersects(flags);
     });
     found

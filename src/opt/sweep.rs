@@ -1,8 +1,9 @@
 //! Removing the code that liveness did not reach, without reshaping control flow.
 
-use crate::analysis::cfg::{Edges, UNREACHED};
-use crate::analysis::flow::{Flow, Live};
-use crate::ir::{Handle, Inst, Op, Shader, TypeId, Value};
+use crate::analysis::flow::{Flow, KnownIndex, Live};
+use crate::graph::Edges;
+use crate::ir::{BlockId, Handle, Inst, Op, Shader, Table, TypeId, Value};
+use std::collections::VecDeque;
 
 /// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
 /// decided a constant condition. Returns whether it removed any.
@@ -52,7 +53,7 @@ fn set_constant(shader: &mut Shader, inst: Value, operand: usize, bits: u64) {
 }
 
 fn fold_indices(shader: &mut Shader, flow: &Flow) {
-    for &(access, operand, bits) in &flow.known_indices {
+    for &KnownIndex { access, operand, bits } in &flow.known_indices {
         if flow.runs_once(shader, access) {
             set_constant(shader, access, operand, bits);
         }
@@ -68,37 +69,37 @@ fn steer_branches(shader: &mut Shader, flow: &Flow, live: &Live) {
     let mut distances = None;
     for block in shader.blocks().handles() {
         let Some(branch) = shader[block].last() else { continue };
-        let target = match taken.from(block.index() as u32) {
+        let target = match taken.from(block) {
             [] => continue,
             [only, rest @ ..] if rest.iter().all(|other| other == only) => *only,
             _ if live.insts[branch] => continue,
             // Nothing depends on the way taken, so take the shortest out: it leaves every loop.
             targets => {
-                let distances = distances.get_or_insert_with(|| distances_to_exit(flow, &taken));
-                targets.iter().copied().min_by_key(|&target| distances[target as usize]).unwrap_or(targets[0])
+                let distances = distances.get_or_insert_with(|| distances_to_exit(shader, flow, &taken));
+                targets
+                    .iter()
+                    .copied()
+                    .min_by_key(|&target| distances[target].unwrap_or(u32::MAX))
+                    .unwrap_or(targets[0])
             }
         };
         if shader[branch].op == Op::Jump || (live.insts[branch] && shader[shader.args(branch)[0]].op == Op::Const) {
             continue;
         }
-        set_constant(shader, branch, 0, condition_for(shader, branch, target.into()));
+        set_constant(shader, branch, 0, condition_for(shader, branch, target.index() as u64));
     }
 }
 
-fn distances_to_exit(flow: &Flow, taken: &Edges) -> Vec<u32> {
-    let count = taken.node_count();
-    let sources = Edges::new(count, flow.taken.iter().map(|&(from, to)| (to, from)));
+fn distances_to_exit(shader: &Shader, flow: &Flow, taken: &Edges<BlockId>) -> Table<BlockId, Option<u32>> {
+    let sources = Edges::new(shader.blocks().len(), flow.taken.iter().map(|&(from, to)| (to, from)));
     // A block that is reached takes some edge, unless it has none.
-    let mut found: Vec<_> = (0..count as u32).filter(|&block| taken.from(block).is_empty()).collect();
-    let mut distances = vec![UNREACHED; count];
-    found.iter().for_each(|&exit| distances[exit as usize] = 0);
-    let mut next = 0;
-    while let Some(&block) = found.get(next) {
-        next += 1;
+    let mut distances = Table::of(shader.blocks().handles().map(|block| taken.from(block).is_empty().then_some(0)));
+    let mut found: VecDeque<_> = distances.handles().filter(|&block| distances[block].is_some()).collect();
+    while let Some(block) = found.pop_front() {
         for &source in sources.from(block) {
-            if distances[source as usize] == UNREACHED {
-                distances[source as usize] = distances[block as usize] + 1;
-                found.push(source);
+            if distances[source].is_none() {
+                distances[source] = distances[block].map(|distance| distance + 1);
+                found.push_back(source);
             }
         }
     }

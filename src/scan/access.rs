@@ -3,8 +3,8 @@
 use super::declare::{check_slots, interpolate_at};
 use super::place::{component_mask, Placed};
 use super::{properties, Barycentrics, InterpolateAt, Property, Reads, Scanner, Uses};
-use crate::analysis::part::outer_levels;
 use crate::error::{bail, Result};
+use crate::ir::slots::outer_levels;
 use crate::ir::{
     Builtin, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Shader, Stage, Value, VarFlags, Variable,
 };

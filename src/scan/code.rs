@@ -2,9 +2,9 @@
 
 use super::access::{source, Access};
 use super::{Bindless, Reads, Scanner, Uses, Writes};
-use crate::analysis::calls::reachable_functions;
-use crate::analysis::path::{root_variable, trace};
 use crate::error::{bail, Result};
+use crate::ir::calls::reachable_functions;
+use crate::ir::path::{root_variable, trace};
 use crate::ir::{Effects, Location, Mode, Op, Shader, SystemValue, Table, Value, VarFlags};
 
 /// Whether code that cannot be followed may write a buffer: it takes both of these.

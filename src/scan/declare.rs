@@ -3,9 +3,9 @@
 use super::place::Placed;
 use super::{tgsi, InputSlot, Interpolate, InterpolateAt, OutputSlot, Reads, Scanner, Semantic, Writes};
 use crate::error::{bail, Result};
+use crate::ir::slots::views;
 use crate::ir::{Builtin, Interpolation, Location, Mode, Qualifiers, Stage, VarFlags, VarId};
 use crate::limits;
-use crate::lower::numbering::views;
 
 /// The most driver slots in one direction: every location, for four views.
 const SLOTS: usize = 4 * limits::LOCATIONS;

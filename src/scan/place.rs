@@ -1,6 +1,6 @@
 //! The driver slots that the parts of an input or output take.
 
-use crate::analysis::part::Part;
+use crate::ir::slots::Part;
 use crate::ir::{Location, Shader, Type, Types, Variable};
 
 /// A part of an input or output, at a driver slot.

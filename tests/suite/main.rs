@@ -5,6 +5,7 @@ mod command;
 mod common;
 mod generator;
 mod interpreter;
+mod layers;
 mod mutation;
 mod pass_files;
 mod properties;

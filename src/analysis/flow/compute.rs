@@ -1,12 +1,10 @@
 //! The nodes of instructions that compute and move values.
 
 use super::walk::{Held, Walk};
-use super::{NodeId, What, UNDEFINED};
-use crate::analysis::interface::NONE;
+use super::{NodeId, NodeKind, UNDEFINED};
 use crate::analysis::sampling::sets_rate;
 use crate::ir::fold::{fold, Folded};
-use crate::ir::{Effects, InstFlags, Op, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
-use std::ops::Range;
+use crate::ir::{Effects, InstFlags, Op, Run, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
 
 impl Walk<'_> {
     /// Adds the nodes of anything but a parameter, phi, call or terminator. The commonest know their
@@ -17,7 +15,7 @@ impl Walk<'_> {
             Op::FNeg | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Fma | Op::Mix => {
                 let result = self.site(inst);
                 self.componentwise(inst, result);
-                self.fuel.burn(2 + result.count as usize * (4 + inst.args.len()) / 4)
+                self.fuel.burn(2 + result.nodes.count as usize * (4 + inst.args.len()) / 4)
             }
             Op::Extract if self.is_followed(self.shader[inst.args[0]].ty) && self.is_followed(inst.ty) => {
                 self.extract(inst)
@@ -40,27 +38,27 @@ impl Walk<'_> {
             _ if op.is_interpolate_at() => self.load(inst),
             _ if op.is_lowered_io() => self.lowered_access(inst),
             Op::EmitVertex => {
-                let site = self.opaque(inst, What::Opaque);
+                let site = self.opaque(inst, NodeKind::Opaque);
                 return self.export_all(site);
             }
-            _ if !self.is_followed(inst.ty) => _ = self.opaque(inst, What::Opaque),
+            _ if !self.is_followed(inst.ty) => _ = self.opaque(inst, NodeKind::Opaque),
             Op::Const => {
                 let site = self.site(inst).site();
-                self.constant(inst, site);
+                self.constant(inst, Some(site));
             }
             Op::Undef => self.each_scalar(inst, |walk, site, _| walk.flow.push_copy(site, UNDEFINED)),
             Op::LoadSystem => {
                 let value = SystemValue::from_number(inst.literals[0])?;
-                self.each_scalar(inst, |walk, site, index| walk.system_value(value, site, index));
+                self.each_scalar(inst, |walk, site, index| walk.system_value(value, site, Some(index)));
             }
             Op::Construct => {
                 let site = self.site(inst).site();
-                args.iter().for_each(|&arg| self.flow.push_copies(site, self.held[arg].nodes()));
+                args.iter().for_each(|&arg| self.flow.push_copies(site, self.held[arg].nodes));
             }
             Op::Insert | Op::Shuffle | Op::Transpose => self.rearrange(inst)?,
             Op::Dot | Op::MatMul => self.product(inst),
             _ if op.is_componentwise() => self.arithmetic(inst),
-            _ => _ = self.opaque(inst, What::Opaque),
+            _ => _ = self.opaque(inst, NodeKind::Opaque),
         }
         Some(())
     }
@@ -68,34 +66,36 @@ impl Walk<'_> {
     #[inline(always)]
     fn extract(&mut self, inst: &View) -> Option<()> {
         let whole = inst.args[0];
-        let first = self.held[whole].first + self.scalars_ahead(self.shader[whole].ty, inst.literals)?;
+        let first = self.held[whole].nodes.first + self.scalars_ahead(self.shader[whole].ty, inst.literals)?;
         let result = self.site(inst);
-        self.flow.push_copies(result.site(), first..first + result.count);
-        self.fuel.burn(2 + result.count as usize)
+        self.flow.push_copies(result.site(), Run::new(first, result.nodes.count));
+        self.fuel.burn(2 + result.nodes.count as usize)
     }
 
     /// Adds a site that depends on all of every operand. Pointers among them escape.
     pub(super) fn site_on_operands(&mut self, inst: &View) -> Held {
-        let first_other = self.flow.nodes.len() as NodeId;
+        let first_other = self.flow.nodes.next_handle();
         inst.args.iter().for_each(|&arg| _ = self.escape(self.held[arg]));
         // An operand without scalars has only its site to depend on.
-        for &arg in inst.args.iter().filter(|&&arg| self.held[arg].count == 0 && self.shader[arg].block().is_some()) {
-            self.flow.push(What::Opaque, self.held[arg].site(), &[]);
+        for &arg in
+            inst.args.iter().filter(|&&arg| self.held[arg].nodes.count == 0 && self.shader[arg].block().is_some())
+        {
+            self.flow.push(NodeKind::Opaque, Some(self.held[arg].site()), &[]);
         }
-        self.site_on(inst, inst.args, first_other..self.flow.nodes.len() as NodeId)
+        self.site_on(inst, inst.args, self.flow.nodes.since(first_other))
     }
 
     /// Adds the site of an instruction, which depends on all of `operands` and on `others`. The
     /// nodes that follow it are its result.
     #[inline(always)]
-    pub(super) fn site_on(&mut self, inst: &View, operands: &[Value], others: Range<NodeId>) -> Held {
-        let start = self.flow.deps.len() as u32;
+    pub(super) fn site_on(&mut self, inst: &View, operands: &[Value], others: Run<NodeId>) -> Held {
+        let start = self.flow.deps.len();
         for &operand in operands {
-            self.held[operand].nodes().for_each(|node| self.flow.deps.push(node));
+            self.held[operand].nodes.iter().for_each(|node| self.flow.deps.push(node));
         }
-        others.for_each(|node| self.flow.deps.push(node));
-        let site = self.flow.push_since(What::Site(inst.value), self.block, start);
-        let result = Held { first: site + 1, count: self.node_count(inst.ty), pointer: NONE };
+        others.iter().for_each(|node| self.flow.deps.push(node));
+        let site = self.flow.push_since(NodeKind::Site(inst.value), self.block, start);
+        let result = Held::after(site, self.node_count(inst.ty));
         self.held[inst.value] = result;
         if inst.flags.contains(InstFlags::VOLATILE) {
             self.flow.roots.push(site);
@@ -106,20 +106,20 @@ impl Walk<'_> {
     /// Adds a site that depends on nothing of its own.
     #[inline(always)]
     fn site(&mut self, inst: &View) -> Held {
-        self.site_on(inst, &[], 0..0)
+        self.site_on(inst, &[], Run::default())
     }
 
     #[inline]
     fn each_scalar(&mut self, inst: &View, mut node: impl FnMut(&mut Self, NodeId, u32) -> NodeId) {
         let result = self.site(inst);
-        (0..result.count).for_each(|index| _ = node(self, result.site(), index));
+        (0..result.nodes.count).for_each(|index| _ = node(self, result.site(), index));
     }
 
     /// An instruction whose whole result depends on all of its operands.
     #[inline(never)]
-    pub(super) fn opaque(&mut self, inst: &View, what: What) -> NodeId {
+    pub(super) fn opaque(&mut self, inst: &View, kind: NodeKind) -> NodeId {
         let result = self.site_on_operands(inst);
-        result.nodes().for_each(|_| _ = self.flow.push(what, result.site(), &[]));
+        result.nodes.iter().for_each(|_| _ = self.flow.push(kind, Some(result.site()), &[]));
         if self.shader.has_effect(inst.value) {
             self.flow.roots.push(result.site());
         }
@@ -128,12 +128,12 @@ impl Walk<'_> {
 
     /// A floating constant stays in any case, so it has no site.
     #[inline]
-    pub(super) fn constant(&mut self, inst: &View, site: NodeId) {
-        let (first, count) = (self.flow.nodes.len() as NodeId, self.node_count(inst.ty));
+    pub(super) fn constant(&mut self, inst: &View, site: Option<NodeId>) {
+        let (first, count) = (self.flow.nodes.next_handle(), self.node_count(inst.ty));
         for index in 0..count as usize {
-            self.flow.push(What::Const(inst.literals.get(index).unwrap_or(&0).to_ne_bytes()), site, &[]);
+            self.flow.push(NodeKind::Const(inst.literals.get(index).unwrap_or(&0).to_ne_bytes()), site, &[]);
         }
-        self.held[inst.value] = Held { first, count, pointer: NONE };
+        self.held[inst.value] = Held { nodes: Run::new(first, count), pointer: None };
     }
 
     pub(super) fn copy(&mut self, inst: &View, source: Value) {
@@ -142,12 +142,12 @@ impl Walk<'_> {
         self.held[inst.value].pointer = source.pointer;
     }
 
-    pub(super) fn system_value(&mut self, value: SystemValue, site: NodeId, index: u32) -> NodeId {
+    pub(super) fn system_value(&mut self, value: SystemValue, site: NodeId, index: Option<u32>) -> NodeId {
         if sets_rate(value) {
             self.flow.roots.push(site);
         }
-        let is_known = value != SystemValue::Other && index < 4;
-        self.flow.push(if is_known { What::System(value, index as u8) } else { What::Opaque }, site, &[])
+        let index = index.filter(|&index| value != SystemValue::Other && index < 4);
+        self.flow.push(index.map_or(NodeKind::Opaque, |index| NodeKind::System(value, index as u8)), Some(site), &[])
     }
 
     fn foreign(&mut self, inst: &View) -> Option<()> {
@@ -161,12 +161,12 @@ impl Walk<'_> {
         if numeric && effects.contains(Effects::COMPONENTWISE) && !effects.must_keep() && !sees_others {
             self.arithmetic(inst);
             if !effects.is_portable() {
-                let first = self.held[inst.value].first as usize;
-                self.flow.nodes[first..].iter_mut().for_each(|node| node.what = What::Opaque);
+                self.held[inst.value].nodes.iter().for_each(|node| self.flow.nodes[node].kind = NodeKind::Opaque);
             }
             return Some(());
         }
-        let site = self.opaque(inst, if numeric && effects.is_portable() { What::ForeignPart } else { What::Opaque });
+        let site =
+            self.opaque(inst, if numeric && effects.is_portable() { NodeKind::ForeignPart } else { NodeKind::Opaque });
         if sees_others || !effects.contains(Effects::KNOWN) {
             self.flow.convergent_sites.push(site);
         }
@@ -185,36 +185,33 @@ impl Walk<'_> {
         let step = |(ty, start): (TypeId, u32), &index: &u64| {
             self.shader.types.child_at(ty, index as u32).map(|(child, ahead)| (child, start + ahead))
         };
-        match (self.shader.types.as_vector(composite), indices) {
-            (Some(_), &[index]) => Some(index as u32),
-            _ => indices.iter().try_fold((composite, 0), step).map(|(_, start)| start),
-        }
+        indices.iter().try_fold((composite, 0), step).map(|(_, start)| start)
     }
 
     fn rearrange(&mut self, inst: &View) -> Option<()> {
         let (shader, types) = (self.shader, &self.shader.types);
         let View { args, literals, .. } = *inst;
         let a = self.held[args[0]];
-        let b = args.get(1).map_or(Held { count: 0, ..a }, |&arg| self.held[arg]);
+        let b = args.get(1).map_or(Held::after(UNDEFINED, 0), |&arg| self.held[arg]);
         match inst.op {
             Op::Insert => {
                 let start = self.scalars_ahead(shader[args[1]].ty, literals)?;
                 self.each_scalar(inst, |walk, site, index| {
-                    let inside = index.checked_sub(start).filter(|&inside| inside < a.count);
+                    let inside = index.checked_sub(start).filter(|&inside| inside < a.nodes.count);
                     walk.flow.push_copy(site, inside.map_or(b.scalar(index), |inside| a.scalar(inside)))
                 });
             }
             Op::Shuffle => self.each_scalar(inst, |walk, site, index| {
                 let source = match literals[index as usize].min(64) as u32 {
-                    at if at < a.count => a.first + at,
-                    at if at < a.count + b.count => b.first + at - a.count,
+                    at if at < a.nodes.count => a.nodes.first + at,
+                    at if at < a.nodes.count + b.nodes.count => b.nodes.first + (at - a.nodes.count),
                     _ => UNDEFINED,
                 };
                 walk.flow.push_copy(site, source)
             }),
             _ => {
                 let columns = types.child_count(shader[args[0]].ty);
-                let rows = a.count / columns;
+                let rows = a.nodes.count / columns;
                 self.each_scalar(inst, |walk, site, index| {
                     walk.flow.push_copy(site, a.scalar(index % columns * rows + index / columns))
                 });
@@ -229,16 +226,16 @@ impl Walk<'_> {
         let (a, b) = (self.held[args[0]], self.held[args[1]]);
         let length = match shader.types[shader[args[0]].ty] {
             Type::Matrix { count, .. } => count.into(),
-            _ => a.count,
+            _ => a.nodes.count,
         };
-        let rows = a.count / length;
+        let rows = a.nodes.count / length;
         self.each_scalar(inst, |walk, site, index| {
-            let start = walk.flow.deps.len() as u32;
-            let (row, column) = (a.first + index % rows, b.first + index / rows * length);
+            let start = walk.flow.deps.len();
+            let (row, column) = (a.nodes.first + index % rows, b.nodes.first + index / rows * length);
             let deps = &mut walk.flow.deps;
             (0..length).for_each(|k| deps.push(row + k * rows));
             (0..length).for_each(|k| deps.push(column + k));
-            let node = walk.flow.push_since(What::Compute(Op::Dot), site, start);
+            let node = walk.flow.push_since(NodeKind::Compute(Op::Dot), Some(site), start);
             if walk.flow.constant(row).is_some() {
                 walk.fold_operation(node, Op::Dot, inst);
             }
@@ -249,28 +246,28 @@ impl Walk<'_> {
     #[inline(never)]
     fn arithmetic(&mut self, inst: &View) {
         // What stands in for a dead component of these operands could make the whole undefined.
-        let result = self.site_on(inst, inst.effects().undefining(inst.args), 0..0);
+        let result = self.site_on(inst, inst.effects().undefining(inst.args), Run::default());
         self.componentwise(inst, result);
     }
 
     /// Adds the nodes of `result`, each folded if it can be.
     #[inline(always)]
     fn componentwise(&mut self, inst: &View, result: Held) {
-        if result.count == 1 {
-            return self.operation(inst, result.site(), |operand| operand.first);
+        if result.nodes.count == 1 {
+            return self.operation(inst, result.site(), |operand| operand.nodes.first);
         }
-        (0..result.count).for_each(|index| self.operation(inst, result.site(), |operand| operand.scalar(index)));
+        (0..result.nodes.count).for_each(|index| self.operation(inst, result.site(), |operand| operand.scalar(index)));
     }
 
     #[inline(always)]
     fn operation(&mut self, inst: &View, site: NodeId, scalar: impl Fn(Held) -> NodeId) {
-        let (start, mut has_constant) = (self.flow.deps.len() as u32, false);
+        let (start, mut has_constant) = (self.flow.deps.len(), false);
         for &arg in inst.args {
             let dep = scalar(self.held[arg]);
             has_constant |= self.flow[dep].is_constant;
             self.flow.deps.push(dep);
         }
-        let node = self.flow.push_since(What::Compute(inst.op), site, start);
+        let node = self.flow.push_since(NodeKind::Compute(inst.op), Some(site), start);
         if has_constant && inst.op != Op::Foreign {
             self.fold_operation(node, inst.op, inst);
         }

@@ -1,50 +1,30 @@
 //! Which variables each loop may write.
 
 use super::Fuel;
-use crate::analysis::cfg::{Dominators, Edges};
-use crate::analysis::sets::Sets;
-use crate::ir::{BlockId, FunctionId, Handle, Op, Shader, Table, Value, VarId};
+use crate::graph::{Dominators, Edges, Sets};
+use crate::ir::{BlockId, FunctionId, Op, Shader, Table, Value, VarId};
 
-/// Something that a loop writes, as one number.
-#[derive(Clone, Copy)]
+/// Something that a loop writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Written {
+    LoweredOutputs,
     Variable(VarId),
     /// Whatever this parameter points to.
     Parameter(Value),
-    LoweredOutputs,
 }
 
-impl Written {
-    fn encode(self) -> u32 {
-        match self {
-            Self::LoweredOutputs => 0,
-            Self::Variable(variable) => 2 * variable.index() as u32 + 2,
-            Self::Parameter(parameter) => 2 * parameter.index() as u32 + 1,
-        }
-    }
-
-    pub(super) fn decode(number: u32) -> Self {
-        match number as usize {
-            0 => Self::LoweredOutputs,
-            even if even % 2 == 0 => Self::Variable(VarId::from_index(even / 2 - 1)),
-            odd => Self::Parameter(Value::from_index(odd / 2)),
-        }
-    }
-}
-
-/// By loop header, each encoded [`Written`] of the loop. None if a loop has a second way in.
+/// What the loop with each header may write. None if a loop has a second way in.
 pub(super) fn loop_writes(
     shader: &Shader,
-    dominators: &Dominators,
-    predecessors: &Edges,
-    edges: &[(u32, u32)],
+    dominators: &Dominators<BlockId>,
+    predecessors: &Edges<BlockId>,
+    edges: &[(BlockId, BlockId)],
     fuel: &mut Fuel,
-) -> Option<Edges> {
+) -> Option<Edges<BlockId, Written>> {
     let count = shader.blocks().len();
-    let mut rank = vec![0; count + 1];
-    dominators.reverse_postorder.iter().enumerate().for_each(|(at, &block)| rank[block as usize] = at);
-    let mut back: Vec<_> =
-        edges.iter().copied().filter(|&(from, to)| rank[to as usize] <= rank[from as usize]).collect();
+    let mut rank = Table::filled(count + 1, 0);
+    dominators.reverse_postorder.iter().enumerate().for_each(|(at, &block)| rank[block] = at);
+    let mut back: Vec<_> = edges.iter().copied().filter(|&(from, to)| rank[to] <= rank[from]).collect();
     if back.is_empty() {
         return Some(Edges::default());
     }
@@ -53,10 +33,10 @@ pub(super) fn loop_writes(
     }
 
     // Inner loops come first, and then stand for all their blocks in the loops around them.
-    back.sort_unstable_by_key(|&(_, header)| std::cmp::Reverse(rank[header as usize]));
+    back.sort_unstable_by_key(|&(_, header)| std::cmp::Reverse(rank[header]));
     let mut writers = Writers { shader, of_function: Table::filled(shader.functions.len(), None), fuel };
     let mut enclosing = Sets::new(count);
-    let mut sets: Vec<Option<Vec<u32>>> = vec![None; count];
+    let mut sets = Table::<BlockId, Option<Vec<Written>>>::filled(count, None);
     for latches in back.chunk_by(|a, b| a.1 == b.1) {
         let header = latches[0].1;
         let mut set = Vec::new();
@@ -68,30 +48,29 @@ pub(super) fn loop_writes(
                 continue;
             }
             enclosing.merge_into(block, header);
-            match &sets[block as usize] {
+            match &sets[block] {
                 Some(inner) => set.extend(inner),
                 None => writers.add_block(block, &mut set)?,
             }
             pending.extend(predecessors.from(block).iter().filter(|&&from| dominators.reaches(from)));
         }
-        sets[header as usize] = Some(writers.distinct(set)?);
+        sets[header] = Some(writers.distinct(set)?);
     }
-    let pairs =
-        sets.iter().enumerate().flat_map(|(header, set)| set.iter().flatten().map(move |&w| (header as u32, w)));
+    let pairs = sets.iter().flat_map(|(header, set)| set.iter().flatten().map(move |&w| (header, w)));
     Some(Edges::new(count, pairs))
 }
 
 struct Writers<'a> {
     shader: &'a Shader,
     /// The globals that a call may write.
-    of_function: Table<FunctionId, Option<Vec<u32>>>,
+    of_function: Table<FunctionId, Option<Vec<Written>>>,
     fuel: &'a mut Fuel,
 }
 
 impl Writers<'_> {
-    fn add_block(&mut self, block: u32, set: &mut Vec<u32>) -> Option<()> {
+    fn add_block(&mut self, block: BlockId, set: &mut Vec<Written>) -> Option<()> {
         let shader = self.shader;
-        for inst in shader.insts(BlockId::from_index(block as usize)) {
+        for inst in shader.insts(block) {
             let pointers = match shader[inst].op {
                 Op::Store | Op::CopyMemory => &shader.args(inst)[..1],
                 Op::Call => {
@@ -99,23 +78,23 @@ impl Writers<'_> {
                     shader.args(inst)
                 }
                 Op::StoreOutput => {
-                    set.push(Written::LoweredOutputs.encode());
+                    set.push(Written::LoweredOutputs);
                     continue;
                 }
                 _ => continue,
             };
-            set.extend(pointers.iter().filter_map(|&pointer| root(shader, pointer)).map(Written::encode));
+            set.extend(pointers.iter().filter_map(|&pointer| root(shader, pointer)));
         }
         Some(())
     }
 
-    fn add_callee(&mut self, callee: FunctionId, set: &mut Vec<u32>) -> Option<()> {
+    fn add_callee(&mut self, callee: FunctionId, set: &mut Vec<Written>) -> Option<()> {
         if self.of_function[callee].is_none() {
             let mut own = Vec::new();
             for block in &self.shader[callee].blocks {
-                self.add_block(block.index() as u32, &mut own)?;
+                self.add_block(*block, &mut own)?;
             }
-            own.retain(|&written| match Written::decode(written) {
+            own.retain(|&written| match written {
                 Written::Variable(variable) => self.shader[variable].function.is_none(),
                 Written::Parameter(_) => false,
                 Written::LoweredOutputs => true,
@@ -127,7 +106,7 @@ impl Writers<'_> {
         self.fuel.burn(globals.len())
     }
 
-    fn distinct(&mut self, mut set: Vec<u32>) -> Option<Vec<u32>> {
+    fn distinct(&mut self, mut set: Vec<Written>) -> Option<Vec<Written>> {
         self.fuel.burn(set.len())?;
         set.sort_unstable();
         set.dedup();
@@ -136,7 +115,7 @@ impl Writers<'_> {
 }
 
 fn root(shader: &Shader, pointer: Value) -> Option<Written> {
-    let base = crate::analysis::path::base(shader, pointer);
+    let base = crate::ir::path::base(shader, pointer);
     shader.types.pointee(shader[base].ty)?;
     match shader[base].op {
         Op::Var => Some(Written::Variable(shader.named(base, 0))),

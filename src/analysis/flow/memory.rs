@@ -1,110 +1,117 @@
 //! What the followed variables hold at the current point of the walk.
 
 use super::{Flow, Fuel, NodeId, UNDEFINED};
-use crate::analysis::interface::NONE;
-use std::ops::Range;
+use crate::ir::{Run, Span, Table};
 
-/// A cell for each scalar, with a trail of changes so that the walk can go back up the dominator
+counted_handle! {
+    /// One scalar of a followed variable. The first are those of the output ports, in order.
+    pub(super) struct Address
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    pub(super) address: Address,
+    pub(super) node: NodeId,
+}
+
+/// A node for each address, with a trail of changes so that the walk can go back up the dominator
 /// tree. The cost of a join is that of what changed on the ways to it, not of all that exists.
 #[derive(Default)]
 pub(super) struct Memory {
-    cells: Vec<NodeId>,
-    /// Each change, with the node that it replaced.
-    trail: Vec<(u32, NodeId)>,
+    nodes: Table<Address, NodeId>,
+    /// What each change replaced.
+    trail: Vec<Content>,
     /// The changes that each [`Snapshot`] holds.
-    saved: Vec<(u32, NodeId)>,
-    /// By cell: its row in `rows` during a join.
-    row_of: Vec<u32>,
+    saved: Vec<Content>,
+    /// During a join, where the nodes of an address start in `rows`, one for each way.
+    row_of: Table<Address, Option<u32>>,
     rows: Vec<NodeId>,
-    joined: Vec<u32>,
+    joined: Vec<Address>,
 }
 
 /// A point on the trail.
-pub(super) type Mark = u32;
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark(usize);
 
-/// How the cells differed from a mark at some later point.
+/// How memory differed from a mark at some later point.
 #[derive(Clone)]
-pub(super) struct Snapshot(Range<u32>);
+pub(super) struct Snapshot(Span);
 
 impl Memory {
-    pub(super) fn with_capacity(cells: usize) -> Self {
-        Self { cells: Vec::with_capacity(cells), trail: Vec::with_capacity(2 * cells), ..Self::default() }
+    pub(super) fn with_capacity(count: usize) -> Self {
+        Self { nodes: Table::with_capacity(count), trail: Vec::with_capacity(2 * count), ..Self::default() }
     }
 
-    /// Adds undefined cells and returns the first.
-    pub(super) fn allocate(&mut self, count: u32) -> u32 {
-        let first = self.cells.len();
-        self.cells.resize(first + count as usize, UNDEFINED);
-        first as u32
+    /// Adds addresses that hold nothing yet.
+    pub(super) fn allocate(&mut self, count: u32) -> Run<Address> {
+        let first = self.nodes.next_handle();
+        self.nodes.grow(self.nodes.len() + count as usize, UNDEFINED);
+        Run::new(first, count)
     }
 
-    /// Sets what a cell holds before the walk starts.
-    pub(super) fn initialize(&mut self, cell: u32, node: NodeId) {
-        self.cells[cell as usize] = node;
+    /// Sets what an address holds before the walk starts.
+    pub(super) fn initialize(&mut self, address: Address, node: NodeId) {
+        self.nodes[address] = node;
     }
 
-    #[inline]
-    pub(super) fn get(&self, cell: u32) -> NodeId {
-        self.cells[cell as usize]
+    pub(super) fn get(&self, address: Address) -> NodeId {
+        self.nodes[address]
     }
 
-    #[inline]
-    pub(super) fn set(&mut self, cell: u32, node: NodeId) {
-        self.trail.push((cell, std::mem::replace(&mut self.cells[cell as usize], node)));
+    pub(super) fn set(&mut self, address: Address, node: NodeId) {
+        self.trail.push(Content { address, node: std::mem::replace(&mut self.nodes[address], node) });
     }
 
     pub(super) fn mark(&self) -> Mark {
-        self.trail.len() as Mark
+        Mark(self.trail.len())
     }
 
     pub(super) fn undo(&mut self, mark: Mark) {
-        for (cell, old) in self.trail.drain(mark as usize..).rev() {
-            self.cells[cell as usize] = old;
-        }
+        self.trail.drain(mark.0..).rev().for_each(|old| self.nodes[old.address] = old.node);
     }
 
     pub(super) fn snapshot(&mut self, since: Mark, fuel: &mut Fuel) -> Option<Snapshot> {
-        let start = self.saved.len() as u32;
-        let changes = &self.trail[since as usize..];
-        fuel.burn(changes.len().min(self.cells.len()))?;
-        if changes.len() <= self.cells.len() {
-            self.saved.extend(changes.iter().map(|&(cell, _)| (cell, self.cells[cell as usize])));
+        let (start, changes) = (self.saved.len(), &self.trail[since.0..]);
+        fuel.burn(changes.len().min(self.nodes.len()))?;
+        let now = |address| Content { address, node: self.nodes[address] };
+        if changes.len() <= self.nodes.len() {
+            self.saved.extend(changes.iter().map(|change| now(change.address)));
         } else {
-            self.saved.extend((0..).zip(self.cells.iter().copied()));
+            self.saved.extend(self.nodes.handles().map(now));
         }
-        Some(Snapshot(start..self.saved.len() as u32))
+        Some(Snapshot(Span::since(start, &self.saved)))
     }
 
-    /// From the snapshots' common mark, merges them into the cells, apart from `skipped` ones.
+    /// From the snapshots' common mark, merges them into memory, apart from `skipped` addresses.
     pub(super) fn join<'a>(
         &mut self,
         ways: impl ExactSizeIterator<Item = &'a Snapshot>,
         key: NodeId,
-        skipped: Range<u32>,
+        skipped: Run<Address>,
         flow: &mut Flow,
         fuel: &mut Fuel,
     ) -> Option<()> {
         let width = ways.len();
-        self.row_of.resize(self.cells.len(), NONE);
+        self.row_of.grow(self.nodes.len(), None);
         for (way, Snapshot(span)) in ways.enumerate() {
-            for &(cell, node) in &self.saved[span.start as usize..span.end as usize] {
-                let base = self.cells[cell as usize];
-                if node == base || skipped.contains(&cell) {
+            for &Content { address, node } in &self.saved[span.range()] {
+                let base = self.nodes[address];
+                if node == base || skipped.contains(address) {
                     continue;
                 }
-                if self.row_of[cell as usize] == NONE {
+                let row = *self.row_of[address].get_or_insert(self.rows.len() as u32) as usize;
+                if row == self.rows.len() {
                     fuel.burn(width)?;
-                    self.row_of[cell as usize] = self.rows.len() as u32;
-                    self.rows.resize(self.rows.len() + width, base);
-                    self.joined.push(cell);
+                    self.rows.resize(row + width, base);
+                    self.joined.push(address);
                 }
-                self.rows[self.row_of[cell as usize] as usize + way] = node;
+                self.rows[row + way] = node;
             }
         }
-        for (cell, row) in self.joined.drain(..).zip(self.rows.chunks(width.max(1))) {
-            let node = if row.iter().all(|&node| node == row[0]) { row[0] } else { flow.push_merge(key, NONE, row) };
-            self.trail.push((cell, std::mem::replace(&mut self.cells[cell as usize], node)));
-            self.row_of[cell as usize] = NONE;
+        for (address, row) in self.joined.drain(..).zip(self.rows.chunks(width.max(1))) {
+            let node = if row.iter().all(|&node| node == row[0]) { row[0] } else { flow.push_merge(key, None, row) };
+            self.trail.push(Content { address, node: std::mem::replace(&mut self.nodes[address], node) });
+            self.row_of[address] = None;
         }
         self.rows.clear();
         Some(())

@@ -4,10 +4,13 @@
 //! and only those edges of a branch that its condition allows. It does the work of inlining, SSA
 //! construction and constant propagation without changing the shader. Values ([`super::terms`])
 //! and liveness ([`Live`]) are both read from it.
+//!
+//! `%s = fadd %v, 1.0` on a vector of two gives three nodes: a *site*, which stands for this run of the
+//! instruction, and then one for each scalar, which depends on that scalar of `%v` and on the constant.
 
 mod branches;
 mod compute;
-mod live;
+mod liveness;
 mod loads;
 mod loops;
 mod lowered;
@@ -17,24 +20,25 @@ mod shape;
 mod storage;
 mod walk;
 
-pub(crate) use live::Live;
+pub(crate) use liveness::Live;
 
-use super::cfg::Edges;
-use super::interface::{Interface, NONE};
-use crate::ir::{FunctionId, Op, Shader, SystemValue, Table, Value, VarId};
+use super::interface::{Interface, PortId};
+use crate::graph::Edges;
+use crate::ir::{Arena, BlockId, FunctionId, Op, Run, Shader, Span, SystemValue, Table, Value, VarId};
 
-/// An index into [`Flow::nodes`].
-pub(crate) type NodeId = u32;
+counted_handle! {
+pub(crate) struct NodeId
+}
 
 /// The node of every scalar that nothing has written.
-const UNDEFINED: NodeId = 0;
+const UNDEFINED: NodeId = NodeId::FIRST;
 
 /// Values and variables with more scalars than this are treated as one lump.
 const MAX_SCALARS: u32 = 1024;
 
 /// What a node stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum What {
+pub(crate) enum NodeKind {
     /// One run of a block. It depends on the branches that decide whether it runs.
     Block,
     /// One run of an instruction. The nodes of its result follow it.
@@ -44,9 +48,9 @@ pub(crate) enum What {
     /// The value of another node, moved by an instruction.
     Copy(NodeId),
     /// An input port; its dependency, if any, is the vertex index.
-    Input(u32),
+    Input(PortId),
     /// Some value that is derived from an input port.
-    FromInput(u32),
+    FromInput(PortId),
     /// A scalar of a uniform variable.
     Uniform(VarId, u32),
     System(SystemValue, u8),
@@ -65,12 +69,12 @@ pub(crate) type Bits = [u8; 8];
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub(crate) struct Node {
-    pub(crate) what: What,
+    pub(crate) kind: NodeKind,
     /// For a scalar, its site; for a site, its block; for a block, the site of the call.
-    pub(crate) parent: NodeId,
+    pub(crate) parent: Option<NodeId>,
     /// The first node that is known to have this one's value.
     pub(crate) same: NodeId,
-    deps: (u32, u32),
+    deps: Span,
     /// Whether [`Self::same`] is a constant.
     is_constant: bool,
 }
@@ -78,21 +82,29 @@ pub(crate) struct Node {
 /// A value that leaves the shader through a port.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Export {
-    pub(crate) port: u32,
+    pub(crate) port: PortId,
     pub(crate) value: NodeId,
     /// The site of the return or emit, or of the store where invocations share their outputs.
-    pub(crate) site: NodeId,
+    pub(crate) site: Option<NodeId>,
     /// Which vertex a shared output belongs to.
-    pub(crate) vertex: NodeId,
+    pub(crate) vertex: Option<NodeId>,
     /// Stands for the run of code that a store to a shared output is in, with no branch, call or
     /// barrier inside it. Nothing else can see or overwrite the output until that run ends.
     pub(crate) segment: NodeId,
 }
 
+/// An index into I/O that only looks computed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KnownIndex {
+    pub(crate) access: Value,
+    pub(crate) operand: usize,
+    pub(crate) bits: u64,
+}
+
 /// The graph of one shader, valid until the shader changes.
 #[derive(Debug, Default)]
 pub(crate) struct Flow {
-    pub(crate) nodes: Vec<Node>,
+    pub(crate) nodes: Arena<NodeId, Node>,
     deps: Vec<NodeId>,
     /// The sites that matter whatever is read.
     roots: Vec<NodeId>,
@@ -103,13 +115,12 @@ pub(crate) struct Flow {
     /// The first site that may end the invocation from a callee, unseen by the caller's branches.
     first_hidden_exit: Option<NodeId>,
     exports: Vec<Export>,
-    exports_by_port: Edges,
-    /// By output port: the node that loads of a shared output depend on.
-    shared_reads: Vec<NodeId>,
-    /// The control-flow edges that can be taken, by block index.
-    pub(crate) taken: Vec<(u32, u32)>,
-    /// `(access, operand, value)` for each index into I/O that only looks computed.
-    pub(crate) known_indices: Vec<(Value, usize, u64)>,
+    exports_by_port: Edges<PortId, Export>,
+    /// The node that loads of a shared output depend on.
+    shared_reads: Table<PortId, NodeId>,
+    /// The control-flow edges that can be taken.
+    pub(crate) taken: Vec<(BlockId, BlockId)>,
+    pub(crate) known_indices: Vec<KnownIndex>,
     /// How many times each function was walked.
     runs: Table<FunctionId, u32>,
 }
@@ -132,30 +143,29 @@ impl Flow {
 
     #[inline]
     pub(crate) fn deps(&self, node: NodeId) -> &[NodeId] {
-        let (start, end) = self[node].deps;
-        &self.deps[start as usize..end as usize]
+        &self.deps[self[node].deps.range()]
     }
 
     /// The bits of a node that is constant.
     #[inline]
     pub(crate) fn constant(&self, node: NodeId) -> Option<u64> {
-        match self[self[node].same].what {
-            What::Const(bits) => Some(u64::from_ne_bytes(bits)),
+        match self[self[node].same].kind {
+            NodeKind::Const(bits) => Some(u64::from_ne_bytes(bits)),
             _ => None,
         }
     }
 
     /// The instruction of a site.
     pub(crate) fn inst(&self, site: NodeId) -> Option<Value> {
-        match self.nodes.get(site as usize)?.what {
-            What::Site(inst) => Some(inst),
+        match self[site].kind {
+            NodeKind::Site(inst) => Some(inst),
             _ => None,
         }
     }
 
-    /// Whether this is the only site of its instruction, so that changing one changes no other.
-    pub(crate) fn is_only_site(&self, shader: &Shader, site: NodeId) -> bool {
-        self.inst(site).is_some_and(|inst| self.runs_once(shader, inst))
+    /// The instruction whose result a node is part of.
+    pub(crate) fn inst_of(&self, node: NodeId) -> Option<Value> {
+        self.inst(self[node].parent?)
     }
 
     /// Whether an instruction is in a function that was walked once.
@@ -165,67 +175,69 @@ impl Flow {
 
     /// The instruction and the index in its result that are this node and no other.
     pub(crate) fn result_of(&self, shader: &Shader, node: NodeId) -> Option<(Value, u32)> {
-        let site = self[node].parent;
-        let inst = self.inst(site).filter(|_| self.is_only_site(shader, site))?;
-        let (ty, index) = (shader[inst].ty, node - site - 1);
+        let site = self[node].parent?;
+        let inst = self.inst(site).filter(|&inst| self.runs_once(shader, inst))?;
+        let (ty, index) = (shader[inst].ty, (node - site) - 1);
         let count = shader.types.scalar_count(ty);
         (shader.types.is_plain(ty) && index < count && count <= MAX_SCALARS).then_some((inst, index))
     }
 
     /// Whether every invocation runs a site.
     pub(crate) fn always_runs(&self, site: NodeId) -> bool {
-        let mut enclosing = std::iter::successors(Some(site), |&node| Some(self[node].parent).filter(|&up| up != NONE));
+        let mut enclosing = std::iter::successors(Some(site), |&node| self[node].parent);
         self.first_hidden_exit.is_none_or(|exit| site < exit)
-            && enclosing.all(|node| self[node].what != What::Block || self.deps(node).is_empty())
+            && enclosing.all(|node| self[node].kind != NodeKind::Block || self.deps(node).is_empty())
     }
 
     /// What leaves through an output port, in the order of the walk.
-    pub(crate) fn exports(&self, port: u32) -> impl Iterator<Item = &Export> + Clone {
-        self.exports_by_port.from(port).iter().map(|&export| &self.exports[export as usize])
+    pub(crate) fn exports(&self, port: PortId) -> &[Export] {
+        self.exports_by_port.from(port)
     }
 
     #[inline(always)]
-    fn push(&mut self, what: What, parent: NodeId, deps: &[NodeId]) -> NodeId {
-        let start = self.deps.len() as u32;
+    fn push(&mut self, kind: NodeKind, parent: Option<NodeId>, deps: &[NodeId]) -> NodeId {
+        let start = self.deps.len();
         deps.iter().for_each(|&dep| self.deps.push(dep));
-        self.push_since(what, parent, start)
+        self.push_since(kind, parent, start)
     }
 
     /// Adds a node whose dependencies are those pushed since there were `start` of them.
     #[inline(always)]
-    fn push_since(&mut self, what: What, parent: NodeId, start: u32) -> NodeId {
-        let node = self.nodes.len() as NodeId;
-        let (deps, is_constant) = ((start, self.deps.len() as u32), matches!(what, What::Const(_)));
-        self.nodes.push(Node { what, parent, same: node, deps, is_constant });
-        node
+    fn push_since(&mut self, kind: NodeKind, parent: Option<NodeId>, start: usize) -> NodeId {
+        let (deps, is_constant) = (Span::since(start, &self.deps), matches!(kind, NodeKind::Const(_)));
+        self.nodes.push(Node { kind, parent, same: self.nodes.next_handle(), deps, is_constant })
     }
 
     #[inline(always)]
     fn push_copy(&mut self, site: NodeId, source: NodeId) -> NodeId {
-        self.nodes.push(Node { what: What::Copy(source), parent: site, deps: (0, 0), ..self[source] });
-        self.nodes.len() as NodeId - 1
+        self.nodes.push(Node {
+            kind: NodeKind::Copy(source),
+            parent: Some(site),
+            deps: Span::default(),
+            ..self[source]
+        })
     }
 
     #[inline(always)]
-    fn push_copies(&mut self, site: NodeId, sources: std::ops::Range<NodeId>) {
-        sources.for_each(|source| _ = self.push_copy(site, source));
+    fn push_copies(&mut self, site: NodeId, sources: Run<NodeId>) {
+        sources.iter().for_each(|source| _ = self.push_copy(site, source));
     }
 
     fn set_constant(&mut self, node: NodeId, bits: u64) {
-        let node = &mut self.nodes[node as usize];
-        (node.what, node.is_constant) = (What::Const(bits.to_ne_bytes()), true);
+        let node = &mut self.nodes[node];
+        (node.kind, node.is_constant) = (NodeKind::Const(bits.to_ne_bytes()), true);
     }
 
     /// Notes that a node has the value of another.
     fn set_same(&mut self, node: NodeId, other: NodeId) {
         let Node { same, is_constant, .. } = self[other];
-        let node = &mut self.nodes[node as usize];
+        let node = &mut self.nodes[node];
         (node.same, node.is_constant) = (same, is_constant);
     }
 
     /// Adds the merge of `values`, one for each way into the block or call `key`.
-    fn push_merge(&mut self, key: NodeId, site: NodeId, values: &[NodeId]) -> NodeId {
-        let node = self.push(What::Merge(key), site, values);
+    fn push_merge(&mut self, key: NodeId, site: Option<NodeId>, values: &[NodeId]) -> NodeId {
+        let node = self.push(NodeKind::Merge(key), site, values);
         // An undefined value may be taken for any constant, but a variable value may not be there.
         let first = values.iter().map(|&value| self[value].same).find(|&same| same != UNDEFINED).unwrap_or(UNDEFINED);
         let constant = self.constant(first);
@@ -241,9 +253,9 @@ impl Flow {
 
     /// Gives a node that had none its dependencies, for those that come later in the walk.
     fn set_deps(&mut self, node: NodeId, deps: impl Iterator<Item = NodeId>) {
-        let start = self.deps.len() as u32;
-        self.deps.extend(deps.filter(|&dep| dep != NONE));
-        self.nodes[node as usize].deps = (start, self.deps.len() as u32);
+        let start = self.deps.len();
+        self.deps.extend(deps);
+        self.nodes[node].deps = Span::since(start, &self.deps);
     }
 }
 
@@ -251,7 +263,7 @@ impl std::ops::Index<NodeId> for Flow {
     type Output = Node;
     #[inline]
     fn index(&self, node: NodeId) -> &Node {
-        &self.nodes[node as usize]
+        &self.nodes[node]
     }
 }
 

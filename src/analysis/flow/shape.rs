@@ -1,76 +1,72 @@
 //! What the walk needs to know of the control flow beforehand.
 
-use super::loops::loop_writes;
+use super::loops::{loop_writes, Written};
 use super::Fuel;
-use crate::analysis::cfg::{flow_edges, Dominators, Edges};
-use crate::ir::{BlockId, Handle, Shader};
+use crate::graph::{Dominators, Edges};
+use crate::ir::{BlockId, FunctionId, Shader, Table};
 
-/// Blocks and functions are named by index.
 #[derive(Default)]
 pub(super) struct Shape {
-    pub(super) dominators: Dominators,
-    pub(super) predecessors: Edges,
-    /// By function: its blocks down the dominator tree, each after all that lead to it.
-    pub(super) order: Edges,
-    /// By block: the blocks whose branch decides whether it runs.
-    pub(super) controllers: Edges,
+    pub(super) dominators: Dominators<BlockId>,
+    pub(super) predecessors: Edges<BlockId>,
+    /// A function's blocks down the dominator tree, each after all that lead to it.
+    pub(super) order: Edges<FunctionId, BlockId>,
+    /// The blocks whose branch decides whether a block runs.
+    pub(super) controllers: Edges<BlockId>,
     /// The blocks from which there is no way out of their function, in order.
-    pub(super) trapped: Vec<u32>,
-    /// By loop header: what the loop may write; see [`loop_writes`].
-    pub(super) loop_writes: Edges,
+    pub(super) trapped: Vec<BlockId>,
+    /// What the loop with a header may write.
+    pub(super) loop_writes: Edges<BlockId, Written>,
 }
 
 impl Shape {
     pub(super) fn new(shader: &Shader, fuel: &mut Fuel) -> Option<Self> {
         let count = shader.blocks().len();
         if count == shader.functions.len() {
-            let blocks = shader.blocks().iter().map(|(id, block)| (block.function.index() as u32, id.index() as u32));
+            let blocks = shader.blocks().iter().map(|(id, block)| (block.function, id));
             return Some(Self { order: Edges::new(count, blocks), ..Self::default() });
         }
-        let mut edges = flow_edges(shader);
+        let mut edges = shader.control_flow_edges();
         let (dominators, predecessors) = Dominators::of(count + 1, &edges);
-        edges.retain(|&(from, _)| from as usize != count && dominators.reaches(from));
+        edges.retain(|&(from, _)| from != shader.blocks().next_handle() && dominators.reaches(from));
         let order = walk_order(shader, &dominators);
-        let (controllers, trapped) = control_dependence(count, &dominators, &edges, fuel)?;
+        let (controllers, trapped) = control_dependence(shader, &dominators, &edges, fuel)?;
         let loop_writes = loop_writes(shader, &dominators, &predecessors, &edges, fuel)?;
         Some(Self { dominators, predecessors, order, controllers, trapped, loop_writes })
     }
 
     /// Whether control comes back to this block.
-    pub(super) fn is_loop_header(&self, block: u32) -> bool {
+    pub(super) fn is_loop_header(&self, block: BlockId) -> bool {
         self.predecessors.from(block).iter().any(|&from| self.dominators.dominates(block, from))
     }
 }
 
-fn walk_order(shader: &Shader, dominators: &Dominators) -> Edges {
+fn walk_order(shader: &Shader, dominators: &Dominators<BlockId>) -> Edges<FunctionId, BlockId> {
     let blocks = &dominators.reverse_postorder[1..];
-    let parent = |block: u32| dominators.parent[block as usize] as usize;
-    // For each block, the size of its subtree and the next free place in it.
-    let mut subtrees = vec![(1u32, 0u32); dominators.parent.len()];
-    blocks.iter().rev().for_each(|&block| subtrees[parent(block)].0 += subtrees[block as usize].0);
-    let mut order = vec![0; blocks.len()];
+    let parent = |block| dominators.parent(block).unwrap_or(block);
+    let mut subtree_sizes = Table::filled(shader.blocks().len() + 1, 1);
+    blocks.iter().rev().for_each(|&block| subtree_sizes[parent(block)] += subtree_sizes[block]);
+    let (mut order, mut next_free) = (blocks.to_vec(), Table::filled(subtree_sizes.len(), 0));
     for &block in blocks {
-        let place = subtrees[parent(block)].1;
-        subtrees[parent(block)].1 += subtrees[block as usize].0;
-        subtrees[block as usize].1 = place + 1;
-        order[place as usize] = block;
+        let place = next_free[parent(block)];
+        next_free[parent(block)] += subtree_sizes[block];
+        (order[place], next_free[block]) = (block, place + 1);
     }
-    let function = |block: u32| shader[BlockId::from_index(block as usize)].function.index() as u32;
-    Edges::new(shader.functions.len(), order.iter().map(|&block| (function(block), block)))
+    Edges::new(shader.functions.len(), order.iter().map(|&block| (shader[block].function, block)))
 }
 
 fn control_dependence(
-    count: usize,
-    dominators: &Dominators,
-    edges: &[(u32, u32)],
+    shader: &Shader,
+    dominators: &Dominators<BlockId>,
+    edges: &[(BlockId, BlockId)],
     fuel: &mut Fuel,
-) -> Option<(Edges, Vec<u32>)> {
-    let exit = count as u32;
-    let reached = || (0..exit).filter(|&block| dominators.reaches(block));
-    let mut is_exit = vec![true; count];
-    edges.iter().for_each(|&(from, _)| is_exit[from as usize] = false);
+) -> Option<(Edges<BlockId>, Vec<BlockId>)> {
+    let (count, exit) = (shader.blocks().len(), shader.blocks().next_handle());
+    let reached = || shader.blocks().handles().filter(|&block| dominators.reaches(block));
+    let mut is_exit = Table::filled(count, true);
+    edges.iter().for_each(|&(from, _)| is_exit[from] = false);
     let mut reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-    reversed.extend(reached().filter(|&block| is_exit[block as usize]).map(|block| (exit, block)));
+    reversed.extend(reached().filter(|&block| is_exit[block]).map(|block| (exit, block)));
     let mut after = Dominators::of(count + 1, &reversed).0;
     let trapped: Vec<_> = reached().filter(|&block| !after.reaches(block)).collect();
     if !trapped.is_empty() {
@@ -79,10 +75,10 @@ fn control_dependence(
     }
     let mut controlled = Vec::with_capacity(edges.len());
     for &(branch, mut block) in edges.iter().filter(|(from, _)| trapped.binary_search(from).is_err()) {
-        while block != after.parent[branch as usize] && block != exit {
+        while Some(block) != after.parent(branch) && block != exit {
             fuel.burn(1)?;
             controlled.push((block, branch));
-            block = after.parent[block as usize];
+            block = after.parent(block)?;
         }
     }
     Some((Edges::new(count, controlled.into_iter()), trapped))

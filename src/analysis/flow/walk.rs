@@ -1,70 +1,80 @@
 //! The walk through blocks and calls.
 
-use super::memory::{Mark, Memory, Snapshot};
-use super::pointers::Pointer;
+use super::memory::{Address, Content, Mark, Memory, Snapshot};
+use super::pointers::{Pointer, PointerId};
 use super::shape::Shape;
-use super::storage::Storage;
-use super::{Export, Flow, Fuel, NodeId, What, MAX_SCALARS, UNDEFINED};
-use crate::analysis::cfg::Edges;
-use crate::analysis::interface::{Interface, NONE};
-use crate::ir::{BlockId, Effects, FunctionId, Handle, Op, Shader, Table, TypeId, Value, VarId, View};
-use std::ops::Range;
+use super::storage::{output_address, Storage};
+use super::{Export, Flow, Fuel, NodeId, NodeKind, MAX_SCALARS, UNDEFINED};
+use crate::analysis::interface::{Interface, PortId};
+use crate::graph::Edges;
+use crate::ir::{Arena, BlockId, Effects, FunctionId, Op, Run, Shader, Span, Table, TypeId, Value, VarId, View};
 
 /// The nodes of a value in the current run of its function.
 #[derive(Clone, Copy)]
 pub(super) struct Held {
-    pub(super) first: NodeId,
-    pub(super) count: u32,
-    /// Where it points, as an index into [`Walk::pointers`], if that is known.
-    pub(super) pointer: u32,
+    pub(super) nodes: Run<NodeId>,
+    /// Where it points, if that is known.
+    pub(super) pointer: Option<PointerId>,
 }
 
 impl Held {
-    const UNDEFINED: Self = Self { first: UNDEFINED, count: 1, pointer: NONE };
+    const UNDEFINED: Self = Self { nodes: Run { first: UNDEFINED, count: 1 }, pointer: None };
+
+    /// The result whose nodes follow a site.
+    pub(super) fn after(site: NodeId, count: u32) -> Self {
+        Self { nodes: Run::new(site + 1, count), pointer: None }
+    }
 
     /// A scalar, or a lump, stands for every index.
-    #[inline]
     pub(super) fn scalar(self, index: u32) -> NodeId {
-        self.first + index.min(self.count.saturating_sub(1))
+        self.nodes.first + index.min(self.nodes.count.saturating_sub(1))
     }
 
     /// The site of an instruction that has one ahead of its nodes.
     pub(super) fn site(self) -> NodeId {
-        self.first - 1
-    }
-
-    pub(super) fn nodes(self) -> Range<NodeId> {
-        self.first..self.first + self.count
+        self.nodes.first.back(1)
     }
 }
 
 /// A block in the current run of its function.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Visit {
-    pub(super) node: NodeId,
-    pub(super) terminator: NodeId,
+    pub(super) node: Option<NodeId>,
+    pub(super) terminator: Option<NodeId>,
     /// The trail at the block's end.
     pub(super) mark: Mark,
-    /// The edges that were taken to it: the block that each came from, and memory there.
-    pub(super) arrivals: Vec<(u32, Snapshot)>,
+    pub(super) arrivals: Vec<Arrival>,
     pub(super) is_reached: bool,
     /// For a loop header, its span of [`Walk::carried`].
-    pub(super) carried: Range<u32>,
+    pub(super) carried: Span,
 }
 
-impl Default for Visit {
-    fn default() -> Self {
-        Self { node: NONE, terminator: NONE, mark: 0, arrivals: Vec::new(), is_reached: false, carried: 0..0 }
-    }
+/// An edge that was taken to a block.
+#[derive(Clone)]
+pub(super) struct Arrival {
+    pub(super) from: BlockId,
+    pub(super) memory: Snapshot,
 }
 
 /// One run of a function.
+#[derive(Default)]
 pub(super) struct Frame {
     pub(super) call: Option<Value>,
-    pub(super) site: NodeId,
+    pub(super) site: Option<NodeId>,
     pub(super) mark: Mark,
-    /// For each return, memory and the first node of the value.
-    pub(super) returns: Vec<(Snapshot, NodeId)>,
+    pub(super) returns: Vec<Return>,
+}
+
+pub(super) struct Return {
+    pub(super) memory: Snapshot,
+    /// The first node of what it returns.
+    pub(super) value: NodeId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Dependency {
+    pub(super) node: NodeId,
+    pub(super) on: NodeId,
 }
 
 pub(super) struct Walk<'a> {
@@ -81,23 +91,25 @@ pub(super) struct Walk<'a> {
     pub(super) has_medium: bool,
     /// The variables that have an initializer.
     pub(super) initialized: Vec<VarId>,
-    /// By function, the cells of its locals; empty if nothing can be called.
-    pub(super) locals: Table<FunctionId, Range<u32>>,
-    pub(super) pointers: Vec<Pointer>,
+    /// The addresses of each function's locals; empty if nothing can be called.
+    pub(super) locals: Table<FunctionId, Run<Address>>,
+    pub(super) pointers: Arena<PointerId, Pointer>,
+    /// What computed indices may add to pointers.
     pub(super) offsets: Vec<u32>,
     /// By variable; empty until one escapes.
     pub(super) escaped: &'a mut Table<VarId, bool>,
     pub(super) found_escape: bool,
     /// Dependencies that are found after their node.
-    pub(super) late: Vec<(NodeId, NodeId)>,
+    pub(super) late: Vec<Dependency>,
     pub(super) scratch: Vec<NodeId>,
+    pub(super) ports: Vec<Option<PortId>>,
     /// The node of the block being walked.
-    pub(super) block: NodeId,
+    pub(super) block: Option<NodeId>,
     /// The current [`Export::segment`].
     pub(super) segment: NodeId,
-    pub(super) visits: Vec<Visit>,
-    /// `(cell, node)` for each cell that a loop may write.
-    pub(super) carried: Vec<(u32, NodeId)>,
+    pub(super) visits: Table<BlockId, Visit>,
+    /// The node that stands for each scalar that a loop may write.
+    pub(super) carried: Vec<Content>,
     /// An instruction of unknown effect may matter even where it seems never to run.
     pub(super) folds_branches: bool,
 }
@@ -116,7 +128,7 @@ impl<'a> Walk<'a> {
         flow.nodes.reserve(4 * size + 32);
         flow.deps.reserve(4 * size + 32);
         flow.exports.reserve(outputs.ports.len());
-        flow.push(What::Undefined, NONE, &[]);
+        flow.push(NodeKind::Undefined, None, &[]);
         Self {
             shader,
             shape,
@@ -129,16 +141,17 @@ impl<'a> Walk<'a> {
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
             has_medium: false,
             initialized: Vec::new(),
-            locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, 0..0),
-            pointers: Vec::with_capacity(2 * shader.variable_bound() + size.min(16)),
-            offsets: Vec::new(),
+            locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, Run::default()),
+            pointers: Arena::with_capacity(2 * shader.variable_bound() + size.min(16)),
+            offsets: vec![0],
             escaped,
             found_escape: false,
             late: Vec::new(),
             scratch: Vec::new(),
-            block: NONE,
-            segment: NONE,
-            visits: vec![Visit::default(); shader.blocks().len()],
+            ports: Vec::new(),
+            block: None,
+            segment: UNDEFINED,
+            visits: Table::filled(shader.blocks().len(), Visit::default()),
             carried: Vec::new(),
             folds_branches: true,
         }
@@ -156,14 +169,14 @@ impl<'a> Walk<'a> {
                     self.held[value] = Held { pointer: self.pointer_to(shader.named(value, 0)), ..Held::UNDEFINED }
                 }
                 Op::Const if self.is_followed(inst.ty) => {
-                    self.constant(&inst, NONE);
-                    self.fuel.burn(1 + self.held[value].count as usize)?;
+                    self.constant(&inst, None);
+                    self.fuel.burn(1 + self.held[value].nodes.count as usize)?;
                 }
                 _ => self.floating(&inst)?,
             }
         }
         self.initialize_variables();
-        self.function(shader.entry, &mut Frame { call: None, site: NONE, mark: 0, returns: Vec::new() })
+        self.function(shader.entry, &mut Frame::default())
     }
 
     #[inline(never)]
@@ -173,10 +186,10 @@ impl<'a> Walk<'a> {
 
     pub(super) fn finish(mut self) -> Flow {
         self.late.sort_unstable();
-        for group in self.late.chunk_by(|a, b| a.0 == b.0) {
-            self.flow.set_deps(group[0].0, group.iter().map(|&(_, dep)| dep));
+        for group in self.late.chunk_by(|a, b| a.node == b.node) {
+            self.flow.set_deps(group[0].node, group.iter().map(|dependency| dependency.on));
         }
-        let exports = self.flow.exports.iter().enumerate().map(|(at, export)| (export.port, at as u32));
+        let exports = self.flow.exports.iter().map(|&export| (export.port, export));
         self.flow.exports_by_port = Edges::new(self.outputs.ports.len(), exports);
         self.flow
     }
@@ -192,47 +205,51 @@ impl<'a> Walk<'a> {
 
     fn function(&mut self, function: FunctionId, frame: &mut Frame) -> Option<()> {
         let shape = self.shape;
-        let order = shape.order.from(function.index() as u32);
+        let order = shape.order.from(function);
         self.fuel.burn(order.len())?;
         self.flow.runs[function] += 1;
-        order.iter().for_each(|&block| self.visits[block as usize] = Visit::default());
-        self.visits[order[0] as usize].is_reached = true;
+        order.iter().for_each(|&block| self.visits[block] = Visit::default());
+        self.visits[order[0]].is_reached = true;
         for &block in order {
-            if self.visits[block as usize].is_reached {
+            if self.visits[block].is_reached {
                 self.block(block, frame)?;
             }
         }
         for &block in order {
-            let (node, controllers) = (self.visits[block as usize].node, shape.controllers.from(block));
-            if node != NONE && !controllers.is_empty() {
+            let (node, controllers) = (self.visits[block].node, shape.controllers.from(block));
+            if let Some(node) = node.filter(|_| !controllers.is_empty()) {
                 self.fuel.burn(controllers.len())?;
-                self.flow.set_deps(node, controllers.iter().map(|&branch| self.visits[branch as usize].terminator));
+                self.flow.set_deps(node, controllers.iter().filter_map(|&branch| self.visits[branch].terminator));
             }
         }
         Some(())
     }
 
     #[inline(never)]
-    fn block(&mut self, block: u32, frame: &mut Frame) -> Option<()> {
+    fn block(&mut self, block: BlockId, frame: &mut Frame) -> Option<()> {
         let (shader, shape) = (self.shader, self.shape);
-        let node = self.flow.push(What::Block, frame.site, &[]);
-        (self.block, self.segment, self.visits[block as usize].node) = (node, node, node);
-        if let Some(dominator) =
-            shape.dominators.parent.get(block as usize).and_then(|&parent| self.visits.get(parent as usize))
-        {
+        let node = self.flow.push(NodeKind::Block, frame.site, &[]);
+        (self.block, self.segment, self.visits[block].node) = (Some(node), node, Some(node));
+        if let Some(dominator) = shape.dominators.parent(block).and_then(|parent| self.visits.get(parent)) {
             self.memory.undo(dominator.mark);
         }
-        let mut arrivals = std::mem::take(&mut self.visits[block as usize].arrivals);
+        let mut arrivals = std::mem::take(&mut self.visits[block].arrivals);
         if !arrivals.is_empty() {
-            arrivals.sort_unstable_by_key(|&(from, _)| from);
-            self.memory.join(arrivals.iter().map(|(_, memory)| memory), node, 0..0, &mut self.flow, self.fuel)?;
+            arrivals.sort_unstable_by_key(|arrival| arrival.from);
+            self.memory.join(
+                arrivals.iter().map(|arrival| &arrival.memory),
+                node,
+                Run::default(),
+                &mut self.flow,
+                self.fuel,
+            )?;
         }
         let is_header = shape.is_loop_header(block);
         if is_header {
             self.enter_loop(block)?;
         }
         let mut arguments = frame.call.map_or(&[][..], |call| shader.args(call)).iter();
-        for (value, inst) in shader.code_of(BlockId::from_index(block as usize)) {
+        for (value, inst) in shader.code_of(block) {
             let inst = shader.view(value, inst);
             match inst.op {
                 Op::Param => self.metered(|walk| arguments.next().map(|&argument| walk.copy(&inst, argument)))?,
@@ -250,38 +267,43 @@ impl<'a> Walk<'a> {
         let (shader, block) = (self.shader, self.block);
         let callee: FunctionId = shader.named(call, 0);
         // No constant can stand in for a dead pointer or resource, so the call needs those.
-        let start = self.flow.deps.len() as u32;
+        let start = self.flow.deps.len();
         let needed = shader.args(call).iter().filter(|&&arg| !shader.types.is_plain(shader[arg].ty));
-        self.flow.deps.extend(needed.flat_map(|&arg| self.held[arg].nodes()));
-        let site = self.flow.push_since(What::Site(call), block, start);
+        self.flow.deps.extend(needed.flat_map(|&arg| self.held[arg].nodes.iter()));
+        let site = self.flow.push_since(NodeKind::Site(call), block, start);
         let count = self.node_count(shader[call].ty);
-        (0..count).for_each(|_| _ = self.flow.push(What::Opaque, site, &[]));
-        self.fuel.burn(1 + count as usize + self.flow.deps.len() - start as usize)?;
+        (0..count).for_each(|_| _ = self.flow.push(NodeKind::Opaque, Some(site), &[]));
+        self.fuel.burn(1 + count as usize + self.flow.deps.len() - start)?;
 
-        let mut frame = Frame { call: Some(call), site, mark: self.memory.mark(), returns: Vec::new() };
+        let mut frame = Frame { call: Some(call), site: Some(site), mark: self.memory.mark(), returns: Vec::new() };
         self.function(callee, &mut frame)?;
         (self.block, self.segment) = (block, site);
         self.memory.undo(frame.mark);
-        let memories = frame.returns.iter().map(|(memory, _)| memory);
-        self.memory.join(memories, site, self.locals[callee].clone(), &mut self.flow, self.fuel)?;
+        let memories = frame.returns.iter().map(|returned| &returned.memory);
+        self.memory.join(memories, site, self.locals[callee], &mut self.flow, self.fuel)?;
         for index in 0..count {
             self.scratch.clear();
-            self.scratch.extend(frame.returns.iter().map(|&(_, first)| first + index));
-            let returned = self.flow.push_merge(site, NONE, &self.scratch);
-            self.flow.nodes[(site + 1 + index) as usize].what = What::Copy(returned);
+            self.scratch.extend(frame.returns.iter().map(|returned| returned.value + index));
+            let returned = self.flow.push_merge(site, None, &self.scratch);
+            self.flow.nodes[site + 1 + index].kind = NodeKind::Copy(returned);
             self.flow.set_same(site + 1 + index, returned);
         }
-        self.held[call] = Held { first: site + 1, count, pointer: NONE };
+        self.held[call] = Held::after(site, count);
         Some(())
     }
 
     /// Records what the outputs hold when a vertex or the shader ends.
     pub(super) fn export_all(&mut self, site: NodeId) -> Option<()> {
         if !self.shader.stage.shares_outputs() {
-            let ports = 0..self.outputs.ports.len() as u32;
+            let ports = self.outputs.ports.handles();
             self.fuel.burn(ports.len())?;
-            let exports =
-                ports.map(|port| Export { port, value: self.memory.get(port), site, vertex: NONE, segment: site });
+            let exports = ports.map(|port| Export {
+                port,
+                value: self.memory.get(output_address(port)),
+                site: Some(site),
+                vertex: None,
+                segment: site,
+            });
             self.flow.exports.extend(exports);
         }
         Some(())

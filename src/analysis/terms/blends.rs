@@ -1,7 +1,6 @@
 //! Weighted averages, as a tessellation evaluation shader takes of its vertices.
 
 use super::{Head, Term, TermId, Terms};
-use crate::analysis::interface::NONE;
 use crate::ir::{InstFlags, Op, Primitive, Scalar, Shader, Stage, SystemValue};
 
 /// Which weighted averages are recognised. One of equal values is taken for that value, though
@@ -51,7 +50,7 @@ impl Terms {
         if self.blends != Blends::Barycentric || self[sum].has_exact {
             return None;
         }
-        let mut args = [NONE; 6];
+        let mut args = [None; 6];
         let mut summands = vec![sum];
         for _ in 0..6 {
             let Some(term) = summands.pop() else { break };
@@ -75,9 +74,10 @@ impl Terms {
                 (_, Head::System(SystemValue::TessCoord, axis @ 0..3)) => (usize::from(axis), b, a),
                 _ => return None,
             };
-            (args[axis] == NONE).then(|| (args[axis], args[3 + axis]) = (weight, value))?;
+            args[axis].is_none().then(|| (args[axis], args[3 + axis]) = (Some(weight), Some(value)))?;
         }
         let Term { scalar, flags, .. } = self[sum];
-        (summands.is_empty() && !args.contains(&NONE)).then(|| self.intern(Head::Op(Op::Dot), scalar, flags, &args))
+        let args: Vec<_> = args.into_iter().collect::<Option<_>>()?;
+        summands.is_empty().then(|| self.intern(Head::Op(Op::Dot), scalar, flags, &args))
     }
 }

@@ -1,4 +1,7 @@
 //! Value numbering: the scalars of a [`Flow`] as interned expressions, built only on demand.
+//!
+//! If `a = x * 2.0` is stored in a variable and `b = 2.0 * x` is returned by a function, both get the
+//! term `fmul(x, 2.0)`, which is how duplicates are found.
 
 mod blends;
 mod build;
@@ -6,13 +9,21 @@ mod build;
 pub(crate) use blends::Blends;
 
 use crate::analysis::flow::{Flow, NodeId};
-use crate::analysis::interface::NONE;
+use crate::analysis::interface::PortId;
 use crate::hash::{FastMap, FoldHasher};
-use crate::ir::{Effects, InstFlags, Op, Origin, Scalar, Shader, SystemValue, TypeId, VarId};
+use crate::ir::{
+    Arena, Effects, Handle, InstFlags, Op, Origin, Scalar, Shader, Span, SystemValue, Table, TypeId, VarId,
+};
 use std::hash::{Hash, Hasher};
 
-/// An index into [`Terms`]. Equal indices mean equal values.
-pub(crate) type TermId = u32;
+handle! {
+/// Equal handles mean equal values.
+pub(crate) struct TermId
+}
+
+handle! {
+pub(crate) struct ForeignId
+}
 
 /// Deeper expressions are cut off, which bounds every recursion over terms.
 const MAX_DEPTH: u8 = 48;
@@ -23,18 +34,18 @@ pub(crate) enum Head {
     Const(u64),
     Uniform(VarId, u32),
     /// An input port; its argument, if any, is the vertex.
-    Input(u32),
+    Input(PortId),
     System(SystemValue, u8),
     Op(Op),
     /// One of [`Terms::foreign`], on all the scalars of its operands.
-    Foreign(u32),
+    Foreign(ForeignId),
     /// One scalar of its argument, which is foreign.
     Part(u32),
     /// One of its arguments, by the way that control came to this block or call.
     Merge(NodeId),
     Opaque(NodeId),
     /// What an output holds at each of the places where it leaves the shader.
-    Bundle,
+    PerExit,
 }
 
 /// How often a value changes.
@@ -54,11 +65,11 @@ pub(crate) struct Term {
     pub(crate) flags: InstFlags,
     pub(crate) rate: Rate,
     /// The first node that was found to compute it.
-    node: NodeId,
+    pub(crate) node: Option<NodeId>,
     /// It or a term below it is exact.
     pub(crate) has_exact: bool,
     depth: u8,
-    args: (u32, u32),
+    args: Span,
 }
 
 /// A scalar, vector or matrix type that is not tied to one shader.
@@ -88,14 +99,14 @@ pub(crate) struct ForeignOp {
 
 #[derive(Debug)]
 pub(crate) struct Terms {
-    terms: Vec<Term>,
+    terms: Arena<TermId, Term>,
     args: Vec<TermId>,
     /// By hash. A collision leaves a term uninterned, which only misses an equality.
     interned: FastMap<u64, TermId>,
-    of_node: Vec<TermId>,
+    of_node: Table<NodeId, Option<TermId>>,
     /// Each with the origin of one instruction that has it.
-    pub(crate) foreign: Vec<(ForeignOp, Origin)>,
-    foreign_index: FastMap<ForeignOp, u32>,
+    pub(crate) foreign: Arena<ForeignId, (ForeignOp, Origin)>,
+    foreign_index: FastMap<ForeignOp, ForeignId>,
     pending: Vec<TermId>,
     blends: Blends,
 }
@@ -103,11 +114,11 @@ pub(crate) struct Terms {
 impl Terms {
     pub(crate) fn new(flow: &Flow, blends: Blends) -> Self {
         Self {
-            terms: Vec::with_capacity(96),
+            terms: Arena::with_capacity(96),
             args: Vec::with_capacity(256),
             interned: FastMap::with_capacity_and_hasher(96, Default::default()),
-            of_node: vec![NONE; flow.nodes.len()],
-            foreign: Vec::new(),
+            of_node: Table::filled(flow.nodes.len(), None),
+            foreign: Arena::default(),
             foreign_index: FastMap::default(),
             pending: Vec::with_capacity(64),
             blends,
@@ -115,8 +126,7 @@ impl Terms {
     }
 
     pub(crate) fn args(&self, term: TermId) -> &[TermId] {
-        let (start, end) = self[term].args;
-        &self.args[start as usize..end as usize]
+        &self.args[self[term].args.range()]
     }
 
     pub(crate) fn is_uniform(&self, term: TermId) -> bool {
@@ -132,20 +142,15 @@ impl Terms {
     pub(crate) fn effects(&self, term: TermId) -> Effects {
         match self[term].head {
             Head::Op(op) => op.info().effects,
-            Head::Foreign(index) => self.foreign[index as usize].0.effects,
+            Head::Foreign(index) => self.foreign[index].0.effects,
             Head::Part(_) => Op::Extract.info().effects,
             _ => Op::Const.info().effects,
         }
     }
 
-    /// A node that computes a term, if it was built from one.
-    pub(crate) fn node(&self, term: TermId) -> Option<NodeId> {
-        Some(self[term].node).filter(|&node| node != NONE)
-    }
-
     /// The term of a node, if it has been built.
     pub(crate) fn built(&self, flow: &Flow, node: NodeId) -> Option<TermId> {
-        Some(self.of_node[flow[node].same as usize]).filter(|&term| term != NONE)
+        self.of_node[flow[node].same]
     }
 
     pub(crate) fn intern(&mut self, head: Head, scalar: Scalar, flags: InstFlags, args: &[TermId]) -> TermId {
@@ -164,24 +169,21 @@ impl Terms {
             }
             _ => args,
         };
-        args.iter().for_each(|&arg| hasher.write_u32(arg));
-        let new = self.terms.len() as TermId;
+        args.iter().for_each(|&arg| hasher.write_u32(arg.index() as u32));
+        let new = self.terms.next_handle();
         let found = *self.interned.entry(hasher.finish()).or_insert(new);
         let is_same = |old: &Term| (old.head, old.scalar, old.flags) == (head, scalar, flags);
-        if self.terms.get(found as usize).is_some_and(is_same) && self.args(found) == args {
+        if self.terms.get(found).is_some_and(is_same) && self.args(found) == args {
             return found;
         }
-        let start = self.args.len() as u32;
-        args.iter().for_each(|&arg| self.args.push(arg));
         let has_exact = flags.contains(InstFlags::EXACT);
-        let (rate, span) = (own_rate(head), (start, self.args.len() as u32));
-        let mut term = Term { head, scalar, flags, rate, node: NONE, has_exact, depth: 0, args: span };
+        let (rate, span) = (own_rate(head), Span::append(&mut self.args, args));
+        let mut term = Term { head, scalar, flags, rate, node: None, has_exact, depth: 0, args: span };
         for arg in args.iter().map(|&arg| &self[arg]) {
             (term.rate, term.depth) = (term.rate.max(arg.rate), term.depth.max(arg.depth.saturating_add(1)));
             term.has_exact |= arg.has_exact;
         }
-        self.terms.push(term);
-        new
+        self.terms.push(term)
     }
 
     /// Varying operands come first, so that like operations line up whatever their operands.
@@ -191,14 +193,14 @@ impl Terms {
 
     /// One term for the values of an output at each place where it leaves. Where it is undefined
     /// it may be taken to hold any uniform value.
-    pub(crate) fn bundle(&mut self, scalar: Scalar, values: &[TermId]) -> TermId {
+    pub(crate) fn per_exit(&mut self, scalar: Scalar, values: &[TermId]) -> TermId {
         let mut defined = values.iter().copied().filter(|&value| self[value].head != Head::Undefined);
         match defined.next() {
             None => self.intern(Head::Undefined, scalar, InstFlags::EMPTY, &[]),
             Some(first) if values.len() == 1 || (self.is_uniform(first) && defined.all(|value| value == first)) => {
                 first
             }
-            Some(_) => self.intern(Head::Bundle, scalar, InstFlags::EMPTY, values),
+            Some(_) => self.intern(Head::PerExit, scalar, InstFlags::EMPTY, values),
         }
     }
 }
@@ -216,6 +218,6 @@ impl std::ops::Index<TermId> for Terms {
     type Output = Term;
     #[inline]
     fn index(&self, term: TermId) -> &Term {
-        &self.terms[term as usize]
+        &self.terms[term]
     }
 }

@@ -4,7 +4,7 @@ use super::attributes::{flags_text, info_text, pair, variable_text};
 use super::constants::bare_text;
 use super::labels::Labeller;
 use super::VERSION;
-use crate::analysis::cfg::Edges;
+use crate::graph::Edges;
 use crate::ir::{BlockId, FunctionId, Handle, InstFlags, Op, Origin, RegisterId, Shader, Table, TypeId, Value, VarId};
 use std::fmt::{self, Formatter};
 
@@ -18,19 +18,21 @@ pub(super) struct Printer<'a> {
     pub(super) functions: Table<FunctionId, String>,
     pub(super) blocks: Table<BlockId, String>,
     numbers: Table<Value, Option<u32>>,
-    /// The variables, then the registers, of the shader as a whole and then of each function.
-    declarations: [Edges; 2],
+    /// Those of each function, and after the last those of the shader as a whole.
+    variables_of: Edges<FunctionId, VarId>,
+    registers_of: Edges<FunctionId, RegisterId>,
 }
 
-fn scope(function: Option<FunctionId>) -> u32 {
-    function.map_or(0, |id| id.index() as u32 + 1)
+fn scope(shader: &Shader, function: Option<FunctionId>) -> FunctionId {
+    function.unwrap_or(shader.functions.next_handle())
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(shader: &'a Shader, shows_origins: bool) -> Self {
-        let grouped = |pairs: Vec<(u32, u32)>| Edges::new(shader.functions.len() + 1, pairs.iter().copied());
-        let variables = shader.variables().map(|(id, variable)| (scope(variable.function), id.index() as u32));
-        let registers = shader.registers.iter().map(|(id, register)| (scope(register.function), id.index() as u32));
+        let scopes = shader.functions.len() + 1;
+        let variables: Vec<_> =
+            shader.variables().map(|(id, variable)| (scope(shader, variable.function), id)).collect();
+        let registers = shader.registers.iter().map(|(id, register)| (scope(shader, register.function), id));
         let mut this = Self {
             shader,
             shows_origins,
@@ -40,24 +42,21 @@ impl<'a> Printer<'a> {
             functions: Table::default(),
             blocks: Table::filled(shader.blocks.len(), String::new()),
             numbers: Table::filled(shader.value_bound(), None),
-            declarations: [grouped(variables.collect()), grouped(registers.collect())],
+            variables_of: Edges::new(scopes, variables.into_iter()),
+            registers_of: Edges::new(scopes, registers),
         };
         this.label_items();
         this
-    }
-
-    fn declared<H: Handle>(&self, kind: usize, function: Option<FunctionId>) -> Vec<H> {
-        self.declarations[kind].from(scope(function)).iter().map(|&index| H::from_index(index as usize)).collect()
     }
 
     fn label_items(&mut self) {
         let shader = self.shader;
         let [mut variables, mut registers, mut functions] = <[Labeller; 3]>::default();
         for function in std::iter::once(None).chain(shader.functions.handles().map(Some)) {
-            for id in self.declared::<VarId>(0, function) {
+            for &id in self.variables_of.from(scope(self.shader, function)) {
                 self.variables[id] = variables.label('@', &shader[id].name);
             }
-            for id in self.declared::<RegisterId>(1, function) {
+            for &id in self.registers_of.from(scope(self.shader, function)) {
                 self.registers[id] = registers.label('@', &shader.registers[id].name);
             }
         }
@@ -140,7 +139,7 @@ impl<'a> Printer<'a> {
 
     fn write_declarations(&self, f: &mut Formatter, function: Option<FunctionId>) -> fmt::Result {
         let indent = if function.is_some() { "  " } else { "" };
-        for id in self.declared::<VarId>(0, function) {
+        for &id in self.variables_of.from(scope(self.shader, function)) {
             let variable = &self.shader[id];
             write!(f, "{indent}{} {}: {}", variable.mode, self.variables[id], self.type_text(variable.ty))?;
             write!(f, "{}{}", variable_text(variable), self.origin_text(variable.origin))?;
@@ -149,7 +148,7 @@ impl<'a> Printer<'a> {
                 None => writeln!(f)?,
             }
         }
-        for id in self.declared::<RegisterId>(1, function) {
+        for &id in self.registers_of.from(scope(self.shader, function)) {
             writeln!(f, "{indent}register {}: {}", self.registers[id], self.type_text(self.shader.registers[id].ty))?;
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Functions, blocks and the edges between them.
 
 use super::{check_type_handle, Culprit, Verdict};
-use crate::analysis::cfg::{flow_edges, Dominators, Edges};
+use crate::graph::{Dominators, Edges};
 use crate::ir::{BlockId, FunctionId, Handle, Op, Shader, View};
 use crate::Result;
 
@@ -59,7 +59,7 @@ pub(super) fn check_place(
 }
 
 /// Dominance between blocks, which shaders without branches never need computed.
-pub(super) struct Flow(Option<Dominators>);
+pub(super) struct Flow(Option<Dominators<BlockId>>);
 
 impl Flow {
     /// Also checks the phis of `joins` against their predecessors.
@@ -67,24 +67,24 @@ impl Flow {
         if shader.blocks.len() == shader.functions.len() {
             return Ok(Self(None));
         }
-        let (dominators, predecessors) = Dominators::of(shader.blocks.len() + 1, &flow_edges(shader));
+        let (dominators, predecessors) = Dominators::of(shader.blocks.len() + 1, &shader.control_flow_edges());
         check_phis(shader, joins, &predecessors)?;
         Ok(Self(Some(dominators)))
     }
 
     #[inline]
     pub(super) fn reaches(&self, block: BlockId) -> bool {
-        self.0.as_ref().is_none_or(|tree| tree.reaches(block.index() as u32))
+        self.0.as_ref().is_none_or(|tree| tree.reaches(block))
     }
 
     /// Both blocks are of one function, and `below` is reached.
     #[inline]
     pub(super) fn dominates(&self, above: BlockId, below: BlockId) -> bool {
-        self.0.as_ref().is_none_or(|tree| tree.dominates(above.index() as u32, below.index() as u32))
+        self.0.as_ref().is_none_or(|tree| tree.dominates(above, below))
     }
 }
 
-fn check_phis(shader: &Shader, joins: &[BlockId], predecessors: &Edges) -> Verdict {
+fn check_phis(shader: &Shader, joins: &[BlockId], predecessors: &Edges<BlockId>) -> Verdict {
     // Each phi moves every predecessor's mark on by one, so a stranger or a repeat has the wrong mark.
     let mut marks = Vec::new();
     let mut mark = 0u32;
@@ -92,8 +92,8 @@ fn check_phis(shader: &Shader, joins: &[BlockId], predecessors: &Edges) -> Verdi
         let phis = shader.insts(block).take_while(|&value| shader[value].op == Op::Phi);
         marks.resize(shader.blocks.len(), 0);
         mark += 1;
-        let sources = predecessors.from(block.index() as u32).iter();
-        let count = sources.filter(|&&from| std::mem::replace(&mut marks[from as usize], mark) != mark).count();
+        let sources = predecessors.from(block).iter();
+        let count = sources.filter(|&&from| std::mem::replace(&mut marks[from.index()], mark) != mark).count();
         for phi in phis {
             Culprit::Value(phi).blame(check_sources(shader.literals(phi), count, &mut marks, mark))?;
             mark += 1;

@@ -2,8 +2,8 @@
 
 use super::flow::Flow;
 use super::{Culprit, Verdict};
-use crate::analysis::path::is_step;
 use crate::error::bail;
+use crate::ir::path::is_step;
 use crate::ir::{Effects, FunctionId, Op, OpKind, Shader, Table, Value, View};
 use crate::{limits, Result};
 

@@ -2,8 +2,8 @@
 
 use super::types::Shapes;
 use super::{check_type_handle, Culprit, Verdict};
-use crate::analysis::part::outer_levels;
-use crate::analysis::slots::{for_each_leaf, is_arrayed, slot_count, slot_type, Leaf};
+use crate::ir::slots::outer_levels;
+use crate::ir::slots::{for_each_leaf, is_arrayed, slot_count, slot_type, Leaf};
 use crate::ir::{FunctionId, Handle, Io, Location, Mode, Op, Qualifiers, Register, Shader, Type, TypeId, Types};
 use crate::ir::{VarFlags, Variable};
 use crate::{limits, Result};

@@ -3,8 +3,8 @@
 use super::options::BUFFERS;
 use super::varying::Varying;
 use super::{declared_layout, names, Capture, CaptureMode, MatchOptions};
-use crate::analysis::part::{captured_bytes, Part};
 use crate::error::{bail, Result};
+use crate::ir::slots::{captured_bytes, Part};
 use crate::ir::{Mode, Qualifiers, Shader, Types, VarFlags, VarId, Xfb};
 use crate::plain::Plain;
 

@@ -4,8 +4,8 @@ use super::capture::{measure, part_at, Item, Layout};
 use super::options::BUFFERS;
 use super::varying::Varying;
 use super::XfbLimits;
-use crate::analysis::part::Part;
 use crate::error::{bail, Result};
+use crate::ir::slots::Part;
 use crate::ir::VarFlags;
 
 #[derive(Clone, Default)]

@@ -1,11 +1,12 @@
 //! What becomes of the outputs and inputs between two stages.
 
 use super::capture::Layout;
-use super::grid::{check_located, Grid, Request};
+use super::places::{check_located, Places, Request};
 use super::varying::Varying;
 use super::{rules, MatchOptions};
 use crate::error::{bail, Result};
 use crate::ir::{Location, Mode, Qualifiers, Shader, VarFlags, VarId};
+use crate::link::boundary::Sides;
 use crate::plain::Plain;
 use std::collections::BTreeMap;
 
@@ -186,8 +187,9 @@ impl<'a> Interface<'a> {
     }
 
     fn place(&self, links: &[Link], plan: &mut Plan) -> Result<()> {
-        let stages = [self.producer, self.consumer].map(|shader| shader.map(|shader| shader.stage));
-        let mut grid = Grid::new(&self.options.target, stages, self.is_open());
+        let stages =
+            Sides { output: self.producer.map(|shader| shader.stage), input: self.consumer.map(|shader| shader.stage) };
+        let mut grid = Places::new(&self.options.target, stages, self.is_open());
         let mut places = vec![None; links.len()];
         let mut requests = Vec::new();
         for (index, &link) in links.iter().enumerate() {

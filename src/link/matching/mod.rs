@@ -1,17 +1,20 @@
 //! Matching an OpenGL program's varyings by name, and giving them locations.
+//!
+//! `out vec2 uv; out float fog;` and `in float fog; in vec2 uv;` have no locations. [`match_varyings`]
+//! pairs them by name, checks their types, and puts `uv` at location 0 and `fog` beside it.
 
 mod capture;
 mod declared_layout;
-mod grid;
 mod interface;
 mod names;
 mod options;
+mod places;
 mod rules;
 mod varying;
 
 pub use options::{Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
 
-use super::order::check_adjacent;
+use super::boundary::check_adjacent;
 use crate::error::{bail, Result};
 use crate::ir::{Mode, Op, Shader, Stage, Value};
 use interface::Interface;

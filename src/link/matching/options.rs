@@ -3,7 +3,7 @@
 use crate::error::{bail, Result};
 use crate::ir::Location;
 use crate::limits;
-use crate::link::{Packing, Target};
+use crate::link::boundary::{Packing, Target};
 
 /// The most transform-feedback buffers.
 pub(super) const BUFFERS: usize = 4;

@@ -1,8 +1,9 @@
 //! One side's inputs or outputs, and what the code does with them.
 
-use crate::analysis::path::root_variable;
-use crate::analysis::slots::{for_each_leaf, slot_type, Leaf};
+use crate::analysis::interface::Port;
 use crate::error::{bail, Result};
+use crate::ir::path::root_variable;
+use crate::ir::slots::{for_each_leaf, slot_type, Leaf};
 use crate::ir::{Effects, Location, Mode, Op, Qualifiers, Shader, Table, TypeId, VarFlags, VarId, Variable};
 use std::fmt;
 
@@ -43,6 +44,17 @@ impl<'a> Varying<'a> {
             all.extend(Some(varying).filter(|varying| !varying.leaves.is_empty()));
         }
         Ok(all)
+    }
+
+    /// Its scalars, from the first slot on if it has no location yet.
+    pub(super) fn ports(&self) -> Vec<Port> {
+        let (mut variable, mut ports) = (self.variable.clone(), Vec::new());
+        if self.place().is_none() {
+            let first = if self.has(VarFlags::PATCH) { Location::Patch(0) } else { Location::Generic(0) };
+            (variable.io.location, variable.io.component) = (first, 0);
+        }
+        Port::for_each(self.shader, self.id, &variable, |port| ports.push(port));
+        ports
     }
 
     /// The qualifiers of its first scalar.

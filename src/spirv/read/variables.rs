@@ -2,9 +2,9 @@
 
 use super::types::{Oddities, BUFFER_BLOCK};
 use super::{qualifiers, Declaration, Item, Purpose, Reader};
-use crate::analysis::path::is_step;
-use crate::analysis::slots::is_arrayed;
 use crate::error::{bail, Result};
+use crate::ir::path::is_step;
+use crate::ir::slots::is_arrayed;
 use crate::ir::{
     FunctionId, Handle, Length, Location, Mode, Op, Origin, Qualifiers, Shader, Stage, SystemValue, Type, TypeId,
     Value, VarFlags, VarId, Variable,

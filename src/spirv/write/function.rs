@@ -2,7 +2,7 @@
 
 use super::edits::Body;
 use super::{Local, Writer};
-use crate::analysis::calls::reachable_functions;
+use crate::ir::calls::reachable_functions;
 use crate::ir::{BlockId, FunctionId, Handle, Inst, InstFlags, Op, TypeId, Value};
 use crate::spirv::binary::{push, Raw};
 use crate::spirv::generated::{decoration, op};

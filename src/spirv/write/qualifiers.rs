@@ -1,7 +1,7 @@
 //! From qualifiers to decorations.
 
 use super::Writer;
-use crate::analysis::slots::for_each_leaf;
+use crate::ir::slots::for_each_leaf;
 use crate::ir::{Builtin, Interpolation, Location, Mode, Precision, Qualifiers, Stage, VarFlags, VarId};
 use crate::spirv::generated::{capability, decoration};
 use crate::spirv::mapping::{meaning, number, BUILTINS, FLAG_DECORATIONS, SYSTEM_VALUES};

@@ -1,0 +1,126 @@
+//! A shader being linked, with what has been worked out about it.
+//!
+//! [`LinkStage::flow`] builds the flow graph the first time that it is asked for. A pass that changes
+//! the code takes the shader from [`LinkStage::shader_mut`], and the next call builds it afresh.
+
+mod clean_up;
+mod prepare;
+
+use crate::analysis::accesses::Accesses;
+use crate::analysis::flow::{Flow, Live};
+use crate::analysis::interface::{Interface, PortId};
+use crate::analysis::sampling::asks_for_samples;
+use crate::ir::{Mode, Shader, Table};
+use std::cell::OnceCell;
+
+/// The facts are worked out when first needed, and forgotten when the code changes.
+pub(crate) struct LinkStage<'a> {
+    shader: &'a mut Shader,
+    pub(crate) inputs: Interface,
+    pub(crate) outputs: Interface,
+    reads: OnceCell<Accesses>,
+    writes: OnceCell<Accesses>,
+    flow: OnceCell<Option<Flow>>,
+    /// The last liveness, and the live outputs that it was for.
+    live: Option<(Table<PortId, bool>, Live)>,
+    asked_for_samples: bool,
+    /// Handles from here on are those of instructions that linking made.
+    first_bound: usize,
+    is_changed: bool,
+    needs_tidying: bool,
+}
+
+/// A shader to change, and the accesses of one of its interfaces as they were until now.
+pub(crate) struct Edit<'a> {
+    pub(crate) shader: &'a mut Shader,
+    pub(crate) interface: &'a Interface,
+    pub(crate) accesses: Accesses,
+}
+
+impl<'a> LinkStage<'a> {
+    pub(crate) fn new(shader: &'a mut Shader) -> Self {
+        let (inputs, outputs) = (Interface::new(shader, Mode::Input), Interface::new(shader, Mode::Output));
+        let asked_for_samples = asks_for_samples(shader);
+        Self {
+            first_bound: shader.value_bound(),
+            is_changed: false,
+            needs_tidying: false,
+            shader,
+            asked_for_samples,
+            inputs,
+            outputs,
+            reads: OnceCell::new(),
+            writes: OnceCell::new(),
+            flow: OnceCell::new(),
+            live: None,
+        }
+    }
+
+    pub(crate) fn shader(&self) -> &Shader {
+        self.shader
+    }
+
+    pub(crate) fn interface(&self, mode: Mode) -> &Interface {
+        if mode == Mode::Input {
+            &self.inputs
+        } else {
+            &self.outputs
+        }
+    }
+
+    pub(crate) fn accesses(&self, mode: Mode) -> &Accesses {
+        let cell = if mode == Mode::Input { &self.reads } else { &self.writes };
+        cell.get_or_init(|| Accesses::new(self.shader, self.interface(mode)))
+    }
+
+    /// None if the shader is beyond analysis; it is then linked by its accesses alone.
+    pub(crate) fn flow(&self) -> Option<&Flow> {
+        self.flow.get_or_init(|| Flow::new(self.shader, &self.inputs, &self.outputs)).as_ref()
+    }
+
+    /// The shader, to change its code.
+    pub(crate) fn shader_mut(&mut self) -> &mut Shader {
+        (self.reads, self.writes, self.flow, self.live) = (OnceCell::new(), OnceCell::new(), OnceCell::new(), None);
+        self.shader
+    }
+
+    /// The shader, to change the accesses of one interface.
+    pub(crate) fn edit(&mut self, mode: Mode) -> Edit<'_> {
+        let known = if mode == Mode::Input { self.reads.take() } else { self.writes.take() };
+        let accesses = known.unwrap_or_else(|| Accesses::new(self.shader, self.interface(mode)));
+        self.shader_mut();
+        Edit {
+            shader: self.shader,
+            interface: if mode == Mode::Input { &self.inputs } else { &self.outputs },
+            accesses,
+        }
+    }
+
+    /// Works out what matters if the output ports marked in `outputs` do.
+    pub(crate) fn mark(&mut self, outputs: Table<PortId, bool>) {
+        if self.live.as_ref().is_none_or(|(old, _)| *old != outputs) {
+            let live = self.flow().map(|flow| flow.live(self.shader, self.inputs.ports.len(), &outputs));
+            self.live = live.map(|live| (outputs, live));
+        }
+    }
+
+    /// The result of [`Self::mark`].
+    pub(crate) fn live(&self) -> Option<&Live> {
+        self.live.as_ref().map(|(_, live)| live)
+    }
+
+    pub(crate) fn needs_input(&self, port: PortId) -> bool {
+        self.live().map_or_else(|| self.accesses(Mode::Input).usage[port].read, |live| live.inputs[port])
+    }
+
+    /// Whether an output must stay one for the shader's own sake.
+    pub(crate) fn needs_own_output(&self, port: PortId) -> bool {
+        // A lowered output has no variable that could become private.
+        let is_lowered = self.outputs[port].variable.is_none();
+        let is_read = || self.accesses(Mode::Output).usage[port].read;
+        match (self.shader.stage.shares_outputs(), self.live().zip(self.flow())) {
+            (true, Some((live, flow))) => flow.is_read_back(live, port),
+            (is_shared, _) => (is_shared || is_lowered) && is_read(),
+        }
+    }
+}

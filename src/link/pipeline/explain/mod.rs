@@ -1,0 +1,72 @@
+//! Filling in the report.
+//!
+//! If the lanes of `uv.xy` both ended as duplicates of `st.xy`, the report has one entry for them:
+//! `uv  duplicate: always equals st`.
+
+mod stages;
+mod varyings;
+
+use super::report::{Boundary, Fate, Report};
+use crate::ir::{Stage, Table, Value};
+use crate::link::boundary::{Constraints, Lanes, Layout, LinkStage, Outcome, Pair, Shapes};
+use stages::stage_report;
+use varyings::{open_boundary, Narrator};
+
+pub(super) struct Explainer {
+    report: Report,
+    /// By stage: which instructions were in a block at first.
+    original: Vec<Table<Value, bool>>,
+}
+
+impl Explainer {
+    pub(super) fn new(stages: &[LinkStage]) -> Self {
+        let placed = |stage: &LinkStage| {
+            let mut placed = Table::filled(stage.shader().value_bound(), false);
+            stage.shader().placed().for_each(|inst| placed[inst] = true);
+            placed
+        };
+        Self { report: Report::default(), original: stages.iter().map(placed).collect() }
+    }
+
+    pub(super) fn note_unanalysed(&mut self, stages: &[LinkStage]) {
+        self.report.warnings.extend(stages.iter().filter(|stage| stage.flow().is_none()).map(|stage| {
+            let stage = stage.shader().stage;
+            format!("the {stage} shader is too large or tangled to analyse, so all of its code counts as live")
+        }));
+    }
+
+    pub(super) fn add_boundary(&mut self, pair: Pair, lanes: &Lanes, shapes: &Shapes, layout: &Layout) {
+        let assignments = layout.assignments(lanes);
+        let narrator = Narrator { pair, lanes, shapes, assignments: &assignments };
+        let (producer, consumer) = (pair.producer.shader().stage, pair.consumer.shader().stage);
+        let unwritten = narrator
+            .varyings(|lane| (lanes[lane].outcome == Outcome::Unwritten).then(|| (Fate::Removed, String::new())));
+        let warnings = unwritten.iter().map(|varying| {
+            format!("the {consumer} shader reads `{}`, which the {producer} shader never writes", varying.name)
+        });
+        self.report.warnings.extend(warnings);
+        let is_disputed = |lane| lanes[lane].all_constraints().contains(Constraints::RATES_DIFFER);
+        let disputed = narrator.varyings(|lane| is_disputed(lane).then(|| (Fate::Kept, String::new())));
+        self.report.warnings.extend(disputed.iter().map(|varying| {
+            format!("`{}` is per-primitive in only one of the {producer} and {consumer} shaders", varying.name)
+        }));
+        let mut varyings = narrator.varyings(|lane| Some(narrator.fate(lane)));
+        varyings.extend(narrator.varyings(|lane| narrator.new_value(lane)));
+        self.report.boundaries.push(Boundary {
+            producer,
+            consumer: Some(consumer),
+            before: narrator.slot_map(|lane| Some(lanes[lane].cell)),
+            after: narrator.slot_map(|lane| assignments[lane].map(|place| place.cell)),
+            varyings,
+        });
+    }
+
+    pub(super) fn finish(mut self, stages: &[LinkStage]) -> Report {
+        if let Some(last) = stages.last().filter(|last| last.shader().stage != Stage::Fragment) {
+            self.report.boundaries.extend(open_boundary(last));
+        }
+        self.report.stages =
+            stages.iter().zip(&self.original).map(|(stage, original)| stage_report(stage.shader(), original)).collect();
+        self.report
+    }
+}

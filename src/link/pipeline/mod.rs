@@ -1,0 +1,56 @@
+//! The pipeline linker: seven steps over all the stages at once.
+//!
+//! Take a vertex shader with `tint = vec4(1); view = -pos; world = pos; spare = normal`, and a fragment
+//! shader that reads all but `spare`.
+//!
+//! 1. [`connect`] pairs the outputs with the inputs, and is the only step that can fail.
+//! 2. [`prepare`] fixes specialization constants, and finds what must stay where it is.
+//! 3. [`propagate`] gives the fragment shader the constant `tint`.
+//! 4. [`liveness`] finds that nothing needs `spare`, nor `tint` any more.
+//! 5. [`motion`] has the fragment shader compute `view` from `world`.
+//! 6. [`sweep`] removes the code that only fed those three.
+//! 7. [`layout`] packs `world` into the first slot.
+
+mod connect;
+mod explain;
+mod layout;
+mod liveness;
+mod motion;
+pub(super) mod options;
+mod prepare;
+mod propagate;
+pub(super) mod report;
+mod state;
+mod sweep;
+
+use crate::ir::Shader;
+use crate::Result;
+use explain::Explainer;
+use options::LinkOptions;
+use report::Report;
+
+/// Links the stages of one pipeline, given in any order.
+///
+/// The inputs of the first stage and the outputs of the last are left as they are, so part of a
+/// pipeline can be linked as long as no stage is missing from its middle. Driver locations are to
+/// be assigned afterwards.
+pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+    let report = link_stages(shaders, options)?;
+    shaders.iter_mut().for_each(|shader| shader.refresh_masks());
+    Ok(report)
+}
+
+/// As [`link_pipeline`], for a caller that has no use for the masks.
+pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+    let mut pipeline = connect::run(shaders, options)?;
+    let mut explainer = options.report.then(|| Explainer::new(&pipeline.stages));
+    prepare::run(&mut pipeline);
+    let terms = propagate::run(&mut pipeline);
+    if options.propagate || options.move_code {
+        liveness::run(&mut pipeline);
+        motion::run(&mut pipeline, terms);
+    }
+    sweep::run(&mut pipeline, explainer.as_mut());
+    layout::run(&mut pipeline, explainer.as_mut());
+    Ok(explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default())
+}

@@ -1,0 +1,157 @@
+//! The values at a boundary that may either travel or be computed in the consumer.
+
+use super::exits::Computed;
+use super::groups::GroupId;
+use super::recipe::Operation;
+use super::uniforms::Import;
+use crate::analysis::terms::TermId;
+use crate::ir::{Arena, Effects, Op, Scalar};
+use crate::link::boundary::LaneId;
+
+/// Larger graphs are not grown, which bounds the search.
+const MAX_CANDIDATES: usize = 2048;
+
+handle! {
+    pub(super) struct CandidateId
+}
+
+/// The stage that computes a value now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Home {
+    Producer,
+    Consumer,
+}
+
+/// How the stage that is not its home can come by a value.
+#[derive(Clone, Debug)]
+pub(super) enum Definition {
+    Load(Import),
+    Compute(Operation),
+}
+
+/// What holds of a value and of all that it is computed from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Safety {
+    /// It may be computed where it was not before.
+    pub(super) is_speculatable: bool,
+    /// It is finite if the inputs and uniforms are.
+    pub(super) is_finite: bool,
+}
+
+impl Safety {
+    pub(super) const FULL: Self = Self { is_speculatable: true, is_finite: true };
+}
+
+/// How a candidate could travel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Travel {
+    pub(super) group: GroupId,
+    /// The lane that carries it now.
+    pub(super) lane: Option<LaneId>,
+    /// Its term in its home stage.
+    pub(super) term: TermId,
+}
+
+#[derive(Debug)]
+pub(super) struct Candidate {
+    pub(super) home: Home,
+    pub(super) scalar: Scalar,
+    /// None if only its home can compute it.
+    pub(super) definition: Option<Definition>,
+    /// All earlier than it is.
+    pub(super) operands: Vec<CandidateId>,
+    pub(super) travel: Option<Travel>,
+    /// The group whose reads it follows from; None if it is uniform.
+    pub(super) varies_with: Option<GroupId>,
+    pub(super) safety: Safety,
+    /// Code that stays in the consumer uses it.
+    pub(super) is_wanted: bool,
+    /// Where the consumer computes it, if that is its home.
+    pub(super) results: Vec<Computed>,
+}
+
+impl Candidate {
+    pub(super) fn new(home: Home, scalar: Scalar, definition: Option<Definition>, operands: Vec<CandidateId>) -> Self {
+        Self {
+            home,
+            scalar,
+            definition,
+            operands,
+            travel: None,
+            varies_with: None,
+            safety: Safety::FULL,
+            is_wanted: false,
+            results: Vec::new(),
+        }
+    }
+
+    pub(super) fn computed(home: Home, scalar: Scalar, operation: Operation, operands: Vec<CandidateId>) -> Self {
+        Self::new(home, scalar, Some(Definition::Compute(operation)), operands)
+    }
+
+    /// The lane that carries it now.
+    pub(super) fn lane(&self) -> Option<LaneId> {
+        self.travel?.lane
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Graph {
+    pub(super) candidates: Arena<CandidateId, Candidate>,
+}
+
+impl Graph {
+    pub(super) fn is_full(&self) -> bool {
+        self.candidates.len() >= MAX_CANDIDATES
+    }
+
+    /// `own` is the safety of the candidate's own operation.
+    pub(super) fn add(&mut self, mut candidate: Candidate, own: Safety) -> CandidateId {
+        let operands = || candidate.operands.iter().map(|&operand| &self[operand]);
+        // The consumer's arithmetic starts from what arrives, however that was computed.
+        let safeties = || operands().filter(|operand| operand.home == candidate.home).map(|operand| operand.safety);
+        let varies_with = candidate.varies_with.or(operands().find_map(|operand| operand.varies_with));
+        candidate.safety = Safety {
+            is_speculatable: own.is_speculatable && safeties().all(|safety| safety.is_speculatable),
+            is_finite: own.is_finite && safeties().all(|safety| safety.is_finite),
+        };
+        candidate.varies_with = varies_with;
+        self.candidates.push(candidate)
+    }
+
+    /// Says that nothing in the consumer can do without the lanes' values.
+    pub(super) fn want_all_lanes(&mut self) {
+        for id in self.candidates.handles() {
+            self.candidates[id].is_wanted = self[id].lane().is_some();
+        }
+    }
+
+    /// The scalar operations that computing a candidate from its operands takes.
+    pub(super) fn work(&self, id: CandidateId) -> u32 {
+        const EXPENSIVE: u32 = 4;
+        let Candidate { definition, operands, scalar, .. } = &self[id];
+        let Some(Definition::Compute(operation)) = definition else { return 0 };
+        let each = |effects: Effects| if effects.contains(Effects::EXPENSIVE) { EXPENSIVE } else { 1 };
+        let own = match operation {
+            Operation::Part(_) => matches!(self[operands[0]].definition, Some(Definition::Load(_))).into(),
+            // Hardware negates an operand for nothing.
+            Operation::Constant(_) | Operation::Cast | Operation::Known(Op::FNeg | Op::Bitcast | Op::Copy, _) => 0,
+            Operation::Known(Op::Dot, _) => operands.len() as u32 / 2,
+            Operation::Known(Op::Mix, _) => 2,
+            Operation::Known(op, _) => each(op.info().effects),
+            Operation::Foreign(op, ..) => {
+                let widths = op.operands.iter().chain([&op.result]).map(|numeric| numeric.rows * numeric.columns);
+                widths.max().unwrap_or(1) * each(op.effects)
+            }
+        };
+        own * scalar.components()
+    }
+}
+
+impl std::ops::Index<CandidateId> for Graph {
+    type Output = Candidate;
+
+    fn index(&self, id: CandidateId) -> &Candidate {
+        &self.candidates[id]
+    }
+}

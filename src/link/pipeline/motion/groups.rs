@@ -1,0 +1,84 @@
+//! The lanes that motion may change, in groups within which one can stand in for another.
+
+use super::exits::Exits;
+use crate::analysis::flow::Flow;
+use crate::analysis::interface::PortId;
+use crate::analysis::terms::Terms;
+use crate::ir::{Arena, Mode, ShaderFlags, Stage, VarFlags};
+use crate::link::boundary::substitute::arrive_alike;
+use crate::link::boundary::{exported, Class, Exported, Lane, LaneId, Lanes, Need, Pair};
+
+handle! {
+    pub(super) struct GroupId
+}
+
+/// A lane, and the value that it carries now.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub(super) lane: LaneId,
+    pub(super) input: PortId,
+    pub(super) output: PortId,
+    pub(super) value: Exported,
+}
+
+/// Lanes that are written at the same places and interpolated alike.
+pub(super) struct Group {
+    pub(super) class: Class,
+    pub(super) members: Vec<Member>,
+    /// Found when first needed. The inner value is None if nothing can be written there.
+    exits: Option<Option<Exits>>,
+}
+
+pub(super) struct Groups<'a> {
+    pub(super) pair: Pair<'a>,
+    pub(super) flow: &'a Flow,
+    /// The producer's.
+    pub(super) terms: Terms,
+    pub(super) list: Arena<GroupId, Group>,
+}
+
+impl<'a> Groups<'a> {
+    pub(super) fn new(pair: Pair<'a>, lanes: &Lanes, flow: &'a Flow, mut terms: Terms) -> Self {
+        let mut list = Arena::<GroupId, Group>::default();
+        for (index, lane) in lanes.list.iter().filter(|(_, lane)| is_negotiable(pair, lane)) {
+            let Some((output, input)) = lane.ports.output.zip(lane.ports.input) else { continue };
+            let value = exported(pair.producer.shader(), flow, &mut terms, output, lane.scalar);
+            let is_alike =
+                |first: Member| first.value.places == value.places && arrive_alike(pair, &lanes[first.lane], lane);
+            let group = list.handles().find(|&group| is_alike(list[group].members[0]));
+            let group = group.unwrap_or_else(|| {
+                list.push(Group { class: lane.class, members: Vec::with_capacity(16), exits: None })
+            });
+            list[group].members.push(Member { lane: index, input, output, value });
+        }
+        Self { pair, flow, terms, list }
+    }
+
+    /// The places where new values of a group would be written, with the terms that they speak of.
+    pub(super) fn exits(&mut self, group: GroupId) -> Option<(&mut Exits, &Terms)> {
+        let Group { members, exits, .. } = &mut self.list[group];
+        let ports = members.iter().map(|member| member.output);
+        let exits =
+            exits.get_or_insert_with(|| Exits::new(self.pair.producer.shader(), self.flow, &mut self.terms, ports));
+        Some((exits.as_mut()?, &self.terms))
+    }
+}
+
+/// Whether a lane travels only for the consumer's direct reads, and may hold another value or none.
+fn is_negotiable(pair: Pair, lane: &Lane) -> bool {
+    let is_held = !lane.all_constraints().is_empty() || lane.feeds_exact || lane.is_storage_only(pair);
+    let Some(output) = lane.port(pair, Mode::Output).filter(|_| lane.need == Need::Consumer && !is_held) else {
+        return false;
+    };
+    let (read, written) = (lane.usage(pair, Mode::Input), lane.usage(pair, Mode::Output));
+    // After a return nothing can read an output back, but after an emit or a barrier something can.
+    let is_read_later = written.read
+        && (output.variable.is_none() || !matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval));
+    let keeps_infinities = pair.either_has(ShaderFlags::PRESERVE_INF_NAN) && lane.class.is_interpolated();
+    !read.indirect
+        && !written.indirect
+        && written.written
+        && !is_read_later
+        && !keeps_infinities
+        && !output.io.flags.contains(VarFlags::INVARIANT)
+}

@@ -1,0 +1,82 @@
+//! Step 5: moving computation across a boundary, as one weighted cut between the two stages.
+//!
+//! ```text
+//! vertex:   view = -pos; light = u.light - pos;     fragment: ... = uv * 2.0
+//! ```
+//!
+//! Each scalar here is a *candidate*: it either travels, or the consumer computes it from other
+//! candidates. The cheapest cut sends `pos` in place of `view` and `light`, and `uv * 2.0` in place
+//! of `uv`. The steps are:
+//!
+//! 1. [`produced`] and [`consumed`] fill the [`graph`] with what may legally move.
+//! 2. [`choose`] finds the cut, and asks the packer what it does to the slots.
+//! 3. [`plan`] works out every new instruction and declaration, and only then edits the shaders.
+
+mod affine;
+mod choose;
+mod consumed;
+mod exact;
+mod exits;
+mod graph;
+mod groups;
+mod placement;
+mod plan;
+mod portable;
+mod produced;
+mod recipe;
+mod rounding;
+mod uniforms;
+
+pub(super) use exact::harmless_blends;
+
+use super::options::LinkOptions;
+use super::state::Pipeline;
+use crate::analysis::terms::{Blends, Terms};
+use crate::ir::ShaderFlags;
+use crate::link::boundary::{Lanes, Pair};
+use graph::Graph;
+use plan::Plan;
+use rounding::Tolerances;
+
+/// Works out which lanes would show a change of rounding. Returns the same of a fragment shader's values.
+pub(super) fn assess(pipeline: &mut Pipeline) -> Option<Tolerances> {
+    exact::mark_exact(&pipeline.stages, &mut pipeline.boundaries);
+    pipeline.options.move_code.then(|| rounding::assess_rounding(&pipeline.stages, &mut pipeline.boundaries))?
+}
+
+/// Moves what is worth moving across each boundary. `terms` are each producer's, where they are at hand.
+pub(super) fn run(pipeline: &mut Pipeline, terms: Vec<Option<Terms>>) {
+    let (options, tolerances, mut producer_changed) = (pipeline.options, assess(pipeline), false);
+    for (index, terms) in terms.into_iter().enumerate() {
+        let (producer, consumer, lanes) = pipeline.boundary(index);
+        let pair = Pair { producer, consumer };
+        let (terms, tolerances) =
+            (terms.filter(|_| !producer_changed), tolerances.as_ref().filter(|_| pair.is_rasterized()));
+        let plan = plan(pair, lanes, terms, tolerances, options);
+        producer_changed = plan.map(|plan| plan.commit(producer, consumer, lanes)).is_some();
+    }
+}
+
+fn plan(
+    pair: Pair,
+    lanes: &Lanes,
+    terms: Option<Terms>,
+    tolerances: Option<&Tolerances>,
+    options: &LinkOptions,
+) -> Option<Plan> {
+    if pair.either_has(ShaderFlags::FLOAT_CONTROLS) || lanes.has_unknown_extent() {
+        return None;
+    }
+    let flow = pair.producer.flow()?;
+    let blends = if options.move_code { Blends::of(pair.producer.shader()) } else { Blends::None };
+    let terms = terms.filter(|_| blends == Blends::None).unwrap_or_else(|| Terms::new(flow, blends));
+    let mut groups = groups::Groups::new(pair, lanes, flow, terms);
+    let mut graph = Graph::default();
+    produced::add(&mut graph, &mut groups, lanes, options);
+    match tolerances {
+        Some(tolerances) => consumed::add(&mut graph, &mut groups, lanes, tolerances, options),
+        None => graph.want_all_lanes(),
+    }
+    let choice = choose::choose(&graph, &groups, lanes, options)?;
+    Plan::new(&graph, &mut groups, lanes, &choice)
+}

@@ -1,6 +1,8 @@
 //! The integration tests, in one binary so that they link once.
 
 #[cfg(all(unix, feature = "cli"))]
+mod cases;
+#[cfg(all(unix, feature = "cli"))]
 mod command;
 mod common;
 mod generator;

@@ -13,7 +13,7 @@ mod sizes;
 mod specialization;
 mod stack;
 mod targets;
-mod tools;
+pub mod tools;
 mod unknown;
 mod unlinked;
 mod variables;

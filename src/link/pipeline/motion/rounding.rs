@@ -70,7 +70,7 @@ impl Scale {
 
     fn widest(self, other: Self) -> Self {
         let (size, error) = (self.size.max(other.size), self.error.max(other.error));
-        Self { size, error, varies: self.varies || other.varies, is_negated: false }
+        Self { size, error, varies: self.varies || other.varies, is_negated: self.is_negated && other.is_negated }
     }
 }
 
@@ -98,7 +98,7 @@ fn slope(op: Op, effects: Effects, operands: &[Scale], at: usize, divides_by_con
         (Op::FDiv, 0) if divides_by_constant => -size(1),
         (Op::FDiv, 0) => add(POLE, (-size(1)).max(0)),
         (Op::FDiv, _) => add(POLE, add(size(0), (-2 * size(1)).max(0))),
-        _ if effects.contains(Effects::STEEP) => add(POLE, others()),
+        _ if effects.contains(Effects::STEEP) => POLE.max(others()),
         _ if effects.contains(Effects::COMPONENTWISE) => 0,
         _ => others(),
     }
@@ -113,6 +113,7 @@ fn result(op: Op, effects: Effects, operands: &[Scale]) -> Scale {
     let widest = operands.iter().copied().reduce(Scale::widest).unwrap_or_default();
     match (op, operands) {
         (Op::FNeg, &[a]) => Scale { is_negated: !a.is_negated, ..a },
+        (Op::FSub, &[a, b]) => a.widest(Scale { is_negated: !b.is_negated, ..b }),
         (Op::FMul, &[a, b]) => product(a, b),
         (Op::Fma, &[a, b, c]) => product(a, b).widest(c),
         (Op::Mix, &[a, b, t]) => Scale { size: add(a.size.max(b.size), t.size.max(0)), ..widest },
@@ -121,8 +122,11 @@ fn result(op: Op, effects: Effects, operands: &[Scale]) -> Scale {
             let (left, right) = operands.split_at(operands.len() / 2);
             left.iter().zip(right).map(|(&a, &b)| product(a, b)).reduce(Scale::widest).unwrap_or(widest)
         }
-        _ if effects.intersects(Effects::UNIT_RANGE | Effects::TEXTURE) => Scale { size: 0, ..widest },
-        _ => Scale { size: widest.size.max(0), ..widest },
+        _ if effects.intersects(Effects::UNIT_RANGE | Effects::TEXTURE) => {
+            Scale { size: 0, is_negated: false, ..widest }
+        }
+        (Op::FAdd, _) => widest,
+        _ => Scale { size: widest.size.max(0), is_negated: false, ..widest },
     }
 }
 

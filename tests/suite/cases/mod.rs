@@ -1,0 +1,95 @@
+//! Whole pipelines in `tests/cases`, compiled, linked by the command with their own options, and validated.
+//!
+//! A case opens with `// link: OPTIONS`, and may have `// compile: OPTIONS` for glslang. Each source
+//! follows a line `//--- NAME`.
+
+mod wrong;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/tools/conda/bin");
+
+/// A case that has been linked.
+struct Linked {
+    folder: tempfile::TempDir,
+    /// By stage, such as `vert`.
+    files: BTreeMap<String, String>,
+    report: String,
+}
+
+#[track_caller]
+fn run(folder: &Path, program: &str, arguments: &[&str]) -> String {
+    let done = Command::new(Path::new(TOOLS).join(program)).current_dir(folder).args(arguments).output();
+    let done = done.unwrap_or_else(|error| panic!("{program}: {error}; run scripts/install-tools"));
+    let (printed, complaint) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
+    assert!(done.status.success(), "{program} {arguments:?}:\n{printed}{complaint}");
+    printed.into_owned()
+}
+
+/// Links `tests/cases/NAME.txt`.
+#[track_caller]
+fn link(name: &str) -> Linked {
+    link_text(&fs::read_to_string(format!("{}/tests/cases/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap())
+}
+
+#[track_caller]
+fn link_text(case: &str) -> Linked {
+    let folder = tempfile::tempdir().unwrap();
+    let options = |key: &str| case.lines().find_map(|line| line.strip_prefix(key)).map(str::split_whitespace);
+    let compile: Vec<_> = options("// compile:").map_or(vec!["--target-env", "vulkan1.3"], Iterator::collect);
+    let mut files = BTreeMap::new();
+    for (name, source) in case.split("//--- ").skip(1).map(|part| part.split_once('\n').unwrap()) {
+        fs::write(folder.path().join(name), source).unwrap();
+        let stage = name.split('.').nth(1).unwrap();
+        let module = format!("{stage}.spv");
+        let (program, flags) = match name.rsplit('.').next() {
+            Some("spvasm") => ("spirv-as", vec!["--target-env", "vulkan1.3"]),
+            Some("hlsl") => ("glslangValidator", [&compile[..], &["-D", "-e", "main"]].concat()),
+            _ => ("glslangValidator", compile.clone()),
+        };
+        run(folder.path(), program, &[&flags[..], &[name, "-o", &module]].concat());
+        files.insert(stage.to_owned(), module);
+    }
+    let mut arguments = vec!["link", "-o", "linked"];
+    arguments.extend(options("// link:").unwrap().chain(files.values().map(String::as_str)));
+    let report = run(folder.path(), env!("CARGO_BIN_EXE_stagelink"), &arguments);
+    for module in files.values() {
+        run(
+            &folder.path().join("linked"),
+            "spirv-val",
+            &["--target-env", "vulkan1.3", "--scalar-block-layout", module],
+        );
+    }
+    Linked { folder, files, report }
+}
+
+impl Linked {
+    /// The disassembly of a stage.
+    fn code(&self, stage: &str) -> String {
+        run(&self.folder.path().join("linked"), "spirv-dis", &["--no-indent", "--no-header", &self.files[stage]])
+    }
+
+    fn is_unchanged(&self, stage: &str) -> bool {
+        let read = |folder: &str| fs::read(self.folder.path().join(folder).join(&self.files[stage])).unwrap();
+        read(".") == read("linked")
+    }
+
+    /// What the report says became of each part of a varying.
+    fn fates(&self, varying: &str) -> Vec<&str> {
+        let words = self.report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+        let own = words.filter(|words| words.len() > 1 && words[0].split(['.', '[']).next() == Some(varying));
+        own.map(|words| words[1].trim_end_matches(':')).collect()
+    }
+
+    /// Checks that all of each varying still travels.
+    #[track_caller]
+    fn assert_travel(&self, varyings: &[&str]) {
+        for varying in varyings {
+            let fates = self.fates(varying);
+            assert!(!fates.is_empty() && fates.iter().all(|fate| ["kept", "moved"].contains(fate)), "{}", self.report);
+        }
+    }
+}

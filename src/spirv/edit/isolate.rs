@@ -8,7 +8,7 @@ use crate::spirv::module::{is_note, Module};
 
 /// Copies what the entry point shares with other entry points, or with functions that it never calls.
 pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()> {
-    if is_alone(module) {
+    if module.is_one_shader() && module.pinned.is_empty() {
         return Ok(());
     }
     let own = Reach::of_entry_points(module, [entry]);
@@ -33,14 +33,6 @@ pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()>
     }
     let words = copier.rewrite(entry, &own)?;
     module.replace(words)
-}
-
-/// Whether the module has one entry point, which calls every other function.
-fn is_alone(module: &Module) -> bool {
-    let mut called = module.callees.clone();
-    called.sort_unstable();
-    called.dedup();
-    module.entry_points.len() == 1 && called.len() + 1 == module.functions.len() && module.pinned.is_empty()
 }
 
 struct Copier<'a> {

@@ -160,6 +160,14 @@ impl Module {
         self.instructions(self.section(Section::Extensions)).any(|raw| raw.bytes(1).eq(name.bytes()))
     }
 
+    /// Whether it has one entry point, which calls every other function.
+    pub(super) fn is_one_shader(&self) -> bool {
+        let mut called = self.callees.clone();
+        called.sort_unstable();
+        called.dedup();
+        self.entry_points.len() == 1 && called.len() + 1 == self.functions.len()
+    }
+
     /// The index of the function that holds an offset.
     #[inline]
     pub(super) fn function_holding(&self, at: usize) -> Option<usize> {

@@ -24,6 +24,18 @@ impl Reader<'_> {
         void.map_or(Ok(()), |id| bail!(InvalidShader, "%{id} is used as a value, but its type is void"))
     }
 
+    /// The IR has only the functions that are called, so it would miss what any other reads and writes.
+    #[cold]
+    fn check_no_callback(&mut self, raw: Raw) {
+        let (module, mut callback) = (self.module, None);
+        let main = module.entry_point(self.source.entry).function();
+        let is_function = |&id: &u32| id != main && module.definition(id).opcode() == op::Function;
+        module.for_each_id(raw, |index| callback = callback.or(Some(raw.word(index)).filter(is_function)));
+        if let Some(id) = callback {
+            self.obstruct(format!("opcode {} at word {} calls back function %{id}", raw.opcode(), raw.at));
+        }
+    }
+
     /// Leaves a foreign instruction's operands and literals pending. `effects` are those of its opcode.
     pub(super) fn read_foreign(&mut self, raw: Raw, ty: TypeId, effects: Effects) -> Result<()> {
         let module = self.module;
@@ -36,6 +48,9 @@ impl Reader<'_> {
         });
         outcome?;
         self.check_no_void_operand(raw)?;
+        if !effects.contains(Effects::KNOWN) {
+            self.check_no_callback(raw);
+        }
         self.source.has_unknown_layout |= !module.knows_layout(raw);
 
         let is_glsl = raw.opcode() == op::ExtInst && module.set_of(raw) == Set::Glsl;

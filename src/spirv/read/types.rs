@@ -218,7 +218,8 @@ impl Reader<'_> {
         }
         for member in &mut fields.members {
             super::qualifiers::settle_patch(&mut member.io);
-            if member.io.flags.contains(VarFlags::FOREIGN) {
+            // A captured member's offset is not where a buffer of the same type would look for it.
+            if member.io.flags.intersects(VarFlags::FOREIGN | VarFlags::EXPLICIT_XFB_OFFSET) {
                 *oddities |= Oddities::DECORATED_MEMBER;
             }
         }

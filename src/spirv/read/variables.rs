@@ -184,7 +184,11 @@ impl Reader<'_> {
         if oddities.contains(Oddities::DECORATED) || cannot_be_rebuilt && self.purpose == Purpose::Linking {
             variable.io.flags |= VarFlags::FOREIGN;
         }
-        if oddities.contains(Oddities::UNSIZED) {
+        let faces_application = matches!(
+            (self.shader.stage, variable.mode),
+            (Stage::Vertex, Mode::Input) | (Stage::Fragment, Mode::Output)
+        );
+        if oddities.contains(Oddities::UNSIZED) && !faces_application {
             self.obstruct(format!("input or output %{id} {:?} has a type of unknown size", variable.name));
         }
     }

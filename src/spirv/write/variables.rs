@@ -42,7 +42,9 @@ impl Writer<'_, '_> {
         if !self.shader.is_declared(handle) {
             // What we don't understand may name it, so it stays, unused.
             let is_pinned = self.module.pinned.binary_search(&id).is_ok();
-            self.edits.fates[id as usize].is_removed = !is_pinned;
+            // An entry point has its own copy of its other variables, but shares its resources.
+            let is_own = matches!(class, class::Input | class::Output | class::Private | class::Function);
+            self.edits.fates[id as usize].is_removed = !is_pinned && (is_own || self.module.is_one_shader());
             return Written { id: if is_pinned { id } else { 0 }, ..written };
         }
         let is_varying = matches!(mode, Mode::Input | Mode::Output);

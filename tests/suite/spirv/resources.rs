@@ -99,3 +99,35 @@ fn an_untyped_variable_shows_with_its_mode_and_binding() {
     let [_, fragment] = link_with([&vertex, &fragment], &[], &shared);
     assert_eq!((lines(&fragment, &["Variable", "PushConstant"]), lines(&fragment, &["Binding 2"])), (1, 1));
 }
+
+#[test]
+fn a_block_that_gains_a_member_stays_for_its_other_users() {
+    let fragment = "layout(push_constant) uniform Own { layout(offset = 16) float gain; };
+        layout(location = 0) in vec4 v; layout(location = 0) out vec4 c;
+        float idle() { return gain; } void main() { c = v * gain; }";
+    let shared = options(|options| options.shared_resources = true);
+    for version in ["vulkan1.0", "vulkan1.3"] {
+        let compile = |flags: &[&str]| {
+            compile_with("glslangValidator", &[&["--target-env", version], flags].concat(), "frag", fragment)
+        };
+        let text = disassemble(&compile(&[]));
+        let entry = text.lines().find(|line| line.starts_with("OpEntryPoint")).unwrap();
+        let twice = text.replace(entry, &format!("{entry}\n{}", entry.replace("\"main\"", "\"other\"")));
+        let twice = if version == "vulkan1.0" { assemble(&twice) } else { assemble_valid(&twice) };
+        for fragment in [twice, compile(&["--keep-uncalled"])] {
+            let main = [spirv::Entry { stage: None, name: "main" }];
+            let [_, fragment] = link_with([&compile_latest("vert", VERTEX), &fragment], &main, &shared);
+            assert_eq!(lines(&fragment, &["OpVariable", "PushConstant"]), 2);
+        }
+    }
+}
+
+#[test]
+fn a_block_whose_offsets_also_serve_transform_feedback_is_foreign() {
+    let decorations = "OpDecorate %30 Block\nOpMemberDecorate %30 0 Offset 0";
+    let declarations = "%30 = OpTypeStruct %4\n%31 = OpTypePointer Uniform %30\n%32 = OpVariable %31 Uniform
+        %33 = OpTypePointer Output %30\n%34 = OpVariable %33 Output";
+    let text = super::vertex_assembly("", decorations, declarations, "")
+        .replace("%21 %22", "%21 %22 %34\nOpExecutionMode %1 Xfb\nOpName %32 \"both\"");
+    assert!(variable(&read(&assemble(&text)), "both").io.flags.contains(VarFlags::FOREIGN));
+}

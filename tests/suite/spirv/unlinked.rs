@@ -60,3 +60,20 @@ fn a_function_with_an_unknown_decoration_may_do_anything() {
     let modules = [assemble(&vertex_assembly("", "OpDecorate %1 GLSLShared", "", "")), compile("frag", READS_SECOND)];
     assert_eq!(unlinked(&modules.each_ref(), "function %1 \"\" has an unknown decoration"), modules);
 }
+
+#[test]
+fn a_function_that_an_instruction_calls_back_may_read_anything() {
+    let fragment = "#pragma use_vulkan_memory_model
+        #extension GL_KHR_memory_scope_semantics : require
+        #extension GL_KHR_cooperative_matrix : require
+        #extension GL_NV_cooperative_matrix2 : require
+        layout(location = 1) in float second; layout(location = 0) out float c;
+        float scale(const in uint row, const in uint column, const in float x) { return x * second; }
+        void main() {
+            coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> m, n;
+            coopMatPerElementNV(n, m, scale);
+            c = n[0];
+        }";
+    let modules = [compile_latest("frag", fragment), assemble_valid(&vertex_assembly("", "", "", "OpStore %21 %11"))];
+    assert_eq!(unlinked(&modules.each_ref(), "calls back function"), modules);
+}

@@ -195,10 +195,13 @@ pub(super) unsafe fn import_options(
         let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
         (options, import_target(options.target)?, visible, specializations)
     };
-    check_bits(options.flags, (SLK_LINK_PER_STAGE_BINDINGS << 1) - 1, "options: flags")?;
     check_bits(options.reserved, 0, "options: reserved")?;
-    let has = |flag| options.flags & flag != 0;
-    Ok(LinkOptions {
+    let mut known_bits = 0;
+    let mut has = |flag| {
+        known_bits |= flag;
+        options.flags & flag != 0
+    };
+    let imported = LinkOptions {
         target: target.unwrap_or_else(default_target),
         pack: !has(SLK_LINK_NO_PACK),
         propagate: !has(SLK_LINK_NO_PROPAGATE),
@@ -211,5 +214,7 @@ pub(super) unsafe fn import_options(
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
         allow_mismatch: has(SLK_LINK_ALLOW_MISMATCH),
         report,
-    })
+    };
+    check_bits(options.flags, known_bits, "options: flags")?;
+    Ok(imported)
 }

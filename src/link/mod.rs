@@ -37,5 +37,5 @@ pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptio
 #[cfg(feature = "spirv")]
 pub(crate) use pipeline::link_stages;
 pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
-pub use pipeline::{link_pipeline, options::*};
+pub use pipeline::{link_pipeline, options::*, settings};
 pub use single::*;

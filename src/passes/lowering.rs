@@ -3,6 +3,7 @@
 use super::options::Options;
 use super::{each_pair, each_shader, Outcome, Pass};
 use crate::ir::{Mode, Shader, SlotMask};
+use crate::link::settings::one_of;
 use crate::link::{self, Assigned, LocationFlags};
 use crate::lower::{self, IoFlags, IoOptions, MediumpFlags, MediumpOptions, Modes, ScalarFlags, SplitFlags};
 use crate::Result;
@@ -61,19 +62,18 @@ pub(super) const PASSES: &[Pass] = &[
 
 /// Each flag is an option of the same name.
 fn flags<T: Copy + Default + BitOr<Output = T>>(options: &Options, named: &[(T, &str)]) -> Result<T> {
-    named
-        .iter()
-        .try_fold(T::default(), |all, &(flag, name)| Ok(if options.flag(name, false)? { all | flag } else { all }))
+    named.iter().try_fold(T::default(), |all, &(flag, name)| Ok(if options.flag(name)? { all | flag } else { all }))
 }
 
 fn modes(options: &Options) -> Result<Modes> {
-    let listed = options.list("modes", |name| Some(Modes::NAMED.iter().find(|(_, text)| *text == name)?.0))?;
+    let listed = options.list("modes", |name| one_of(Modes::NAMED, name))?;
     Ok(listed.into_iter().reduce(Modes::union).unwrap_or(Modes::IO))
 }
 
 /// With no mode, both inputs and outputs. The counts show in the shader's properties.
 fn assign_io_var_locations(shaders: &mut [Shader], options: &Options) -> Result<Outcome> {
-    let modes = options.get("mode", Mode::from_name)?.map_or(vec![Mode::Input, Mode::Output], |mode| vec![mode]);
+    let mode = options.variant("mode", Mode::ALL, Mode::name)?;
+    let modes = mode.map_or(vec![Mode::Input, Mode::Output], |mode| vec![mode]);
     let flags = flags(options, LocationFlags::NAMED)?;
     each_shader(shaders, |shader| {
         let mut copy = shader.clone();

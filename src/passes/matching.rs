@@ -1,10 +1,9 @@
 //! Matching by name, the passes that carry qualifiers across an interface, and the scan.
 
-use super::linking::target;
 use super::options::Options;
 use super::{each_pair, each_shader, Outcome, Pass};
 use crate::ir::{Location, Shader};
-use crate::link::{self, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
+use crate::link::{self, Capture, CaptureMode, GlslVersion, LinkOptions, MatchOptions, Matched, XfbLimits};
 use crate::scan::scan_shader;
 use crate::Result;
 
@@ -25,7 +24,7 @@ pub(super) const PASSES: &[Pass] = &[
         name: "scan_shader",
         options: "need_texcoord",
         run: |shaders, options| {
-            let need_texcoord = options.flag("need_texcoord", false)?;
+            let need_texcoord = options.flag("need_texcoord")?;
             each_shader(shaders, |shader| {
                 Ok(Outcome { changed: false, notes: scan_shader(shader, need_texcoord)?.to_string() })
             })
@@ -36,20 +35,20 @@ pub(super) const PASSES: &[Pass] = &[
 fn match_varyings(shaders: &mut [Shader], options: &Options) -> Result<Outcome> {
     let defaults = MatchOptions::default();
     let options = MatchOptions {
-        version: match options.flag("es", false)? {
+        version: match options.flag("es")? {
             true => GlslVersion::Es(options.number("version", 320)?),
             false => GlslVersion::Desktop(options.number("version", 460)?),
         },
-        separable: options.flag("separable", defaults.separable)?,
-        xfb_varyings: options.list("xfb", |entry| Some(entry.to_owned()))?,
-        xfb_mode: options.get("xfb_mode", CaptureMode::from_name)?.unwrap_or(defaults.xfb_mode),
+        separable: options.flag("separable")?,
+        xfb_varyings: options.list("xfb", |entry| Ok(entry.to_owned()))?,
+        xfb_mode: options.variant("xfb_mode", CaptureMode::ALL, CaptureMode::name)?.unwrap_or(defaults.xfb_mode),
         xfb_limits: XfbLimits {
             buffers: options.number("xfb_buffers", defaults.xfb_limits.buffers)?,
             interleaved_components: options
                 .number("interleaved_components", defaults.xfb_limits.interleaved_components)?,
             separate_components: options.number("separate_components", defaults.xfb_limits.separate_components)?,
         },
-        target: target(options, defaults.target)?,
+        target: options.for_linker(LinkOptions { target: defaults.target, ..LinkOptions::default() })?.target,
     };
     let matched = link::match_varyings(&mut shaders.iter_mut().collect::<Vec<_>>(), &options)?;
     Ok(Outcome { changed: matched.changed, notes: notes(&matched) })

@@ -63,29 +63,45 @@ pub struct Linked {
 /// If the result cannot be written as SPIR-V, the modules come back specialized but not linked, and the
 /// report has a warning.
 pub fn link(inputs: &[Input], entries: &[Entry], options: &LinkOptions) -> Result<Linked> {
-    let (modules, report) = Parsed::new(inputs)?.link(entries, options)?;
-    let modules = modules.iter().map(|words| words.iter().flat_map(|word| word.to_ne_bytes()).collect()).collect();
-    Ok(Linked { modules, report })
+    Parsed::new(inputs)?.link_bytes(entries, options)
 }
 
-/// Inputs whose framing has been checked.
-pub(crate) struct Parsed<'a> {
+/// Inputs whose framing has been checked. Public only for the command, and may change in any version.
+#[doc(hidden)]
+pub struct Parsed<'a> {
     inputs: &'a [Input<'a>],
     modules: Vec<Module>,
 }
 
 impl<'a> Parsed<'a> {
-    pub(crate) fn new(inputs: &'a [Input<'a>]) -> Result<Self> {
+    pub fn new(inputs: &'a [Input<'a>]) -> Result<Self> {
         Ok(Self { inputs, modules: parse(inputs)? })
     }
 
     /// As [`target`].
-    pub(crate) fn target(&self) -> Target {
+    pub fn target(&self) -> Target {
         if self.modules.iter().any(flavor::is_opengl) {
             Target::opengl()
         } else {
             Target::vulkan()
         }
+    }
+
+    /// As [`parse_specialization`].
+    pub fn specialization(&self, entries: &[Entry], stage: Stage, id: u32, text: &str) -> Result<Specialization> {
+        let Self { inputs, modules } = self;
+        let Some(one) = entry::choose(inputs, modules, entries)?.into_iter().find(|one| one.stage == stage) else {
+            bail!(InvalidArgument, "there is no {stage} shader to specialize");
+        };
+        let bits = edit::parse_value(&modules[one.module], one.entry, id, text);
+        Ok(Specialization { stage, id, bits: bits.map_err(|error| error.within(inputs[one.module].name))? })
+    }
+
+    /// As [`link`].
+    pub fn link_bytes(self, entries: &[Entry], options: &LinkOptions) -> Result<Linked> {
+        let (modules, report) = self.link(entries, options)?;
+        let bytes = |words: &Vec<u32>| words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+        Ok(Linked { modules: modules.iter().map(bytes).collect(), report })
     }
 
     /// As [`link`], with the same bytes held in words.
@@ -161,12 +177,7 @@ pub fn parse_specialization(
     id: u32,
     text: &str,
 ) -> Result<Specialization> {
-    let modules = parse(inputs)?;
-    let Some(one) = entry::choose(inputs, &modules, entries)?.into_iter().find(|one| one.stage == stage) else {
-        bail!(InvalidArgument, "there is no {stage} shader to specialize");
-    };
-    let bits = edit::parse_value(&modules[one.module], one.entry, id, text);
-    Ok(Specialization { stage, id, bits: bits.map_err(|error| error.within(inputs[one.module].name))? })
+    Parsed::new(inputs)?.specialization(entries, stage, id, text)
 }
 
 fn parse(inputs: &[Input]) -> Result<Vec<Module>> {

@@ -1,10 +1,10 @@
 //! `stagelink link`.
 
-use crate::args::{Api, Link};
+use crate::args::Link;
 use crate::input::File;
 use crate::{output, Result};
-use stagelink::link::{LinkOptions, Target};
-use stagelink::spirv::{self, Entry, Input};
+use stagelink::link::LinkOptions;
+use stagelink::spirv::Parsed;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -15,7 +15,14 @@ pub fn run(args: &Link) -> Result<String> {
     let names = output_names(&args.files)?;
     let inputs: Vec<_> = files.iter().map(File::as_spirv).collect();
     let entries = args.entries.chosen();
-    let linked = spirv::link(&inputs, &entries, &options(args, &inputs, &entries)?)?;
+    let modules = Parsed::new(&inputs)?;
+    let mut options = LinkOptions::default();
+    options.target = modules.target();
+    args.settings.apply(&mut options)?;
+    for spec in &args.spec {
+        options.specializations.push(modules.specialization(&entries, spec.stage, spec.id, &spec.value)?);
+    }
+    let linked = modules.link_bytes(&entries, &options)?;
     output::write_all(&args.output, &names, &linked.modules)?;
     Ok(if args.json { linked.report.to_json() + "\n" } else { linked.report.to_string() })
 }
@@ -32,27 +39,4 @@ fn output_names(paths: &[PathBuf]) -> Result<Vec<&OsStr>> {
         names.push(name);
     }
     Ok(names)
-}
-
-fn options(args: &Link, inputs: &[Input], entries: &[Entry]) -> Result<LinkOptions> {
-    let mut options = LinkOptions::default();
-    options.target = match args.target {
-        Some(Api::Vulkan) => Target::vulkan(),
-        Some(Api::Opengl) => Target::opengl(),
-        None => spirv::target(inputs)?,
-    };
-    args.packing.iter().for_each(|&rule| options.target.packing |= rule);
-    options.allow_mismatch = args.allow_mismatch;
-    options.pack = !args.no_pack;
-    options.propagate = !args.no_propagate;
-    options.move_code = args.move_code;
-    options.cost_budget = args.cost_budget;
-    options.shared_resources = args.shared_resources;
-    options.per_stage_bindings = args.per_stage_bindings;
-    options.visible.clone_from(&args.visible);
-    options.freeze_specializations = args.freeze_spec;
-    for spec in &args.spec {
-        options.specializations.push(spirv::parse_specialization(inputs, entries, spec.stage, spec.id, &spec.value)?);
-    }
-    Ok(options)
 }

@@ -8,6 +8,7 @@ mod output;
 // Shared as source, since escaping is no part of the library's interface.
 #[path = "../../plain.rs"]
 mod plain;
+mod settings;
 
 use args::Command;
 use clap::Parser;

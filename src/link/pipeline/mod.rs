@@ -20,6 +20,8 @@ pub(super) mod options;
 mod prepare;
 mod propagate;
 pub(super) mod report;
+#[doc(hidden)]
+pub mod settings;
 mod state;
 mod sweep;
 

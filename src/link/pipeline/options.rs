@@ -1,7 +1,10 @@
-//! What the caller asks of the pipeline linker.
+//! What the caller asks of the pipeline linker, and how each option is written as text.
 
+use super::settings::Kind::{List, Number, Switch, Value};
+use super::settings::{constant, number, one_of, parts, settings, stage, Setting};
+use crate::error::{bail, Result};
 use crate::ir::Stage;
-use crate::link::boundary::Target;
+use crate::link::boundary::{Packing, Target};
 
 /// A resource that a pipeline layout names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,4 +96,65 @@ impl Default for LinkOptions {
             report: true,
         }
     }
+}
+
+settings! {
+    impl LinkOptions {
+        /// Leave the remaining varyings where they are
+        pack: Switch(|options| &mut options.pack);
+        /// Leave constants, duplicates and uniform expressions as varyings
+        propagate: Switch(|options| &mut options.propagate);
+        /// Move arithmetic between stages, which may change rounding
+        move_code: Switch(|options| &mut options.move_code);
+        /// The most scalar operations to add to a stage for each slot that this frees
+        cost_budget: Number(|options| &mut options.cost_budget);
+        /// The pipeline layout lets every stage see every resource
+        shared_resources: Switch(|options| &mut options.shared_resources);
+        /// One set and binding may name another resource in each stage, so no read of a descriptor moves
+        per_stage_bindings: Switch(|options| &mut options.per_stage_bindings);
+        /// The layout lets a stage see a descriptor, or with STAGE:push:OFFSET:SIZE some push constants
+        visible: List("STAGE:SET:BINDING", add_visibility);
+        /// Give a specialization constant its value
+        spec: List("STAGE:ID=BITS", add_specialization);
+        /// Give all other specialization constants their default values
+        freeze_spec: Switch(|options| &mut options.freeze_specializations);
+        /// Accept an input that no output declares, which reads as zero, or one of another type
+        allow_mismatch: Switch(|options| &mut options.allow_mismatch);
+        /// Leave the report empty
+        report: Switch(|options| &mut options.report);
+        /// The API whose rules the result follows [default: by the modules' contents]
+        target: Value("vulkan|opengl", set_target);
+        /// Packing rules that your driver has beyond those of its API
+        packing: List("RULE", |options, text| one_of(Packing::NAMED, text).map(|rule| options.target.packing |= rule));
+        /// Generic slots between two stages
+        slots: Number(|options| &mut options.target.slots);
+        /// Generic patch slots
+        patch_slots: Number(|options| &mut options.target.patch_slots);
+        /// Uniform buffers that one stage may use
+        uniform_buffers: Number(|options| &mut options.target.uniform_buffers);
+        /// Components of default-block uniforms that one stage may use
+        uniform_components: Number(|options| &mut options.target.uniform_components);
+    }
+}
+
+fn add_visibility(options: &mut LinkOptions, text: &str) -> Result<()> {
+    let parts = parts(text);
+    let resource = match parts[1..] {
+        ["push", offset, size] => ResourceId::PushConstants { offset: number(offset)?, size: number(size)? },
+        [set, binding] if set != "push" => ResourceId::Descriptor { set: number(set)?, binding: number(binding)? },
+        _ => bail!(InvalidArgument, "expected STAGE:SET:BINDING or STAGE:push:OFFSET:SIZE, such as frag:0:1"),
+    };
+    options.visible.push(Visibility { stage: stage(parts[0])?, resource });
+    Ok(())
+}
+
+fn add_specialization(options: &mut LinkOptions, text: &str) -> Result<()> {
+    let (stage, id, bits) = constant(text)?;
+    options.specializations.push(Specialization { stage, id, bits: number(bits)? });
+    Ok(())
+}
+
+fn set_target(options: &mut LinkOptions, text: &str) -> Result<()> {
+    options.target = one_of(&[(Target::vulkan(), "vulkan"), (Target::opengl(), "opengl")], text)?;
+    Ok(())
 }

@@ -51,6 +51,35 @@ fn uniform_expressions_follow_what_the_layout_shows() {
 }
 
 #[test]
+fn link_and_run_take_both_spellings_of_a_resource() {
+    let folder = Folder::with_example("uniforms");
+    for [first, second] in [["frag:0:0", "fragment:push:0:4"], ["fragment/0/0", "frag/push/0/0x4"]] {
+        assert_eq!(slots("uniforms", &format!("--visible {first},{second}")), [1]);
+        let text = folder.succeeds(&format!("stagelink run link_pipeline:visible={first}+{second}:report *.spv"));
+        assert!(text.contains("slots before, 1 after"), "{text}");
+    }
+    folder.fails("stagelink run link_pipeline:visible=frag:0:report *.spv", 1, &["visible", "STAGE:SET:BINDING"]);
+}
+
+#[test]
+fn a_preset_comes_before_its_changes_in_any_order() {
+    let rules = "--packing mix_interpolation --packing mix_sampling";
+    assert_eq!(slots("interpolation", &format!("{rules} --target vulkan")), [3]);
+    assert_eq!(slots("uniforms", "--uniform-buffers 0 --target vulkan --visible frag:0:0"), [3]);
+}
+
+#[test]
+fn the_manual_has_every_flag() {
+    let help = Folder::with_example("basic").succeeds("stagelink link --help");
+    let flags: Vec<_> = help.split_whitespace().filter(|word| word.starts_with("--")).collect();
+    assert!(flags.contains(&"--no-pack") && help.contains("mix_sampling"), "{help}");
+    for flag in flags {
+        let is_there = |end| include_str!("../../../docs/command.md").contains(&format!("`{flag}{end}"));
+        assert!(is_there('`') || is_there(' '), "docs/command.md lacks {flag}");
+    }
+}
+
+#[test]
 fn code_moves_on_request_and_within_the_budget() {
     assert_eq!(slots("dependent", ""), [3]);
     assert_eq!(slots("dependent", "--move-code"), [2]);
@@ -86,6 +115,10 @@ fn bad_options_are_explained() {
         ("--spec frag:1=many", 1, "many"),
         ("--visible frag:push:0", 2, "STAGE:push:OFFSET:SIZE"),
         ("--packing tight", 2, "mix_sampling"),
+        ("--target metal", 2, "opengl"),
+        ("--cost-budget 4294967296", 2, "4294967295"),
+        ("--no-pack --no-pack", 2, "--no-pack"),
+        ("--move-code=false", 2, "--move-code"),
         ("--entry start", 1, "start"),
     ] {
         folder.fails(&format!("stagelink link *.spv -o out {options}"), code, &[word]);

@@ -16,8 +16,9 @@ pub struct slk_shader {
 }
 
 impl slk_shader {
-    /// A new handle for C.
-    pub(super) fn give(shader: Shader) -> *mut Self {
+    /// A new handle for C, to a verified shader.
+    pub(super) fn give(mut shader: Shader) -> *mut Self {
+        shader.is_sealed = true;
         give(Self { shader, is_broken: false })
     }
 }

@@ -3,8 +3,8 @@
 //! What a host has and the IR lacks travels as [`Op::Foreign`] and [`Type::Foreign`]. Items keep
 //! the host's [`Origin`] tag, so that the host can apply a result to its own IR.
 //!
-//! Accessors index with handles and panic on one from another shader. Passes expect a shader that
-//! the verifier accepts; every reader returns such a shader.
+//! Accessors index with handles and panic on one from another shader. Every reader returns a shader
+//! that the verifier accepts, and a pass gives an error for any other.
 
 mod builder;
 pub(crate) mod calls;

@@ -91,6 +91,8 @@ pub struct Shader {
     pub(super) insts: Arena<Value, Inst>,
     pub(super) arg_pool: Vec<Value>,
     pub(super) literal_pool: Vec<u64>,
+    /// It is verified, and behind a C handle, where only passes can change it.
+    pub(crate) is_sealed: bool,
 }
 
 impl Shader {
@@ -110,6 +112,7 @@ impl Shader {
             insts: Arena::default(),
             arg_pool: Vec::new(),
             literal_pool: Vec::new(),
+            is_sealed: false,
         }
     }
 

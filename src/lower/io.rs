@@ -58,6 +58,7 @@ impl Default for IoOptions<'_> {
 ///
 /// If no variable of a mode has a driver location, they are assigned first.
 pub fn lower_io(shader: &mut Shader, options: &IoOptions) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     let size = |bindless| {
         Sizes::new(move |types, ty| {
             options.type_size.map_or_else(|| slot_count(types, ty), |size| size(types, ty, bindless))

@@ -51,6 +51,7 @@ type Cell = (Mode, Location, u8, u8);
 /// varyings in the mask, 16-bit, with conversions at the access. Depth, stencil, sample mask,
 /// position and captured outputs stay 32-bit.
 pub fn lower_mediump_io(shader: &mut Shader, options: &MediumpOptions) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     options.modes.check_only_io("narrowing to 16 bits")?;
     let (narrow, _) = partition(shader, options);
     if narrow.is_empty() {

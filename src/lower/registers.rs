@@ -30,6 +30,7 @@ named_flags! {
 /// Turns locals, and what `flags` adds, into registers and accesses by offset. Sizes are tight, in
 /// scalars. A variable whose address is passed on stays a variable.
 pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     transact(shader, |shader| {
         let mut sizes = Sizes::new(|types, ty| types.as_vector(ty).map_or(0, |(_, count)| count));
         let (by_slot, by_scalar) = Modes::lowered(shader);

@@ -17,6 +17,7 @@ pub fn lower_io_to_scalar_if(
     modes: Modes,
     filter: &mut dyn FnMut(&Shader, Value) -> bool,
 ) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     modes.check_only_io("splitting lowered I/O")?;
     let is_vector = |access: &IoAccess| shader.types.scalar_count(shader[access.data].ty) > 1;
     let accesses: Vec<IoAccess> =

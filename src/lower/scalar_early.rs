@@ -34,6 +34,7 @@ enum Pieces {
 /// Splits the variables of the chosen modes into one for each component, keeping array levels, and
 /// rewrites the accesses to them. Built-ins and `always_active_io` variables stay whole.
 pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitFlags) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     modes.check_only_io("splitting variables")?;
     transact(shader, |shader| {
         let (usages, plain, needs_array) = (survey(shader), plain_types(&shader.types), indexed_apart(shader));

@@ -1,4 +1,8 @@
 //! Passes by name, as `stagelink run` and the file tests call them.
+//!
+//! The request `lower_io:modes=in+out:split_doubles` finds the row `lower_io` in the table of `lowering`. That
+//! row reads the two options into [`IoOptions`](crate::lower::IoOptions), and calls
+//! [`lower_io`](crate::lower::lower_io) on each shader.
 
 mod linking;
 mod lowering;
@@ -46,13 +50,14 @@ pub fn list() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Runs one pass, given as `name` or `name:option=value:option=value`.
 ///
 /// A pass for one shader runs on each in turn, and a pass for two on each neighbouring pair. An
-/// error stops it there, with the earlier shaders done.
+/// error stops it there, with the earlier shaders done. An invalid shader stops it before it begins.
 pub fn run(request: &str, shaders: &mut [Shader]) -> Result<Outcome> {
     let (name, options) = request.split_once(':').unwrap_or((request, ""));
     let Some(pass) = all().find(|pass| pass.name == name) else {
         let names: Vec<_> = all().map(|pass| pass.name).collect();
         bail!(InvalidArgument, "there is no pass {name:?}; the passes are {}", names.join(", "));
     };
+    shaders.iter().try_for_each(Shader::verify)?;
     (pass.run)(shaders, &Options::new(pass, options)?)
 }
 

@@ -26,6 +26,7 @@ use crate::Result;
 ///
 /// An input or output lacks a location or a driver location, or is laid out in scalars.
 pub fn scan_shader(shader: &Shader, need_texcoord: bool) -> Result<Summary> {
+    shader.verify_unless_sealed()?;
     let mut scanner = Scanner::new(shader, need_texcoord);
     scanner.run().map_err(|error| error.within(format_args!("{} shader", shader.stage)))?;
     Ok(scanner.summary)

@@ -16,4 +16,5 @@ mod scan;
 #[cfg(feature = "spirv")]
 mod spirv;
 mod text;
+mod unverified;
 mod verifier;

@@ -77,9 +77,18 @@ impl Fault {
 }
 
 impl Shader {
-    /// Checks that the shader is well formed and within the [`limits`], as every pass expects.
+    /// Checks that the shader is well formed and within the [`limits`], as every pass does first.
     pub fn verify(&self) -> Result<()> {
         check(self).map_err(|fault| fault.describe(self))
+    }
+
+    /// Every public pass begins with this, since a Rust caller may have built or edited the shader.
+    pub(crate) fn verify_unless_sealed(&self) -> Result<()> {
+        if self.is_sealed {
+            Ok(())
+        } else {
+            self.verify()
+        }
     }
 
     /// As [`Self::verify`], for a reader that vouches for what follows from building in order: every

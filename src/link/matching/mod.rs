@@ -28,6 +28,7 @@ use interface::Interface;
 ///
 /// The program breaks one of GLSL's linking rules or a limit, or its I/O is already lowered.
 pub fn match_varyings(shaders: &mut [&mut Shader], options: &MatchOptions) -> Result<Matched> {
+    shaders.iter().try_for_each(|shader| shader.verify_unless_sealed())?;
     options.check()?;
     check_program(shaders)?;
     let mut matched = Matched::default();

@@ -37,6 +37,7 @@ use report::Report;
 /// pipeline can be linked as long as no stage is missing from its middle. Driver locations are to
 /// be assigned afterwards.
 pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+    shaders.iter().try_for_each(|shader| shader.verify_unless_sealed())?;
     let report = link_stages(shaders, options)?;
     shaders.iter_mut().for_each(|shader| shader.refresh_masks());
     Ok(report)

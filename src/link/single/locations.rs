@@ -1,9 +1,9 @@
 //! Driver locations, for one shader or alike on both sides of an interface.
 
+use super::step::check_pair;
 use crate::error::bail;
 use crate::ir::slots::{views, Part};
 use crate::ir::{Builtin, Location, Mode, Shader, Stage, VarFlags, VarId};
-use crate::link::boundary::check_adjacent;
 use crate::lower::numbering::{check_located, number, rank};
 use crate::lower::{split_blocks, transact, Modes};
 use crate::Result;
@@ -33,6 +33,7 @@ pub struct Assigned {
 ///
 /// A block whose members have locations of their own is first split into its members.
 pub fn assign_io_var_locations(shader: &mut Shader, mode: Mode, flags: LocationFlags) -> Result<Assigned> {
+    shader.verify_unless_sealed()?;
     if !Modes::IO.has(mode) {
         bail!(Precondition, "driver locations are assigned to inputs or outputs, not to the mode \"{mode}\"");
     }
@@ -47,7 +48,7 @@ pub fn assign_io_var_locations(shader: &mut Shader, mode: Mode, flags: LocationF
 ///
 /// A block whose members have locations of their own is first split into its members.
 pub fn assign_linked_io_var_locations(producer: &mut Shader, consumer: &mut Shader) -> Result<Assigned> {
-    check_adjacent(producer.stage, consumer.stage)?;
+    check_pair(producer, consumer)?;
     let mut assigned = Assigned::default();
     let mut sides = [(producer.clone(), Mode::Output), (consumer.clone(), Mode::Input)];
     // At first the driver slots that each slot takes, then those that lie below it.

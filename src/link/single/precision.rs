@@ -1,9 +1,9 @@
 //! Making both sides of a varying agree on its precision.
 
 use super::declaration::Declaration;
+use super::step::check_pair;
 use crate::hash::FastMap;
 use crate::ir::{Builtin, Location, Mode, Precision, Qualifiers, Shader, Stage};
-use crate::link::boundary::check_adjacent;
 use crate::Result;
 
 /// Gives an output, and the input that starts at its location and component, one precision.
@@ -16,7 +16,7 @@ use crate::Result;
 ///
 /// The consumer cannot follow the producer.
 pub fn link_varying_precision(producer: &mut Shader, consumer: &mut Shader) -> Result<bool> {
-    check_adjacent(producer.stage, consumer.stage)?;
+    check_pair(producer, consumer)?;
     let (outputs, inputs) = (Declaration::all(producer, Mode::Output), Declaration::all(consumer, Mode::Input));
     let is_rasterized = consumer.stage == Stage::Fragment;
 

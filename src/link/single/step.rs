@@ -5,13 +5,20 @@ use crate::link::boundary::{check_adjacent, Lanes, LinkStage, Pair};
 use crate::opt::tidy::Baseline;
 use crate::Result;
 
+/// Fails unless both shaders are valid, and the consumer can follow the producer.
+pub(super) fn check_pair(producer: &Shader, consumer: &Shader) -> Result<()> {
+    producer.verify_unless_sealed()?;
+    consumer.verify_unless_sealed()?;
+    check_adjacent(producer.stage, consumer.stage)
+}
+
 /// Runs one step on a boundary, and cleans up after it if it says that it changed something.
 pub(super) fn on_boundary(
     producer: &mut Shader,
     consumer: &mut Shader,
     step: impl FnOnce(&mut LinkStage, &mut LinkStage, &mut Lanes) -> bool,
 ) -> Result<bool> {
-    check_adjacent(producer.stage, consumer.stage)?;
+    check_pair(producer, consumer)?;
     let (mut producer, mut consumer) = (LinkStage::new(producer), LinkStage::new(consumer));
     let mut lanes = Lanes::new(Pair { producer: &producer, consumer: &consumer })?;
     let dropped = lanes.drop_lowered_variables(&mut producer, &mut consumer);

@@ -33,6 +33,7 @@ impl UsedSlots {
 /// Makes private each input or output of which the other stage uses no component. Built-ins stay,
 /// as does what is always active, captured, or read by other invocations.
 pub fn remove_unused_io_vars(shader: &mut Shader, mode: Mode, used: &UsedSlots) -> Result<bool> {
+    shader.verify_unless_sealed()?;
     match (shader.stage, mode) {
         (Stage::Vertex, Mode::Input) => {
             bail!(Precondition, "vertex inputs belong to the application, not to another stage")

@@ -1,9 +1,9 @@
 //! Pinning the inputs that read pinned outputs.
 
 use super::declaration::Declaration;
+use super::step::check_pair;
 use crate::hash::FastMap;
 use crate::ir::{Builtin, Location, Mode, Shader, Stage, VarFlags};
-use crate::link::boundary::check_adjacent;
 use crate::Result;
 
 /// Marks as [`ALWAYS_ACTIVE`](VarFlags::ALWAYS_ACTIVE) each input that shares a component with such
@@ -13,7 +13,7 @@ use crate::Result;
 ///
 /// The consumer cannot follow the producer.
 pub fn link_xfb_varyings(producer: &mut Shader, consumer: &mut Shader) -> Result<bool> {
-    check_adjacent(producer.stage, consumer.stage)?;
+    check_pair(producer, consumer)?;
     let mut pinned: FastMap<Location, u8> = FastMap::default();
     for output in Declaration::outermost(producer, Mode::Output) {
         output.for_each_component(producer, &mut |io, (location, component)| {

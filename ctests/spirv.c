@@ -102,6 +102,23 @@ static void bad_modules_are_named(const slk_spirv_module modules[2])
     CHECK(!outputs && !report);
 }
 
+static void the_default_target_numbers_patch_slots_with_the_others(void)
+{
+    slk_spirv_module modules[] = {example_module("tessellation", "tesc"), example_module("tessellation", "tese")};
+    slk_spirv_inputs inputs = spirv_inputs(modules, 2);
+    slk_target target = {.size = sizeof target};
+    CHECK_OK(slk_target_preset(SLK_TARGET_DEFAULT, &target, &error));
+    slk_link_options options = {.size = sizeof options, .target = &target};
+    slk_spirv_outputs *for_vulkan = link_modules(modules, 2), *for_default;
+    CHECK_OK(slk_link_spirv(&inputs, &options, &for_default, NULL, &error));
+    for (uint32_t i = 0; i < 2; i++) {
+        CHECK(same_words(output(for_default, i), output(for_vulkan, i)));
+        free_module(modules[i]);
+    }
+    slk_spirv_outputs_destroy(for_vulkan);
+    slk_spirv_outputs_destroy(for_default);
+}
+
 int main(void)
 {
     slk_spirv_module modules[] = {example_module("basic", "vert"), example_module("basic", "frag")};
@@ -109,6 +126,7 @@ int main(void)
     outputs_follow_the_inputs_in_order_and_byte_order(modules);
     entries_are_chosen_by_name_and_stage(modules);
     the_words_have_the_slots_of_the_report(modules);
+    the_default_target_numbers_patch_slots_with_the_others();
 
     slk_spirv_module fresh = example_module("basic", "vert");
     CHECK(same_words(fresh, modules[0]));

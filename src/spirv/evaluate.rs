@@ -9,7 +9,7 @@ use crate::ir::fold::evaluate_integer;
 use crate::ir::Op;
 
 /// The most components of a vector that are evaluated.
-const COMPONENTS: u32 = 16;
+const COMPONENTS: u32 = 4;
 
 /// An integer or boolean constant, or a component of a vector of them.
 #[derive(Clone, Copy)]

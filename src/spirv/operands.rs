@@ -87,7 +87,8 @@ impl Module {
     /// Whether [`Self::for_each_id`] can tell this instruction's ids from its literals.
     pub(super) fn knows_layout(&self, raw: Raw) -> bool {
         match raw.opcode() {
-            op::ExtInst | op::ExtInstWithForwardRefsKHR => self.set_of(raw) != Set::Unknown,
+            op::ExtInst => self.set_of(raw) != Set::Unknown,
+            op::ExtInstWithForwardRefsKHR => self.set_of(raw) == Set::DebugInfo,
             op::Switch => true,
             _ => raw.shape().is_some_and(|shape| shape.rest != Rest::Unknown),
         }

@@ -10,6 +10,7 @@ use crate::spirv::grammar::Shape;
 use std::collections::BTreeSet;
 
 impl Section {
+    #[inline(always)]
     fn of(opcode: u32) -> Self {
         match opcode {
             op::Capability => Self::Capabilities,

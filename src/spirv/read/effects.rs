@@ -25,15 +25,19 @@ impl Reader<'_> {
     }
 
     /// The IR has only the functions that are called, so it would miss what any other reads and writes.
+    /// Nor can an operand come after its use.
     #[cold]
-    fn check_no_callback(&mut self, raw: Raw) {
-        let (module, mut callback) = (self.module, None);
+    fn check_nothing_hidden(&mut self, raw: Raw) {
+        let module = self.module;
         let main = module.entry_point(self.source.entry).function();
-        let is_function = |&id: &u32| id != main && module.definition(id).opcode() == op::Function;
-        module.for_each_id(raw, |index| callback = callback.or(Some(raw.word(index)).filter(is_function)));
-        if let Some(id) = callback {
-            self.obstruct(format!("opcode {} at word {} calls back function %{id}", raw.opcode(), raw.at));
-        }
+        module.for_each_id(raw, |index| {
+            let (id, opcode, at) = (raw.word(index), raw.opcode(), raw.at);
+            if module.definition(id).opcode() == op::Function && id != main {
+                self.obstruct(format_args!("opcode {opcode} at word {at} calls back function %{id}"));
+            } else if opcode == op::ExtInstWithForwardRefsKHR && module.definition(id).at > at {
+                self.obstruct(format_args!("opcode {opcode} at word {at} names %{id} ahead of its definition"));
+            }
+        });
     }
 
     /// Leaves a foreign instruction's operands and literals pending. `effects` are those of its opcode.
@@ -48,8 +52,8 @@ impl Reader<'_> {
         });
         outcome?;
         self.check_no_void_operand(raw)?;
-        if !effects.contains(Effects::KNOWN) {
-            self.check_no_callback(raw);
+        if !effects.contains(Effects::KNOWN) || effects == NON_SEMANTIC {
+            self.check_nothing_hidden(raw);
         }
         self.source.has_unknown_layout |= !module.knows_layout(raw);
 

@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
             bail!(Unsupported, "function %{id} {name:?} is imported or exported: resolve that with spirv-link first");
         }
         if self.has_unknown_decoration(id) {
-            self.obstruct(format!("function %{id} {name:?} has an unknown decoration"));
+            self.obstruct(format_args!("function %{id} {name:?} has an unknown decoration"));
         }
         let result = self.ty(raw.word(1))?;
         let function = self.shader.add_function(name, result);

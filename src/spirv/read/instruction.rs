@@ -66,7 +66,7 @@ impl Reader<'_> {
             }
             (Caveat::None | Caveat::NonUniform, _) => operation,
             (_, Some(Op::Call)) => {
-                self.obstruct(format!("the call at word {} has an unknown decoration", raw.at));
+                self.obstruct(format_args!("the call at word {} has an unknown decoration", raw.at));
                 operation
             }
             (Caveat::MustNotWrap, _) => {

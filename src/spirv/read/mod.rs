@@ -28,6 +28,7 @@ use crate::ir::{
     VarId,
 };
 use crate::limits;
+use std::cell::OnceCell;
 
 /// What the writer needs to know of how a shader was read. Each table is indexed by handle.
 #[derive(Default)]
@@ -98,6 +99,7 @@ struct Reader<'a> {
     replicated_parts: usize,
     /// Some conversion has a rounding mode.
     has_rounding_modes: bool,
+    has_float16: OnceCell<bool>,
     has_phis: bool,
     purpose: Purpose,
     /// The ids of the blocks whose members' offsets are for transform feedback, if the shader has any.
@@ -165,6 +167,7 @@ impl<'a> Reader<'a> {
             oddities: FastMap::default(),
             replicated_parts: 0,
             has_rounding_modes: false,
+            has_float16: OnceCell::new(),
             has_phis: false,
             purpose,
             xfb_blocks: None,
@@ -174,8 +177,8 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    fn obstruct(&mut self, reason: String) {
-        self.source.obstacle.get_or_insert_with(|| Error::new(ErrorKind::Unsupported, reason));
+    fn obstruct(&mut self, reason: std::fmt::Arguments) {
+        self.source.obstacle.get_or_insert_with(|| Error::new(ErrorKind::Unsupported, reason.to_string()));
     }
 
     #[inline]

@@ -112,7 +112,8 @@ impl Reader<'_> {
                     (op::TypeVector, Type::Scalar(_)) => Type::Vector { element: part, count },
                     (op::TypeMatrix, &Type::Vector { element, .. }) => {
                         let is_narrow = matches!(self.shader.types[element], Type::Scalar(Scalar { bits: 16, .. }));
-                        let is_storage_only = is_narrow && !self.module.has_capability(capability::Float16);
+                        let is_storage_only = is_narrow
+                            && !*self.has_float16.get_or_init(|| self.module.has_capability(capability::Float16));
                         oddities.set(Oddities::STORAGE_ONLY_MATRIX, is_storage_only);
                         Type::Matrix { column: part, count }
                     }

@@ -179,6 +179,7 @@ impl Reader<'_> {
         let oddities = self.oddities_of(variable.ty);
         // No new variable could be declared for an unknown number of vertices.
         let is_open_ended = matches!(types[variable.ty], Type::Array { length, .. } if !matches!(length, Length::Fixed(_)))
+            && members.len() <= 4 * limits::LOCATIONS
             && is_arrayed(types, self.shader.stage, variable);
         let cannot_be_rebuilt = is_open_ended || oddities.contains(Oddities::STORAGE_ONLY_MATRIX);
         if oddities.contains(Oddities::DECORATED) || cannot_be_rebuilt && self.purpose == Purpose::Linking {
@@ -189,7 +190,7 @@ impl Reader<'_> {
             (Stage::Vertex, Mode::Input) | (Stage::Fragment, Mode::Output)
         );
         if oddities.contains(Oddities::UNSIZED) && !faces_application {
-            self.obstruct(format!("input or output %{id} {:?} has a type of unknown size", variable.name));
+            self.obstruct(format_args!("input or output %{id} {:?} has a type of unknown size", variable.name));
         }
     }
 }

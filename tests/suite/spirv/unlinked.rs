@@ -77,3 +77,12 @@ fn a_function_that_an_instruction_calls_back_may_read_anything() {
     let modules = [compile_latest("frag", fragment), assemble_valid(&vertex_assembly("", "", "", "OpStore %21 %11"))];
     assert_eq!(unlinked(&modules.each_ref(), "calls back function"), modules);
 }
+
+#[test]
+fn an_instruction_that_names_a_later_value_keeps_it() {
+    let preamble = "OpExtension \"SPV_KHR_non_semantic_info\"\nOpExtension \"SPV_KHR_relaxed_extended_instruction\"
+        %50 = OpExtInstImport \"NonSemantic.Anything\"";
+    let body = "%12 = OpExtInstWithForwardRefsKHR %2 %50 1 %13\n%13 = OpFNegate %4 %11\nOpStore %21 %11";
+    let modules = [assemble_valid(&vertex_assembly(preamble, "", "", body)), compile_latest("frag", READS_SECOND)];
+    assert_eq!(unlinked(&modules.each_ref(), "names %13 ahead of its definition"), modules);
+}

@@ -54,6 +54,9 @@ pub struct Writer {
     pub bases: Vec<Operand>,
     /// The input vertex that a geometry shader is passing on.
     pub vertex: Operand,
+    /// How far a mesh shader's invocations have moved on from the vertices that they wrote first.
+    pub rotation: usize,
+    pub preserves_inf_nan: bool,
     pub globals: String,
     pub functions: String,
     pub body: Body,

@@ -84,17 +84,20 @@ impl Writer {
     }
 
     fn foreign_kind(&mut self, diet: Diet) -> (usize, &'static str) {
-        const KINDS: [&str; 8] = [
-            "known componentwise",
-            "known",
-            "known expensive",
-            "known reads_uniform",
-            "known stage_bound",
-            "known cross_invocation derivative",
-            "known reads_memory",
+        const KINDS: [&str; 11] = [
+            "known componentwise speculatable continuous unit_range",
+            "known speculatable continuous",
+            "known expensive speculatable continuous",
+            "known componentwise speculatable",
+            "known reads_uniform continuous",
+            "known stage_bound speculatable continuous",
+            "known stage_bound cross_invocation derivative",
+            "known stage_bound cross_invocation",
+            "known reads_memory continuous",
+            "known reads_memory side_effect",
             "unknown",
         ];
-        let kind = self.random.below(if diet == Diet::Any { KINDS.len() } else { 5 });
+        let kind = self.random.below(if diet == Diet::Any { KINDS.len() } else { 6 });
         (kind, KINDS[kind])
     }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod expressions;
+mod hazards;
 mod outputs;
 mod places;
 mod stage;
@@ -10,6 +11,7 @@ mod ty;
 mod varyings;
 
 use crate::random::Random;
+pub use hazards::Hazard;
 use stagelink::ir::Stage::{self, *};
 
 const CHAINS: &[&[Stage]] = &[
@@ -27,8 +29,11 @@ const CHAINS: &[&[Stage]] = &[
     &[Mesh, Fragment],
 ];
 
+/// Those with invocations that share their outputs.
+const SHARING_CHAINS: &[&[Stage]] = &[&[Vertex, TessControl, TessEval, Fragment], &[Mesh, Fragment], &[Mesh, Fragment]];
+
 /// What a pipeline may use. Each has only some features, since most of them block some optimisation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Features {
     aggregates: bool,
     /// 16- and 64-bit values.
@@ -51,9 +56,14 @@ struct Features {
     dependence: bool,
     /// A fragment shader that reads its inputs only to combine them.
     reductions: bool,
+    hazard: Option<Hazard>,
 }
 
 impl Features {
+    fn has(self, hazard: Hazard) -> bool {
+        self.hazard == Some(hazard)
+    }
+
     fn new(random: &mut Random) -> Self {
         Self {
             aggregates: random.percent(50),
@@ -70,16 +80,34 @@ impl Features {
             specialization: random.percent(25),
             dependence: random.percent(40),
             reductions: random.percent(35),
+            hazard: random.choose(Hazard::ALL).filter(|_| random.percent(30)),
         }
     }
 }
 
-/// The text of a pipeline, in stage order. With `is_by_name`, both sides declare each varying alike.
-pub fn pipeline(random: &mut Random, is_by_name: bool) -> String {
-    let mut features = Features::new(random);
+/// What a test needs of its pipelines.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Focus {
+    Any,
+    /// Both sides declare each varying alike.
+    Names,
+    /// They have this hazard, and little else that would keep code from moving.
+    Hazard(Hazard),
+}
+
+/// The text of a pipeline, in stage order.
+pub fn pipeline(random: &mut Random, focus: Focus) -> String {
+    let (mut features, is_by_name) = (Features::new(random), focus == Focus::Names);
+    let mut chain = random.pick(CHAINS);
+    if let Focus::Hazard(hazard) = focus {
+        let (dependence, reductions) = (hazard == Hazard::Order, hazard == Hazard::Guard);
+        features = Features { hazard: Some(hazard), dependence, reductions, ..Features::default() };
+        if random.percent(75) {
+            chain = if dependence { random.pick(SHARING_CHAINS) } else { CHAINS[0] };
+        }
+    }
     features.differing_sides &= !is_by_name;
     features.feedback &= !is_by_name;
-    let mut chain = random.pick(CHAINS);
     if !is_by_name && chain.len() > 2 && random.percent(8) {
         chain = &chain[..chain.len() - 1];
     }

@@ -4,6 +4,7 @@ use super::code::{Operand, Storage, Writer};
 use super::expressions::Diet;
 use super::ty::{Ty, UINT, VEC4};
 use super::varyings::{Varying, Writing};
+use super::Hazard;
 use crate::random::Random;
 use stagelink::ir::{Scalar, Stage};
 
@@ -37,6 +38,8 @@ impl Writer {
             }
             let kind = match self.random.below(100) {
                 _ if self.stage == Stage::Fragment => Kind::Of(Diet::Any),
+                0..50 if self.features.has(Hazard::NonFinite) => Kind::Of(Diet::Uniform),
+                0..80 if self.features.has(Hazard::Order) => Kind::Affine,
                 _ if self.passable(&output.ty).is_some() && self.random.percent(65) => Kind::PassedOn,
                 _ if self.features.dependence && self.random.percent(75) => Kind::Affine,
                 45..60 if !self.privates.is_empty() => Kind::Current,
@@ -69,6 +72,9 @@ impl Writer {
                 if self.features.strictness && self.random.percent(30) =>
             {
                 return "f32(0x7f800000)".into();
+            }
+            (Kind::Of(diet), &Ty::Vector(Scalar::F32, _)) if self.preserves_inf_nan && self.random.percent(80) => {
+                return self.finite_or_else(ty, diet);
             }
             (Kind::Of(diet), _) => return self.value(ty, diet, depth),
             (Kind::Current, Ty::Vector(..)) => {
@@ -103,8 +109,9 @@ impl Writer {
     pub fn output(&mut self, output: &Varying) -> Storage {
         let mut vertex = output.is_arrayed.then(|| self.invocation());
         // A mesh shader's invocation may write any vertex.
-        if let (Some(id), Stage::Mesh, true) = (&vertex, self.stage, output.name.ends_with(['1', '4'])) {
-            let next = self.inst(&UINT, format_args!("iadd {id}, 1u"));
+        let ahead = self.rotation + usize::from(output.name.ends_with(['1', '4']) && !self.features.has(Hazard::Order));
+        if let (Some(id), Stage::Mesh, 1..) = (&vertex, self.stage, ahead) {
+            let next = self.inst(&UINT, format_args!("iadd {id}, {ahead}u"));
             vertex = Some(self.inst(&UINT, format_args!("umod {next}, 3u")));
         }
         Storage { address: self.access(&format!("@{}.out", output.name), vertex.as_slice()), ty: output.ty.clone() }
@@ -117,6 +124,10 @@ impl Writer {
         };
         match (output.writing, self.random.below(100)) {
             (Writing::Never, _) => return,
+            (Writing::Always, _) if self.features.has(Hazard::Order) && self.random.percent(80) => {
+                let (value, target) = (self.follow(recipe, &output.ty), self.output(output));
+                self.line(format_args!("store {}, {value}", target.address));
+            }
             (Writing::Sometimes, 0..50) => {
                 let target = self.output(output);
                 return self.overwrite_part(&target);

@@ -5,12 +5,20 @@ use super::expressions::Diet;
 use super::outputs::Recipe;
 use super::ty::{Ty, BOOL, UINT, VEC4};
 use super::varyings::{Varying, Writing};
-use super::Features;
-use crate::interpreter::{BARRIER, CORNERS};
+use super::{Features, Hazard};
+use crate::interpreter::CORNERS;
 use crate::random::Random;
 use stagelink::ir::{Scalar, Stage};
 
-pub fn write(random: Random, features: Features, stage: Stage, inputs: Vec<Varying>, outputs: Vec<Varying>) -> String {
+pub fn write(
+    mut random: Random,
+    features: Features,
+    stage: Stage,
+    inputs: Vec<Varying>,
+    outputs: Vec<Varying>,
+) -> String {
+    let preserves_inf_nan = (features.strictness && random.percent(40))
+        || (features.has(Hazard::NonFinite) && random.percent(if stage == Stage::Fragment { 20 } else { 80 }));
     let mut writer = Writer {
         random,
         features,
@@ -22,6 +30,8 @@ pub fn write(random: Random, features: Features, stage: Stage, inputs: Vec<Varyi
         helpers: Vec::new(),
         bases: Vec::new(),
         vertex: "0u".into(),
+        rotation: 0,
+        preserves_inf_nan,
         globals: String::new(),
         functions: String::new(),
         body: Body::default(),
@@ -35,7 +45,7 @@ pub fn write(random: Random, features: Features, stage: Stage, inputs: Vec<Varyi
         Stage::Geometry => "input_primitive=triangles output_primitive=triangle_strip vertices_out=4".into(),
         _ => String::new(),
     };
-    if features.strictness && writer.random.percent(40) {
+    if preserves_inf_nan {
         properties += " preserve_inf_nan";
     }
     let Writer { globals, functions, body, .. } = writer;
@@ -92,6 +102,10 @@ impl Writer {
         let recipes = self.recipes(&others);
         match self.stage {
             Stage::Geometry => self.emit_vertices(&others, &recipes),
+            Stage::Fragment => self.write_outputs(&others, &recipes),
+            _ if self.features.has(Hazard::Order) && self.random.percent(85) => {
+                self.write_outputs_twice(&others, &recipes)
+            }
             _ => self.write_outputs(&others, &recipes),
         }
         if self.stage == Stage::TessControl {
@@ -103,8 +117,10 @@ impl Writer {
         self.line("return");
     }
 
-    fn write_outputs(&mut self, outputs: &[Varying], recipes: &[Recipe]) {
-        let bases = if self.features.dependence { 1 + self.random.below(2) } else { 0 };
+    pub fn write_outputs(&mut self, outputs: &[Varying], recipes: &[Recipe]) {
+        // Two rounds of stores must be related in the same way.
+        let more = if self.features.has(Hazard::Order) { 0 } else { self.random.below(2) };
+        let bases = if self.features.dependence { 1 + more } else { 0 };
         let base = |this: &mut Self| {
             let ty = Ty::Vector(Scalar::F32, 1 + this.random.below(4));
             let (value, found) =
@@ -114,6 +130,9 @@ impl Writer {
         self.bases = (0..bases).map(|_| base(self)).collect();
         for (output, recipe) in outputs.iter().zip(recipes) {
             self.write_output(output, recipe);
+            if self.features.has(Hazard::Order) && self.random.percent(80) {
+                continue;
+            }
             match (self.random.below(100), self.privates.first().cloned()) {
                 (0..10, _) => self.statements(2, 2),
                 (10..22, Some(private)) => self.overwrite_part(&private),
@@ -159,7 +178,7 @@ impl Writer {
 
     /// After the barrier, vertices are only read, and one invocation writes the patch.
     fn write_patch(&mut self, outputs: &[Varying]) {
-        self.line(format_args!("foreign [{BARRIER}, known side_effect]"));
+        self.barrier();
         self.visible = std::mem::take(&mut self.written);
         self.statements(1, 1);
         let id = self.invocation();
@@ -172,7 +191,7 @@ impl Writer {
 
     /// Shows inputs directly or after arithmetic that could move, so that a wrong one cannot hide.
     fn use_inputs(&mut self) {
-        let chance = if self.stage == Stage::Fragment { 75 } else { 20 };
+        let chance = if self.stage == Stage::Fragment || self.features.has(Hazard::Order) { 75 } else { 20 };
         let mut previous: Option<(String, Ty)> = None;
         for input in self.inputs.clone() {
             if !self.random.percent(chance) {
@@ -199,6 +218,10 @@ impl Writer {
                     &["iadd", "xor", "imul"]
                 });
                 let other = self.convert(other, &other_ty, &ty);
+                if self.features.has(Hazard::Guard) && self.random.percent(85) {
+                    self.guarded([value, other], &ty);
+                    continue;
+                }
                 value = self.inst(&ty, format_args!("{op} {value}, {other}"));
                 if scalar.is_float() && self.random.percent(40) {
                     let weights = self.leaf(&ty, Diet::Uniform);

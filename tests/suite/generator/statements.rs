@@ -14,6 +14,9 @@ impl Writer {
         let branches = self.features.control_flow && depth > 0;
         let diet = self.random.pick(&[Diet::Any, Diet::Any, Diet::Any, Diet::Uniform, Diet::Constant]);
         let ty = Ty::vector(&mut self.random, self.features);
+        if let Some(hazard) = self.features.hazard.filter(|_| self.random.percent(40)) {
+            return self.hazard(hazard, &ty, diet);
+        }
         let result = match self.random.below(100) {
             0..16 if branches => self.choice(&ty, diet, depth - 1),
             16..26 if branches => self.accumulation(&ty, diet, depth - 1),

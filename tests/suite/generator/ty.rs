@@ -1,6 +1,6 @@
 //! The types of generated values.
 
-use super::Features;
+use super::{Features, Hazard};
 use crate::random::Random;
 use stagelink::ir::{Scalar, ScalarKind};
 use std::fmt;
@@ -34,8 +34,12 @@ impl Ty {
     pub fn vector(random: &mut Random, features: Features) -> Self {
         let sized = |kind, bits| Scalar { kind, bits };
         let unusual = [F16, F16, F16, F64, F64, sized(ScalarKind::Int, 16), sized(ScalarKind::Uint, 64)];
+        if features.has(Hazard::Order) && random.percent(75) {
+            return VEC4;
+        }
         let scalar = match random.below(100) {
             0..45 if features.widths => random.pick(&unusual),
+            40..80 if features.has(Hazard::Guard) => Scalar::I32,
             80.. if !features.dependence || random.percent(30) => random.pick(&[Scalar::I32, Scalar::U32]),
             _ => Scalar::F32,
         };

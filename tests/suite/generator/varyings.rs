@@ -1,7 +1,7 @@
 //! The declarations on the two sides of an interface.
 
 use super::ty::{Fields, Ty, FLOAT, VEC4};
-use super::Features;
+use super::{Features, Hazard};
 use crate::random::Random;
 use stagelink::ir::{Scalar, Stage};
 
@@ -201,6 +201,7 @@ impl Boundary<'_> {
             _ if !ty.can_interpolate() => "flat".into(),
             25..32 if is_fancy => "explicit per_vertex".into(),
             32..50 => "flat".into(),
+            50..85 if self.features.has(Hazard::NonFinite) => "flat".into(),
             _ if is_fancy => {
                 let mode = self.random.pick(&["", "smooth", "noperspective"]);
                 format!("{mode} {}", self.random.pick(&["", "", "", "centroid", "centroid", "sample"]))

@@ -1,6 +1,7 @@
 //! Operations on scalars, with a running bound on the rounding error of floats.
 
 use super::datum::{truncate, Datum, COARSE};
+use super::hazards::Fault;
 use stagelink::ir::Op;
 
 /// Values this many times their error apart count as different.
@@ -21,6 +22,22 @@ pub fn dot(pairs: impl Iterator<Item = (Datum, Datum)>, width: u8) -> Datum {
 
 fn negate(a: Datum, width: u8) -> Datum {
     Datum { bits: a.bits ^ 1 << (width - 1), is_exact: false, ..a }
+}
+
+/// What SPIR-V holds against running [`component`]. An undefined operand may have the worst value.
+pub fn fault(op: Op, operands: &[Datum], width: u8, result: u8) -> Option<Fault> {
+    let may_be = |at: usize, bits: u64| !operands[at].is_defined || operands[at].bits == truncate(bits, width);
+    match op {
+        Op::SDiv | Op::SMod | Op::UDiv | Op::UMod if may_be(1, 0) => Some(Fault::ZeroDivisor),
+        Op::SDiv | Op::SMod if may_be(0, 1 << (width - 1)) && may_be(1, u64::MAX) => Some(Fault::DivisionOverflow),
+        Op::FToS | Op::FToU => {
+            let half = 2f64.powi(i32::from(result) - 1);
+            let range = if op == Op::FToS { -half..half } else { 0.0..2.0 * half };
+            let fits = operands[0].is_defined && range.contains(&operands[0].float(width).trunc());
+            (!fits).then_some(Fault::ConversionOutOfRange)
+        }
+        _ => None,
+    }
 }
 
 /// One component of an operation whose first operand has `width` bits and whose result has `result` bits.
@@ -62,11 +79,7 @@ pub fn component(op: Op, operands: &[Datum], width: u8, result: u8, is_close: &m
         }
         Op::SToF => Datum::rounded(a.signed(width) as f64, 0.0, result, operands),
         Op::UToF => Datum::rounded(a.bits as f64, 0.0, result, operands),
-        Op::FToS | Op::FToU => {
-            let fits = x.abs() < (1u64 << (result - 1)) as f64 && (op == Op::FToS || x > -1.0);
-            let converted = decide(x as i64 as u64, x - x.round(), a.error);
-            Datum { is_defined: converted.is_defined && fits, ..converted }
-        }
+        Op::FToS | Op::FToU => decide(x as i128 as u64, x - x.round(), a.error),
         _ => integer(op, a, b, width).map_or(Datum::UNDEFINED, |bits| Datum::derived(truncate(bits, result), operands)),
     }
 }

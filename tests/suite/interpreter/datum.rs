@@ -1,6 +1,6 @@
 //! One scalar at run time, and what is known of how it came about.
 
-use stagelink::ir::{Scalar, ScalarKind};
+use stagelink::ir::{Scalar, ScalarKind, ShaderFlags};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The value passed through an interpolator that may not reproduce a constant.
@@ -63,6 +63,12 @@ impl Datum {
             32 => f32::from_bits(self.bits as u32).into(),
             _ => f64::from_bits(self.bits),
         }
+    }
+
+    /// What an operation makes of a float. Unless the shader preserves them, it may assume that none is infinite or NaN.
+    pub fn as_seen(self, width: u8, flags: ShaderFlags) -> Self {
+        let is_seen = flags.contains(ShaderFlags::PRESERVE_INF_NAN) || self.float(width).is_finite();
+        Self { is_defined: self.is_defined && is_seen, ..self }
     }
 
     pub fn signed(self, width: u8) -> i64 {

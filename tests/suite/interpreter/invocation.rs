@@ -1,9 +1,11 @@
 //! One invocation of a shader: control flow and values.
 
-use super::arithmetic::{component, dot};
+use super::arithmetic::{component, dot, fault};
 use super::datum::{truncate, Datum};
+use super::hazards::OutputUses;
 use super::interface::{Inputs, Record, Records};
 use super::layout::Port;
+use super::subgroup::{is_collective, Active, Order};
 use super::Trace;
 use stagelink::ir::{BlockId, FunctionId, Handle, InstFlags, Op, Shader, TypeId, Value};
 
@@ -18,18 +20,14 @@ pub struct Group<'a> {
     pub shader: &'a Shader,
     /// By variable.
     pub ports: &'a [Vec<Port>],
+    pub order: &'a Order,
     pub inputs: Inputs<'a>,
     pub outputs: Records,
+    pub output_uses: OutputUses,
     /// Each emitted vertex with its stream.
     pub emitted: Vec<(u8, Record)>,
-    pub trace: &'a mut Trace,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stop {
-    Barrier,
-    Done,
-    Killed,
+    pub is_killed: bool,
+    pub trace: Trace,
 }
 
 /// Every value is a flat list of scalars. There is no recursion, so one place for each is enough.
@@ -41,7 +39,8 @@ pub struct Invocation {
     pub registers: Vec<Vec<Datum>>,
     values: Vec<Option<Vec<Datum>>>,
     calls: Vec<Value>,
-    next: Option<Value>,
+    /// None once it has ended.
+    pub next: Option<Value>,
     steps: u32,
 }
 
@@ -57,9 +56,18 @@ impl Invocation {
         Ok(this)
     }
 
-    pub fn run(&mut self, group: &mut Group) -> Fallible<Stop> {
-        let shader = group.shader;
+    /// The places of its calls and of its next instruction, unless it has ended.
+    pub fn position(&self, order: &Order) -> Option<Vec<usize>> {
+        Some(self.calls.iter().chain([&self.next?]).map(|&inst| order.of(inst)).collect())
+    }
+
+    /// Runs an instruction along with the `active` invocations, and then up to the next meeting point.
+    pub fn run(&mut self, group: &mut Group, active: &Active) -> Fallible {
+        let (shader, start) = (group.shader, self.steps);
         while let Some(inst) = self.next {
+            if self.steps > start && group.order.is_meeting_point(shader, inst) {
+                break;
+            }
             self.steps += 1;
             if self.steps > STEPS {
                 return Err("a loop does not end");
@@ -74,14 +82,16 @@ impl Invocation {
                     self.values[call.index()] = Some(args.concat());
                     self.next = shader[call].next();
                 }
-                Op::Halt => break,
-                Op::Kill => return Ok(Stop::Killed),
+                Op::Halt => {}
+                Op::Kill => group.is_killed = true,
                 Op::Unreachable => return Err("unreachable code is reached"),
-                Op::Foreign if shader.literals(inst)[0] == super::BARRIER => return Ok(Stop::Barrier),
+                Op::Foreign if is_collective(shader, inst) => {
+                    self.values[inst.index()] = Some(self.foreign(group, inst, &args, Some(active))?);
+                }
                 _ => self.values[inst.index()] = Some(self.compute(group, inst, &args)?),
             }
         }
-        Ok(Stop::Done)
+        Ok(())
     }
 
     pub fn value(&mut self, group: &mut Group, value: Value) -> Fallible<Vec<Datum>> {
@@ -153,7 +163,7 @@ impl Invocation {
                 let both = args.concat();
                 literals.iter().map(|&pick| both.get(pick as usize).copied().unwrap_or(Datum::UNDEFINED)).collect()
             }
-            Op::Foreign => self.foreign(group, inst, args)?,
+            Op::Foreign => self.foreign(group, inst, args, None)?,
             _ if op == Op::Var || op >= Op::Access => self.access(group, inst, args)?,
             _ => {
                 let mut result = arithmetic(group, inst, args);
@@ -172,20 +182,32 @@ fn arithmetic(group: &mut Group, inst: Value, args: &[Vec<Datum>]) -> Vec<Datum>
     let bits = |ty| types.scalar_of(ty).map_or(64, |scalar| scalar.bits);
     let (width, result) = (bits(first), bits(shader[inst].ty));
     let indices = 0..types.scalar_count(shader[inst].ty) as usize;
+    let reads_floats =
+        matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Fma | Op::Mix | Op::Dot | Op::MatMul)
+            || (Op::FEq..=Op::FToF).contains(&op);
+    let seen = |datum: Datum| if reads_floats { datum.as_seen(width, shader.info.flags) } else { datum };
     // A vector on the left is one row.
     let rows = types.child(first, 0).map_or(1, |column| types.scalar_count(column)) as usize;
     let (a, columns) = (&args[0], args[0].len() / rows);
     match op {
         Op::Dot | Op::MatMul => {
-            let terms =
-                |at: usize| (0..columns).map(move |k| (a[k * rows + at % rows], args[1][at / rows * columns + k]));
+            let terms = |at: usize| {
+                (0..columns).map(move |k| (seen(a[k * rows + at % rows]), seen(args[1][at / rows * columns + k])))
+            };
             indices.map(|at| dot(terms(at), width)).collect()
         }
         Op::Transpose => indices.map(|at| a[at % columns * rows + at / columns]).collect(),
         _ => {
-            let operands = |at: usize| args.iter().map(|arg| arg[at % arg.len()]).collect::<Vec<_>>();
-            let each = indices.map(|at| component(op, &operands(at), width, result, &mut group.trace.has_close_call));
-            each.map(|datum| Datum { bits: truncate(datum.bits, result), ..datum }).collect()
+            let each = |at: usize| {
+                let operands: Vec<_> = args.iter().map(|arg| seen(arg[at % arg.len()])).collect();
+                if let Some(fault) = fault(op, &operands, width, result) {
+                    group.trace.hazards.faults.insert(fault);
+                    return Datum::UNDEFINED;
+                }
+                let datum = component(op, &operands, width, result, &mut group.trace.has_close_call);
+                Datum { bits: truncate(datum.bits, result), ..datum }
+            };
+            indices.map(each).collect()
         }
     }
 }

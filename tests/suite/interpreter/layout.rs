@@ -144,6 +144,21 @@ pub fn lowered_ports(shader: &Shader, inst: Value, offset: u32) -> Vec<Port> {
     (0..count).map(|index| Port::new(io, scalar, index)).collect()
 }
 
+/// The index of the last scalar in the vector or column that holds a value's `index`th scalar.
+pub fn end_of_vector(types: &Types, ty: TypeId, index: u32) -> u32 {
+    if let Some((_, count)) = types.as_vector(ty) {
+        return count - 1;
+    }
+    let mut start = 0;
+    for child in (0..types.child_count(ty)).filter_map(|at| types.child(ty, at)) {
+        if index < start + types.scalar_count(child) {
+            return start + end_of_vector(types, child, index - start);
+        }
+        start += types.scalar_count(child);
+    }
+    index
+}
+
 /// The type of a value's `index`th scalar, and its offset in bytes if the value is in a buffer.
 pub fn scalar_at(types: &Types, ty: TypeId, index: u32) -> (Scalar, u32) {
     locate(types, ty, index, None)

@@ -1,10 +1,11 @@
 //! Loads and stores, through pointers or lowered.
 
-use super::datum::{truncate, Datum};
+use super::datum::{hash, truncate, Datum};
+use super::hazards::{Fault, Resource, Use};
 use super::interface::Weights;
 use super::invocation::{part, undefined, Fallible, Group, Invocation};
-use super::layout::{has_vertex_array, lowered_ports, scalar_at, Port};
-use stagelink::ir::{FunctionId, Handle, Interpolation, Location, Mode, Op, Sampling, Scalar, Shader};
+use super::layout::{end_of_vector, has_vertex_array, lowered_ports, scalar_at, Port};
+use stagelink::ir::{FunctionId, Handle, InstFlags, Interpolation, Location, Mode, Op, Sampling, Scalar, Shader};
 use stagelink::ir::{SystemValue, Type, TypeId, Types, Value, VarId};
 
 /// A pointer's bits are the variable's index above the number of scalars ahead of the part.
@@ -20,6 +21,27 @@ fn target(pointer: Datum) -> Option<(VarId, usize)> {
 fn port_of(group: &Group, id: VarId, scalar: usize) -> (Option<usize>, Port) {
     let ports = &group.ports[id.index()];
     (has_vertex_array(group.shader, &group.shader[id]).then_some(scalar / ports.len()), ports[scalar % ports.len()])
+}
+
+/// What a load from nowhere gives.
+fn out_of_range(group: &mut Group, count: usize) -> Vec<Datum> {
+    group.trace.hazards.faults.insert(Fault::IndexOutOfRange);
+    vec![Datum::UNDEFINED; count]
+}
+
+/// Notes the use of a buffer's scalar, and returns which of an array of descriptors holds it. That
+/// counts as a use of its whole vector or column, which a pass may load in its place.
+fn touch_buffer(group: &mut Group, id: VarId, index: usize) -> usize {
+    let (types, variable) = (&group.shader.types, &group.shader[id]);
+    let element = match types[variable.ty] {
+        Type::Array { element, stride: 0, .. } => index / types.scalar_count(element) as usize,
+        _ => 0,
+    };
+    if matches!(variable.mode, Mode::UniformBuffer | Mode::StorageBuffer) {
+        let (_, byte) = scalar_at(types, variable.ty, end_of_vector(types, variable.ty, index as u32));
+        group.trace.hazards.touch(Resource::Buffer { set: variable.set, binding: variable.binding, element }, byte);
+    }
+    element
 }
 
 fn picked(data: &[Datum], mask: u64) -> impl Iterator<Item = (usize, Datum)> + '_ {
@@ -39,23 +61,24 @@ impl Invocation {
         Ok(())
     }
 
-    pub fn load(&mut self, group: &Group, pointer: Datum, count: usize) -> Vec<Datum> {
-        let Some((id, first)) = target(pointer) else { return vec![Datum::UNDEFINED; count] };
+    pub fn load(&mut self, group: &mut Group, pointer: Datum, count: usize) -> Vec<Datum> {
+        let Some((id, first)) = target(pointer) else { return out_of_range(group, count) };
         (first..first + count).map(|scalar| self.load_scalar(group, id, scalar)).collect()
     }
 
-    fn load_scalar(&mut self, group: &Group, id: VarId, index: usize) -> Datum {
+    fn load_scalar(&mut self, group: &mut Group, id: VarId, index: usize) -> Datum {
         let (shader, variable, seed) = (group.shader, &group.shader[id], group.inputs.draw.seed);
         let (scalar, byte) = scalar_at(&shader.types, variable.ty, index as u32);
+        let element = touch_buffer(group, id, index);
         match (variable.mode, variable.io.location) {
             (Mode::Input | Mode::Output, _) => {
                 let (vertex, port) = port_of(group, id, index);
-                read_port(group, variable.mode, vertex, &port, None)
+                self.read_port(group, variable.mode, vertex, &port, None)
             }
             (Mode::SystemValue, Location::System(value)) => self.system_value(group, value, scalar, index),
             (Mode::Uniform, _) => Datum::arbitrary(scalar, (seed, &variable.name, index)),
             (Mode::UniformBuffer | Mode::PushConstant, _) => {
-                Datum::arbitrary(scalar, (seed, variable.mode, variable.set, variable.binding, byte))
+                Datum::arbitrary(scalar, (seed, variable.mode, variable.set, variable.binding, element, byte))
             }
             // Other invocations write these, so they never read the same twice.
             (Mode::StorageBuffer | Mode::Foreign, _) => {
@@ -72,10 +95,11 @@ impl Invocation {
             match variable.mode {
                 Mode::Output => {
                     let (vertex, port) = port_of(group, id, index);
-                    group.outputs.write(vertex, &port, datum);
+                    self.write_port(group, vertex, &port, datum);
                 }
                 Mode::StorageBuffer | Mode::Foreign => {
                     let (scalar, byte) = scalar_at(&shader.types, variable.ty, index as u32);
+                    touch_buffer(group, id, index);
                     self.side_effect(group, [(Scalar::U32, Datum::of(byte.into())), (scalar, datum)]);
                 }
                 Mode::Private | Mode::Local | Mode::Shared => {
@@ -85,6 +109,44 @@ impl Invocation {
             }
         }
         Ok(())
+    }
+
+    fn read_port(
+        &self,
+        group: &mut Group,
+        mode: Mode,
+        vertex: Option<usize>,
+        port: &Port,
+        weights: Option<Weights>,
+    ) -> Datum {
+        if mode == Mode::Input {
+            return group.inputs.read(vertex, port, weights);
+        }
+        self.use_output(group, vertex, port, None);
+        group.outputs.read(vertex, port)
+    }
+
+    fn write_port(&self, group: &mut Group, vertex: Option<usize>, port: &Port, datum: Datum) {
+        self.use_output(group, vertex, port, Some(datum.bits));
+        group.outputs.write(vertex, port, datum);
+    }
+
+    fn use_output(&self, group: &mut Group, vertex: Option<usize>, port: &Port, written: Option<u64>) {
+        let new = Use { invocation: self.id, written };
+        if group.shader.stage.shares_outputs() && group.output_uses.races(vertex, port.place, new) {
+            group.trace.hazards.faults.insert(Fault::DataRace);
+        }
+    }
+
+    /// A volatile load of a buffer is something that the application can see.
+    fn note_if_volatile(&mut self, group: &mut Group, inst: Value, pointer: Datum) {
+        let shader = group.shader;
+        let Some((id, first)) = target(pointer).filter(|_| shader[inst].flags.contains(InstFlags::VOLATILE)) else {
+            return;
+        };
+        if matches!(shader[id].mode, Mode::StorageBuffer | Mode::Foreign) {
+            self.side_effect(group, [(Scalar::U32, Datum::of(hash((shader[id].binding, first))))]);
+        }
     }
 
     fn system_value(&self, group: &Group, value: SystemValue, scalar: Scalar, index: usize) -> Datum {
@@ -106,7 +168,10 @@ impl Invocation {
         match op {
             Op::Var => return Ok(vec![pointer_to(shader.named(inst, 0), 0)]),
             Op::Access => return Ok(vec![address(shader, pointee(), args).unwrap_or(Datum::UNDEFINED)]),
-            Op::Load => return Ok(self.load(group, args[0][0], count)),
+            Op::Load => {
+                self.note_if_volatile(group, inst, args[0][0]);
+                return Ok(self.load(group, args[0][0], count));
+            }
             Op::Store => self.store(group, args[0][0], &args[1], literals.first().copied().unwrap_or(u64::MAX))?,
             Op::CopyMemory => {
                 let data = self.load(group, args[1][0], types.scalar_count(pointee()) as usize);
@@ -124,7 +189,7 @@ impl Invocation {
                 return Ok((0..count).map(|index| self.system_value(group, value, scalar, index)).collect());
             }
             _ if op.is_interpolate_at() => return Ok(interpolate_at(group, op, args, count)),
-            _ if op.is_lowered_io() => return lowered(group, inst, args),
+            _ if op.is_lowered_io() => return self.lowered(group, inst, args),
             _ => return self.by_offset(group, inst, args),
         }
         Ok(Vec::new())
@@ -148,7 +213,7 @@ impl Invocation {
                 let data = offset.and_then(|offset| register.get(offset..offset + count));
                 let cut =
                     |datum: &Datum| Datum { bits: truncate(datum.bits, types.scalar_of(ty).unwrap().bits), ..*datum };
-                return Ok(data.map_or(undefined(shader, ty), |data| data.iter().map(cut).collect()));
+                return Ok(data.map_or_else(|| out_of_range(group, count), |data| data.iter().map(cut).collect()));
             }
             Op::StoreRegister => {
                 for (index, datum) in picked(&args[0], literals[2]) {
@@ -167,6 +232,32 @@ impl Invocation {
             self.store(group, pointer, &args[0], literals[1])?;
         }
         Ok(self.load(group, pointer, count))
+    }
+
+    fn lowered(&self, group: &mut Group, inst: Value, args: &[Vec<Datum>]) -> Fallible<Vec<Datum>> {
+        let (shader, op) = (group.shader, group.shader[inst].op);
+        let indices = &args[usize::from(op == Op::StoreOutput)..];
+        let offset = indices[0][0].index().filter(|&offset| offset < shader.io(inst).slots as usize);
+        let (vertex, weights) = match indices.get(1) {
+            Some(weights) if op == Op::LoadInterpolated => (Some(None), Some([weights[0], weights[1]])),
+            Some(vertex) => (vertex[0].index().filter(|&vertex| vertex < 1024).map(Some), None),
+            None => (Some(None), None),
+        };
+        let (Some(offset), Some(vertex)) = (offset, vertex) else {
+            return if op == Op::StoreOutput {
+                Err("a store is outside its output")
+            } else {
+                Ok(out_of_range(group, shader.types.scalar_count(shader[inst].ty) as usize))
+            };
+        };
+        let ports = lowered_ports(shader, inst, offset as u32);
+        if op == Op::StoreOutput {
+            picked(&args[0], shader.literals(inst)[1])
+                .for_each(|(index, datum)| self.write_port(group, vertex, &ports[index], datum));
+            return Ok(Vec::new());
+        }
+        let mode = if op == Op::LoadOutput { Mode::Output } else { Mode::Input };
+        Ok(ports.iter().map(|port| self.read_port(group, mode, vertex, port, weights)).collect())
     }
 }
 
@@ -201,15 +292,8 @@ fn slot_starts(types: &Types, ty: TypeId) -> Vec<usize> {
     starts
 }
 
-fn read_port(group: &Group, mode: Mode, vertex: Option<usize>, port: &Port, weights: Option<Weights>) -> Datum {
-    match mode {
-        Mode::Input => group.inputs.read(vertex, port, weights),
-        _ => group.outputs.read(vertex, port),
-    }
-}
-
-fn interpolate_at(group: &Group, op: Op, args: &[Vec<Datum>], count: usize) -> Vec<Datum> {
-    let Some((id, first)) = target(args[0][0]) else { return vec![Datum::UNDEFINED; count] };
+fn interpolate_at(group: &mut Group, op: Op, args: &[Vec<Datum>], count: usize) -> Vec<Datum> {
+    let Some((id, first)) = target(args[0][0]) else { return out_of_range(group, count) };
     let operand = args[1..].concat();
     let at = |scalar| {
         let (_, port) = port_of(group, id, scalar);
@@ -222,30 +306,4 @@ fn interpolate_at(group: &Group, op: Op, args: &[Vec<Datum>], count: usize) -> V
         group.inputs.read(None, &port, Some(group.inputs.weights(port.io.interpolation, sampling, &operand)))
     };
     (first..first + count).map(at).collect()
-}
-
-fn lowered(group: &mut Group, inst: Value, args: &[Vec<Datum>]) -> Fallible<Vec<Datum>> {
-    let (shader, op) = (group.shader, group.shader[inst].op);
-    let indices = &args[usize::from(op == Op::StoreOutput)..];
-    let offset = indices[0][0].index().filter(|&offset| offset < shader.io(inst).slots as usize);
-    let (vertex, weights) = match indices.get(1) {
-        Some(weights) if op == Op::LoadInterpolated => (Some(None), Some([weights[0], weights[1]])),
-        Some(vertex) => (vertex[0].index().filter(|&vertex| vertex < 1024).map(Some), None),
-        None => (Some(None), None),
-    };
-    let (Some(offset), Some(vertex)) = (offset, vertex) else {
-        return if op == Op::StoreOutput {
-            Err("a store is outside its output")
-        } else {
-            Ok(undefined(shader, shader[inst].ty))
-        };
-    };
-    let ports = lowered_ports(shader, inst, offset as u32);
-    if op == Op::StoreOutput {
-        picked(&args[0], shader.literals(inst)[1])
-            .for_each(|(index, datum)| group.outputs.write(vertex, &ports[index], datum));
-        return Ok(Vec::new());
-    }
-    let mode = if op == Op::LoadOutput { Mode::Output } else { Mode::Input };
-    Ok(ports.iter().map(|port| read_port(group, mode, vertex, port, weights)).collect())
 }

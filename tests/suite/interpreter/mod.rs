@@ -3,22 +3,27 @@
 mod arithmetic;
 mod datum;
 mod foreign;
+mod hazards;
 mod interface;
 mod invocation;
 pub mod layout;
 mod memory;
 mod pipeline;
+mod subgroup;
 mod tests;
 
 use datum::{truncate, Datum};
+use hazards::Hazards;
 use layout::Place;
 pub use pipeline::{run, CORNERS};
 use stagelink::ir::{Scalar, ScalarKind, Stage};
 use stagelink::link::{Packing, Specialization};
 use std::collections::BTreeMap;
 
-/// The tag of the foreign instruction that waits for the other invocations.
+/// The tag of the cross-invocation instruction that orders the uses of shared outputs.
 pub const BARRIER: u64 = 0xba44;
+/// The tag of the one that gives the operand of the first active invocation.
+pub const READ_FIRST: u64 = 0xf125;
 
 /// What a pipeline runs with.
 #[derive(Clone, Default)]
@@ -70,6 +75,7 @@ pub enum Event {
 #[derive(Default)]
 pub struct Trace {
     events: BTreeMap<Event, (Scalar, Datum)>,
+    hazards: Hazards,
     /// A comparison or conversion was so close that other rounding could have changed it.
     pub has_close_call: bool,
 }
@@ -87,14 +93,42 @@ pub enum Tolerance {
 }
 
 impl Trace {
+    fn merge(&mut self, other: Self) {
+        self.events.extend(other.events);
+        self.hazards.merge(other.hazards);
+        self.has_close_call |= other.has_close_call;
+    }
+
+    /// Whether the draw has undefined behaviour. A pass is then free to add more of that kind.
+    pub fn has_fault(&self) -> bool {
+        !self.hazards.faults.is_empty()
+    }
+
+    /// A 64-bit output that was stored as two words.
+    fn joined_words(&self, event: Event, scalar: Scalar) -> Option<(Scalar, Datum)> {
+        let mut next = event;
+        match &mut next {
+            Event::Output { place, .. } if scalar.bits == 64 => place.component += 1,
+            Event::Captured { byte, .. } if scalar.bits == 64 => *byte += 4,
+            _ => return None,
+        }
+        let word = |event| self.events.get(&event).filter(|word| word.0.bits == 32).map(|word| word.1);
+        let (low, high) = (word(event)?, word(next)?);
+        Some((scalar, Datum::derived(high.bits << 32 | low.bits, &[low, high])))
+    }
+
     /// Checks that `other` does all that this does. What is undefined here may be anything there.
     pub fn admits(&self, other: &Self, tolerance: Tolerance) -> Result<(), String> {
+        self.hazards.admits(&other.hazards)?;
         let is_new_effect = |event: &&Event| !matches!(event, Event::Output { .. } | Event::Captured { .. });
         if let Some(event) = other.events.keys().filter(is_new_effect).find(|event| !self.events.contains_key(event)) {
             return Err(format!("an event is new: {event:?}"));
         }
         for (event, &expected) in self.events.iter().filter(|(_, (_, datum))| datum.is_defined) {
-            let found = other.events.get(event).copied().unwrap_or((expected.0, Datum::UNDEFINED));
+            let found = other
+                .joined_words(*event, expected.0)
+                .or(other.events.get(event).copied())
+                .unwrap_or((expected.0, Datum::UNDEFINED));
             if let Some(fault) = difference(expected, found, tolerance) {
                 return Err(format!("{fault}: {event:?} was {}, is {}", describe(expected), describe(found)));
             }

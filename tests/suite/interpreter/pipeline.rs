@@ -2,8 +2,9 @@
 
 use super::datum::Datum;
 use super::interface::{Inputs, Record, Records};
-use super::invocation::{Fallible, Group, Invocation, Stop};
+use super::invocation::{Fallible, Group};
 use super::layout::{variable_ports, Port};
+use super::subgroup::{self, Order};
 use super::{Draw, Event, Trace};
 use stagelink::ir::{Builtin, Handle, Location, Mode, Scalar, Shader, Stage, VarFlags};
 
@@ -46,41 +47,39 @@ pub fn run(shaders: &[Shader], draw: &Draw) -> Fallible<Trace> {
 }
 
 impl Runner<'_> {
-    /// Runs invocations from barrier to barrier. Gives nothing if one is killed.
-    fn group(&mut self, number: usize, records: &Records, invocations: usize) -> Fallible<Option<Geometry>> {
-        let shader = self.shader;
-        let records = Some(records).filter(|_| !self.is_first);
-        let inputs = Inputs { draw: self.draw, stage: shader.stage, flags: shader.info.flags, number, records };
-        let (outputs, emitted) = Default::default();
-        let mut group = Group { shader, ports: &self.ports, inputs, outputs, emitted, trace: self.trace };
-        let mut running = (0..invocations).map(|id| Invocation::new(&mut group, id)).collect::<Fallible<Vec<_>>>()?;
-        while !running.is_empty() {
-            for mut invocation in std::mem::take(&mut running) {
-                match invocation.run(&mut group)? {
-                    Stop::Barrier => running.push(invocation),
-                    Stop::Done => {}
-                    Stop::Killed => return Ok(None),
-                }
-            }
-        }
-        if shader.stage != Stage::Geometry {
-            return Ok(Some(Geometry { records: group.outputs, streams: Vec::new() }));
-        }
-        let (streams, vertices) = group.emitted.into_iter().unzip();
-        Ok(Some(Geometry { records: Records { vertices, shared: Record::new() }, streams }))
+    /// Runs a group of `size` invocations on each of the inputs. One that is killed gives nothing.
+    fn groups(&mut self, inputs: &[&Records], size: usize) -> Fallible<Vec<Option<Geometry>>> {
+        let (shader, order) = (self.shader, &Order::new(self.shader));
+        let group = |(number, &records)| {
+            let records = Some(records).filter(|_| !self.is_first);
+            let inputs = Inputs { draw: self.draw, stage: shader.stage, flags: shader.info.flags, number, records };
+            let (outputs, output_uses, emitted, is_killed, trace) = Default::default();
+            Group { shader, ports: &self.ports, order, inputs, outputs, output_uses, emitted, is_killed, trace }
+        };
+        let mut groups: Vec<_> = inputs.iter().enumerate().map(group).collect();
+        subgroup::run(&mut groups, size)?;
+        let finish = |group: Group| {
+            self.trace.merge(group.trace);
+            let (streams, vertices) = group.emitted.into_iter().unzip();
+            let emitted = Records { vertices, shared: Record::new() };
+            let records = if shader.stage == Stage::Geometry { emitted } else { group.outputs };
+            (!group.is_killed).then_some(Geometry { records, streams })
+        };
+        Ok(groups.into_iter().map(finish).collect())
     }
 
     fn stage(&mut self, given: &Geometry) -> Fallible<Geometry> {
         let mut made = Geometry::default();
         match self.shader.stage {
             Stage::Vertex | Stage::TessEval => {
-                for number in 0..CORNERS {
-                    made.records.vertices.extend(self.group(number, &given.records, 1)?.map(|one| one.records.shared));
-                }
+                let vertices = self.groups(&[&given.records; CORNERS], 1)?.into_iter().flatten();
+                made.records.vertices = vertices.map(|vertex| vertex.records.shared).collect();
             }
-            Stage::Geometry => made = self.group(0, &given.records, 1)?.unwrap_or_default(),
             Stage::Fragment => self.rasterize(given)?,
-            _ => made = self.group(0, &given.records, CORNERS)?.unwrap_or_default(),
+            stage => {
+                let size = if stage == Stage::Geometry { 1 } else { CORNERS };
+                made = self.groups(&[&given.records], size)?.remove(0).unwrap_or_default();
+            }
         }
         Ok(made)
     }
@@ -90,11 +89,13 @@ impl Runner<'_> {
         let is_drawn = |(index, _): &(usize, _)| given.streams.get(*index).is_none_or(|&stream| stream == 0);
         let vertices: Vec<&Record> =
             given.records.vertices.iter().enumerate().filter(is_drawn).map(|at| at.1).collect();
-        for first in 0..vertices.len() {
+        let triangle = |first: usize| {
             let corners = vertices.iter().cycle().skip(first).take(CORNERS).map(|&vertex| vertex.clone());
             // A mesh shader's primitives are numbered alongside its vertices.
-            let triangle = Records { vertices: corners.collect(), shared: vertices[first].clone() };
-            let fragment = self.group(first, &triangle, 1)?;
+            Records { vertices: corners.collect(), shared: vertices[first].clone() }
+        };
+        let triangles: Vec<_> = (0..vertices.len()).map(triangle).collect();
+        for (first, fragment) in self.groups(&triangles.iter().collect::<Vec<_>>(), 1)?.into_iter().enumerate() {
             self.trace.events.insert(Event::Covered(first), (Scalar::BOOL, Datum::of(fragment.is_some().into())));
             if let Some(fragment) = fragment {
                 self.observe(first, &fragment.records.shared, true);

@@ -4,7 +4,7 @@ mod edits;
 pub mod exercise;
 
 use crate::common::files;
-use crate::generator::pipeline;
+use crate::generator::{pipeline, Focus};
 use crate::random::{seeds, Random};
 use std::collections::BTreeMap;
 use std::fs;
@@ -44,7 +44,7 @@ fn edited_test_files() {
 
 #[test]
 fn edited_generated_pipelines() {
-    check(100, "generated.slk", |random| pipeline(random, false).into_bytes(), edits::edit_text, exercise::text);
+    check(100, "generated.slk", |random| pipeline(random, Focus::Any).into_bytes(), edits::edit_text, exercise::text);
 }
 
 #[test]

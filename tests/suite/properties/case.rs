@@ -21,6 +21,8 @@ pub struct Case {
 pub struct Effect {
     /// False if the pipeline has no meaning for the draw.
     pub is_conclusive: bool,
+    /// False if it has undefined behaviour of its own, which hides more of that kind.
+    pub is_defined: bool,
     pub changed: bool,
     pub saved_slots: bool,
     pub notes: String,
@@ -129,7 +131,7 @@ impl Case {
             let before = shaders.clone();
             let (changed, notes) = apply(step, &mut shaders).map_err(blame)?;
             let saved_slots = interfaces::slot_count(&shaders) < interfaces::slot_count(&before);
-            effect = Effect { is_conclusive: true, changed, saved_slots, notes };
+            effect = Effect { is_conclusive: true, is_defined: !trace.has_fault(), changed, saved_slots, notes };
             self.check_form(step, &before, &shaders, changed).map_err(blame)?;
             let rerun = catch_unwind(AssertUnwindSafe(|| run(&shaders, draw)));
             let rerun = rerun.unwrap_or(Err("the interpreter panics")).map_err(|fault| blame(fault.into()))?;

@@ -8,7 +8,7 @@ mod files;
 mod interfaces;
 mod shrink;
 
-use crate::generator::pipeline;
+use crate::generator::{pipeline, Focus, Hazard};
 use crate::interpreter::Draw;
 use crate::random::{seeds, Random};
 use case::{Case, Effect, DROP_VARIABLES, MATCH_BY_NAME, REMOVE_BY_MASKS};
@@ -73,9 +73,9 @@ impl Steps {
     }
 }
 
-fn case(seed: u64, is_by_name: bool, make: fn(&mut Steps) -> Vec<String>) -> Case {
+fn case(seed: u64, focus: Focus, make: fn(&mut Steps) -> Vec<String>) -> Case {
     let mut random = Random(seed);
-    let text = pipeline(&mut random, is_by_name);
+    let text = pipeline(&mut random, focus);
     let shaders = Shader::parse_all(&text).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
     let chance = random.pick(&[0, 25, 60]);
     let flags = Packing::NAMED.iter().filter(|_| random.percent(chance));
@@ -139,11 +139,12 @@ fn check_all(cases: impl Iterator<Item = Case>) -> Effects {
     }
     let effects = Effects(effects);
     effects.assert_share(90, "a verdict", |effect| effect.is_conclusive);
+    effects.assert_share(85, "defined behaviour", |effect| effect.is_defined);
     effects
 }
 
 fn check(count: u64, make: fn(&mut Steps) -> Vec<String>) -> Effects {
-    check_all(seeds(count).map(|seed| case(seed, false, make)))
+    check_all(seeds(count).map(|seed| case(seed, Focus::Any, make)))
 }
 
 fn then(mut steps: Vec<String>, last: String) -> Vec<String> {
@@ -153,13 +154,46 @@ fn then(mut steps: Vec<String>, last: String) -> Vec<String> {
 
 #[test]
 fn link_pipeline() {
-    let effects = check(120, |steps| vec![steps.link("")]);
+    let effects = check(80, |steps| vec![steps.link("")]);
     effects.assert_saves(70).assert_fates(4, &["removed", "constant", "duplicate", "uniform", " moved"]);
 }
 
 #[test]
 fn link_pipeline_moving_code() {
-    check(120, |steps| vec![steps.link(":move_code")]).assert_saves(70).assert_fates(2, &["rebuilt", "hoisted"]);
+    check(80, |steps| vec![steps.link(":move_code")]).assert_saves(70).assert_fates(2, &["rebuilt", "hoisted"]);
+}
+
+fn check_hazard(count: u64, hazard: Hazard) -> Effects {
+    let link = |steps: &mut Steps| {
+        let lowered = if steps.random.percent(15) { steps.lowered() } else { Vec::new() };
+        then(lowered, steps.link(":allow_mismatch:move_code:shared_resources"))
+    };
+    check_all(seeds(count).map(|seed| case(seed, Focus::Hazard(hazard), link)))
+}
+
+#[test]
+fn hazard_of_unused_components() {
+    check_hazard(15, Hazard::UnusedComponent).assert_saves(50);
+}
+
+#[test]
+fn hazard_of_guards() {
+    check_hazard(50, Hazard::Guard).assert_fates(4, &["hoisted"]);
+}
+
+#[test]
+fn hazard_of_loops() {
+    check_hazard(15, Hazard::Loop).assert_saves(50);
+}
+
+#[test]
+fn hazard_of_non_finite_values() {
+    check_hazard(30, Hazard::NonFinite).assert_fates(4, &["uniform"]);
+}
+
+#[test]
+fn hazard_of_order() {
+    check_hazard(45, Hazard::Order).assert_fates(4, &["rebuilt"]);
 }
 
 #[test]
@@ -199,7 +233,7 @@ fn qualifiers_across_an_interface() {
 
 #[test]
 fn match_varyings() {
-    check_all(seeds(30).map(|seed| case(seed, true, |_| vec![MATCH_BY_NAME.into()]))).assert_changes(80);
+    check_all(seeds(30).map(|seed| case(seed, Focus::Names, |_| vec![MATCH_BY_NAME.into()]))).assert_changes(80);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Reads the files that the command is given.
 
-use crate::Result;
+use crate::error::{Error, Result};
 use stagelink::ir::Shader;
 use stagelink::limits::MODULE_BYTES;
 use stagelink::spirv;
@@ -18,39 +18,43 @@ pub struct File {
 
 impl File {
     pub fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let bytes = read_within_limit(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-        Ok(Self { name, bytes })
+        let bytes = read_within_limit(path).map_err(|error| Error::Read(path.into(), error))?;
+        Ok(Self { name: path.display().to_string(), bytes })
     }
 
     pub fn as_spirv(&self) -> spirv::Input<'_> {
         spirv::Input { name: &self.name, bytes: &self.bytes }
     }
 
-    /// The name counts too, so that a broken module is reported as one and not as bad IR text.
+    /// Whether the SPIR-V reader gets it, if only to say what is wrong: it knows a broken module, and source text.
     fn is_spirv(&self) -> bool {
         let magics = [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()];
-        self.name.ends_with(".spv") || magics.iter().any(|magic| self.bytes.starts_with(magic))
+        self.name.ends_with(".spv") || magics.iter().any(|magic| self.bytes.starts_with(magic)) || self.is_source()
+    }
+
+    /// Whether it is text, such as GLSL, with no sign of being IR.
+    fn is_source(&self) -> bool {
+        let is_header = |line: &str| line.trim_start_matches('\u{feff}').trim_start().starts_with("stagelink");
+        let has_header = || String::from_utf8_lossy(&self.bytes).lines().any(is_header);
+        !self.name.ends_with(".slk") && !self.bytes.contains(&0) && !has_header()
     }
 
     fn parse(&self) -> Result<Vec<Shader>> {
-        let name = &self.name;
-        let text = std::str::from_utf8(&self.bytes)
-            .map_err(|error| format!("{name} is neither SPIR-V nor IR text in UTF-8: {error}"))?;
-        Ok(Shader::parse_all(text).map_err(|error| format!("{name}: {error}"))?)
+        let text = std::str::from_utf8(&self.bytes).map_err(|error| Error::NotUtf8(self.name.clone(), error))?;
+        Shader::parse_all(text).map_err(|error| Error::InFile(self.name.clone(), error))
     }
 }
 
 /// The shaders in SPIR-V modules, then those in IR texts.
 pub fn read_shaders(paths: &[PathBuf], entries: &[spirv::Entry]) -> Result<Vec<Shader>> {
     let files = paths.iter().map(|path| File::read(path)).collect::<Result<Vec<_>>>()?;
-    // All modules go in one call, since only one of them needs to have a chosen entry point.
-    let modules: Vec<_> = files.iter().filter(|file| file.is_spirv()).map(File::as_spirv).collect();
+    let (modules, texts): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_spirv());
     if modules.is_empty() && !entries.is_empty() {
-        return Err("--entry chooses among the entry points of SPIR-V modules, and no file is one".into());
+        return Err(Error::EntryWithoutModule);
     }
-    let mut shaders = if modules.is_empty() { Vec::new() } else { spirv::read(&modules, entries)? };
-    for file in files.iter().filter(|file| !file.is_spirv()) {
+    // All modules go in one call, since only one of them needs to have a chosen entry point.
+    let mut shaders = spirv::read(&modules.into_iter().map(File::as_spirv).collect::<Vec<_>>(), entries)?;
+    for file in texts {
         shaders.extend(file.parse()?);
     }
     Ok(shaders)

@@ -1,8 +1,8 @@
 //! `stagelink print`, `run` and `scan`, which write no files.
 
 use crate::args::{Print, Run, Scan};
+use crate::error::{Error, Result};
 use crate::input::read_shaders;
-use crate::Result;
 use stagelink::ir::{Mode, Shader};
 use stagelink::link::{assign_io_var_locations, LocationFlags};
 use stagelink::passes;
@@ -29,11 +29,11 @@ pub fn run(args: &Run) -> Result<String> {
 }
 
 pub fn scan(args: &Scan) -> Result<String> {
-    let file = args.file.display();
     let shaders = read_shaders(std::slice::from_ref(&args.file), &args.entries.chosen())?;
-    let [mut shader] = <[Shader; 1]>::try_from(shaders)
-        .map_err(|all| format!("{file} holds {} shaders, and scan takes one; see --entry", all.len()))?;
-    let summary = summarize(&mut shader, args.texcoord).map_err(|error| format!("{file}: {error}"))?;
+    let [mut shader] =
+        <[Shader; 1]>::try_from(shaders).map_err(|all| Error::NotOneShader(args.file.clone(), all.len()))?;
+    let summary =
+        summarize(&mut shader, args.texcoord).map_err(|error| Error::InFile(args.file.display().to_string(), error))?;
     Ok(if args.json { summary.to_json() + "\n" } else { summary.to_string() })
 }
 

@@ -1,8 +1,9 @@
 //! `stagelink link`.
 
 use crate::args::Link;
+use crate::error::{Error, Result};
 use crate::input::File;
-use crate::{output, Result};
+use crate::output;
 use stagelink::link::LinkOptions;
 use stagelink::spirv::Parsed;
 use std::collections::HashMap;
@@ -31,10 +32,9 @@ fn output_names(paths: &[PathBuf]) -> Result<Vec<&OsStr>> {
     let mut owners = HashMap::new();
     let mut names = Vec::new();
     for path in paths {
-        let name = path.file_name().ok_or_else(|| format!("{} has no file name", path.display()))?;
+        let name = path.file_name().ok_or_else(|| Error::NoFileName(path.clone()))?;
         if let Some(first) = owners.insert(name, path) {
-            let (first, second) = (first.display(), path.display());
-            return Err(format!("{first} and {second} have the same file name, so their results would collide").into());
+            return Err(Error::SameFileName(first.clone(), path.clone()));
         }
         names.push(name);
     }

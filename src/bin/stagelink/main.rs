@@ -1,6 +1,11 @@
-//! The `stagelink` command.
+//! The `stagelink` command: files and flags in, files and text out. The library does the rest.
+//!
+//! Take `stagelink link a.spv b.spv --no-pack -o out`. [`args`] reads the line, with the linker's flags from
+//! [`settings`]. [`input`] reads both files, [`link`] calls the linker, and [`output`] puts both results in place or
+//! neither. The report comes back here to be printed.
 
 mod args;
+mod error;
 mod input;
 mod inspect;
 mod link;
@@ -12,10 +17,9 @@ mod settings;
 
 use args::Command;
 use clap::Parser;
+use error::{Error, Result};
 use std::io::{self, Write};
 use std::process::ExitCode;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let text = match Command::parse() {
@@ -38,9 +42,7 @@ fn main() -> ExitCode {
 fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to standard output: {error}").into())
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Print(error)),
         _ => Ok(()),
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a set of files so that either all of them appear, whole, or nothing changes.
 
-use crate::Result;
+use crate::error::{Error, Result};
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Write};
@@ -21,22 +21,21 @@ fn write_through_scratch(folder: &Path, names: &[&OsStr], contents: &[Vec<u8>]) 
     // Inside the folder, since a rename cannot cross file systems.
     let scratch = fs::create_dir_all(folder)
         .and_then(|()| tempfile::Builder::new().prefix(".stagelink").tempdir_in(folder))
-        .map_err(|error| format!("cannot write to the folder {}: {error}", folder.display()))?;
-    let cannot_write = |path: &Path, error| format!("cannot write {}: {error}", path.display());
+        .map_err(|error| Error::WriteFolder(folder.into(), error))?;
 
     let mut replacements = Vec::new();
     for (index, (name, bytes)) in names.iter().zip(contents).enumerate() {
         let path = folder.join(name);
         let prepared = Replacement::prepare(&path, scratch.path().join(index.to_string()), bytes);
-        replacements.push(prepared.map_err(|error| cannot_write(&path, error))?);
+        replacements.push(prepared.map_err(|error| Error::Write(path, error))?);
     }
     for (index, replacement) in replacements.iter().enumerate() {
         if let Err(error) = replacement.apply() {
-            let mut message = cannot_write(&replacement.path, error);
-            if replacements[..index].iter().try_for_each(Replacement::undo).is_err() {
-                message += &format!("; the files that were replaced are kept in {}", scratch.keep().display());
-            }
-            return Err(message.into());
+            let cause = Error::Write(replacement.path.clone(), error);
+            return match replacements[..index].iter().try_for_each(Replacement::undo) {
+                Ok(()) => Err(cause),
+                Err(_) => Err(Error::NotUndone { cause: cause.into(), kept: scratch.keep() }),
+            };
         }
     }
     Ok(())

@@ -60,6 +60,21 @@ fn a_file_that_is_no_module_is_named() {
 }
 
 #[test]
+fn every_command_says_that_source_must_be_compiled() {
+    let folder = Folder::with_example("basic");
+    let plain = b"#version 450\nvoid main() {}\n".to_vec();
+    for start in [&b""[..], b"\xef\xbb\xbf", b"// For stagelink, by Ren\xe9e\r\n"] {
+        folder.write("a.frag", [start, &plain].concat());
+        for command in ["link -o out", "print", "scan", "run scan_shader", "print --entry main"] {
+            folder.fails(&format!("stagelink {command} a.frag"), 1, &["a.frag", "compile GLSL"]);
+        }
+    }
+    folder.write("headless.slk", "shader vertex\n");
+    folder.fails("stagelink print headless.slk", 1, &["line 1"]);
+    folder.fails("printf '// IR\\nstagelink 1\\nshader pixel' | stagelink print /dev/stdin", 1, &["line 3"]);
+}
+
+#[test]
 fn stages_that_do_not_fit_are_refused() {
     let folder = Folder::with_example("basic");
     folder.write("again.spv", folder.read("vert.spv"));

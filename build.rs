@@ -1,8 +1,10 @@
-//! Does nothing in a plain build. With the `generate` feature it fails if a generated file is
+//! The library needs nothing from here. With the `generate` feature it fails if a generated file is
 //! stale, or rewrites the file if `STAGELINK_GENERATE` is set, as `scripts/generate` does.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // The tests need it to find a C compiler.
+    println!("cargo::rustc-env=STAGELINK_HOST={}", std::env::var("HOST").expect("Cargo sets it"));
     #[cfg(feature = "generate")]
     generate::run();
 }
@@ -24,7 +26,8 @@ mod generate {
     fn bindings() -> String {
         let bindings = bindgen::builder()
             .header("include/stagelink_shader.h")
-            .allowlist_item("(slk|SLK)_.*")
+            // Rust has its own names for the other numbers, and a test keeps the two equal.
+            .allowlist_item("slk_(shader_desc|type_kind|length|location_kind|has)|SLK_FLOATING")
             .rust_target("1.85".parse().expect("a Rust version"))
             .prepend_enum_name(false)
             .translate_enum_integer_types(true)

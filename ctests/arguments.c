@@ -56,6 +56,9 @@ static void targets(slk_shader *vs, slk_shader *fs)
     CHECK_SIZES(slk_target, slk_target_preset(SLK_TARGET_VULKAN, bad, &error));
     CHECK_EQ(target.slots, 0);
 
+    target.blocks_by_binding = 2;
+    CHECK_REFUSED(slk_compact_varyings(vs, fs, &target, NULL, &error), "blocks_by_binding");
+    target.blocks_by_binding = 0;
     target.packing = 1u << 31;
     CHECK_REFUSED(slk_compact_varyings(vs, fs, &target, NULL, &error), "packing has unknown bits");
     CHECK_SIZES(slk_target, slk_compact_varyings(vs, fs, bad, NULL, &error));

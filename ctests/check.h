@@ -69,10 +69,10 @@ static inline void *only_size(uint32_t size)
     return block;
 }
 
-/* `call` refuses the struct `bad` when its size is zero, too small or too large. */
+/* `call` refuses the struct `bad` when its size is zero, too small, odd or too large. */
 #define CHECK_SIZES(type, call)                                                                              \
     for (uint32_t i_ = 0; i_ < 4; i_++) {                                                                    \
-        type *bad = only_size((uint32_t[]){0, 4, sizeof(type) - 4, sizeof(type) + 8}[i_]);                   \
+        type *bad = only_size((uint32_t[]){0, 4, sizeof(type) - 1, sizeof(type) + 8}[i_]);                   \
         CHECK_FAILS(call, i_ < 3 ? SLK_ERROR_INVALID_ARGUMENT : SLK_ERROR_UNSUPPORTED, "the size of");       \
         free(bad);                                                                                           \
     }

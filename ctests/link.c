@@ -145,6 +145,26 @@ static void the_target_decides_what_shares_a_slot(void)
     }
 }
 
+static void the_target_says_whether_a_binding_names_a_block(void)
+{
+#define BLOCK(name) "block $" name " {\n a: f32x4 offset=0\n }\n uniform_buffer @u: $" name " binding=0\n"
+    const char *vertex = "stagelink 1\n shader vertex\n" BLOCK("A") "out @c: f32x4 location=0\n"
+                         "function @main {\n %p = access @u, 0\n %v = load %p\n store @c, %v\n return\n }";
+    const char *fragment = "stagelink 1\n shader fragment\n" BLOCK("B") "in @c: f32x4 location=0\n"
+                           "out @o: f32x4 location=0\n function @main {\n %p = access @u, 0\n %v = load %p\n"
+                           "%c = load @c\n %sum = fadd %v, %c\n store @o, %sum\n return\n }";
+    slk_target target = {.size = sizeof target};
+    slk_link_options options = {.target = &target};
+    CHECK_OK(slk_target_preset(SLK_TARGET_OPENGL, &target, &error));
+    CHECK_EQ(finish(link_pair(parse_shader(vertex), parse_shader(fragment), options)), 1);
+    CHECK_OK(slk_target_preset(SLK_TARGET_VULKAN, &target, &error));
+    CHECK_EQ(finish(link_pair(parse_shader(vertex), parse_shader(fragment), options)), 0);
+
+    /* A program from before the field gets its default. */
+    target.size = offsetof(slk_target, blocks_by_binding);
+    CHECK_EQ(finish(link_pair(parse_shader(vertex), parse_shader(fragment), options)), 1);
+}
+
 static void the_report_lists_unused_inputs(void)
 {
     slk_specialization unlit = {SLK_STAGE_FRAGMENT, 1, 0};
@@ -226,6 +246,7 @@ static void used_slots_decide_what_stays(void)
 
 int main(void)
 {
+    the_target_says_whether_a_binding_names_a_block();
     presets_differ_in_packing();
     the_report_tells_each_fate();
     the_report_changes_nothing();

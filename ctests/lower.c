@@ -208,6 +208,28 @@ static void medium_precision(slk_shader *vs, slk_shader *fs)
     }
 }
 
+static void every_pass_takes_the_same_names_for_a_side(slk_shader *vs, slk_shader *fs)
+{
+    const struct {
+        uint32_t name, mode, modes;
+    } sides[] = {{SLK_INPUTS, SLK_MODE_IN, SLK_MODES_IN}, {SLK_OUTPUTS, SLK_MODE_OUT, SLK_MODES_OUT}};
+    uint32_t slots;
+    for (uint32_t i = 0; i < COUNT(sides); i++) {
+        slk_shader *both[] = {parse_shader(vertex_text), parse_shader(vertex_text)};
+        CHECK_OK(slk_assign_io_var_locations(both[0], sides[i].name, 0, &slots, NULL, &error));
+        CHECK_OK(slk_assign_io_var_locations(both[1], sides[i].mode, 0, &slots, NULL, &error));
+        CHECK(same_shader(both[0], both[1]) && !same_shader(both[0], vs));
+        CHECK_OK(slk_lower_io(both[0], sides[i].name | SLK_UNIFORMS, 0, NULL, NULL, NULL, &error));
+        CHECK_OK(slk_lower_io(both[1], sides[i].modes | SLK_MODES_UNIFORM, 0, NULL, NULL, NULL, &error));
+        CHECK(same_shader(both[0], both[1]));
+        destroy_shaders(both, 2);
+    }
+    CHECK_REFUSED(slk_lower_io(fs, SLK_MODE_OUT | SLK_UNIFORMS, 0, NULL, NULL, NULL, &error), "modes has");
+    CHECK_REFUSED(slk_assign_io_var_locations(fs, SLK_INPUTS | SLK_OUTPUTS, 0, &slots, NULL, &error), "mode has");
+    CHECK_FAILS(slk_assign_io_var_locations(fs, SLK_MODES_OUT, 0, &slots, NULL, &error), SLK_ERROR_PRECONDITION,
+                "SLK_OUTPUTS");
+}
+
 static void refusals(slk_shader *vs, slk_shader *fs)
 {
     const uint32_t unknown = 1u << 20;
@@ -254,6 +276,7 @@ int main(void)
 {
     void (*const tests[])(slk_shader *, slk_shader *) = {
         driver_locations, registers, lowered_io, late_scalars, early_scalars, medium_precision, refusals,
+        every_pass_takes_the_same_names_for_a_side,
     };
     for (uint32_t i = 0; i < COUNT(tests); i++) {
         slk_shader *shaders[] = {parse_shader(vertex_text), parse_shader(fragment_text)};

@@ -8,7 +8,8 @@
 // - `error` and `changed` may be NULL, and a destroy function ignores NULL. Any other NULL is an
 //   error unless its comment allows it, or it is an array whose count is 0.
 // - A pointer that is not NULL must be valid for what its type and count say. A call keeps none.
-// - Set `size` to the sizeof of its struct. It also fixes the layout of the arrays in that struct.
+// - Set `size` to the sizeof of its struct. Later versions may add fields to such a struct, whose
+//   default is 0. A struct that is larger than the library knows gives SLK_ERROR_UNSUPPORTED.
 // - There is no global state. Threads may share an object while all pass it as const.
 // - A call needs 128 KiB of stack (512 KiB in an unoptimised build), besides what callbacks use.
 // - A call neither depends on the floating-point environment nor changes it.
@@ -23,15 +24,6 @@
 
 // For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
 #define SLK_LOCATIONS_SHARED_VIEWS (1 << 0)
-
-// In `modes`: inputs.
-#define SLK_MODES_IN (1 << 0)
-
-// In `modes`: outputs.
-#define SLK_MODES_OUT (1 << 1)
-
-// In `modes`: default-block uniforms, which only slk_lower_io takes.
-#define SLK_MODES_UNIFORM (1 << 2)
 
 // Private variables become registers too.
 #define SLK_REGISTERS_LOWER_GLOBALS (1 << 0)
@@ -79,6 +71,24 @@
 
 // GL_SEPARATE_ATTRIBS in place of GL_INTERLEAVED_ATTRIBS.
 #define SLK_MATCH_SEPARATE_XFB (1 << 2)
+
+// For a pass's `mode` or `modes`: inputs.
+#define SLK_INPUTS (1 << 8)
+
+// For a pass's `mode` or `modes`: outputs.
+#define SLK_OUTPUTS (1 << 9)
+
+// For the `modes` of slk_lower_io: default-block uniforms.
+#define SLK_UNIFORMS (1 << 10)
+
+// Only for `modes`. Prefer SLK_INPUTS: as a `mode`, this is SLK_MODE_OUT.
+#define SLK_MODES_IN (1 << 0)
+
+// Only for `modes`. Prefer SLK_OUTPUTS.
+#define SLK_MODES_OUT (1 << 1)
+
+// Only for `modes`. Prefer SLK_UNIFORMS.
+#define SLK_MODES_UNIFORM (1 << 2)
 
 // Flat, smooth and noperspective inputs may share a slot.
 #define SLK_PACKING_MIX_INTERPOLATION (1 << 0)
@@ -245,6 +255,8 @@ typedef struct slk_target {
   uint32_t uniform_components;
   // SLK_PACKING flags. With none, the layout is safe for any conformant driver.
   uint32_t packing;
+  // 1 if uniform blocks with one binding are one block whatever their names, as in Vulkan.
+  uint32_t blocks_by_binding;
 } slk_target;
 
 // The pipeline layout lets a stage see a resource. A read of it may move to that stage, which the
@@ -689,7 +701,7 @@ slk_result slk_link_pipeline(struct slk_shader *const *shaders,
                              struct slk_error **error);
 
 // Makes private each input or output of which the other stage uses no component. `mode` is
-// SLK_MODE_IN or SLK_MODE_OUT.
+// SLK_INPUTS or SLK_OUTPUTS, or the enum slk_mode of either.
 slk_result slk_remove_unused_io_vars(struct slk_shader *shader,
                                      uint32_t mode,
                                      const struct slk_used_slots *used,
@@ -718,8 +730,8 @@ slk_result slk_compact_varyings(struct slk_shader *producer,
                                 struct slk_error **error);
 
 // Numbers a shader's inputs or outputs densely from 0, in the order of their locations, and gives
-// the count. `mode` is SLK_MODE_IN or SLK_MODE_OUT, and `flags` holds SLK_LOCATIONS bits. A block
-// whose members have locations of their own is first split into its members.
+// the count. `mode` is as for slk_remove_unused_io_vars, and `flags` holds SLK_LOCATIONS bits. A
+// block whose members have locations of their own is first split into its members.
 slk_result slk_assign_io_var_locations(struct slk_shader *shader,
                                        uint32_t mode,
                                        uint32_t flags,

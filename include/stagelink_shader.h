@@ -36,9 +36,9 @@
  *
  * Compatibility
  *
- * slk_shader_desc grows whenever a struct here does, so its `size` tells the library the layout
- * of every array, and a program built against an older header indexes them as usual. No struct
- * has implicit padding on a 32- or 64-bit target. */
+ * Only slk_shader_desc grows, and its `size` tells the library how much of it you have. The other
+ * structs keep their sizes, so a program built against an older header indexes the arrays as
+ * usual. No struct has implicit padding on a 32- or 64-bit target. */
 
 #ifndef STAGELINK_SHADER_H
 #define STAGELINK_SHADER_H

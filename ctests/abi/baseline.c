@@ -1,5 +1,5 @@
-/* Fails to compile or link if the headers or the library break what baseline.inc records: a
- * constant's value, a struct's size, a field's offset or type, or a function's prototype. */
+/* Fails to compile if the headers break what baseline.sh has recorded of a release: a constant's value,
+ * a struct's size, a field's offset or type, or a function's prototype. tests/suite/abi runs both. */
 
 #include <stagelink.h>
 
@@ -7,20 +7,16 @@
 #define STRUCT(name, ...)                                                                                    \
     struct old_##name {                                                                                      \
         __VA_ARGS__                                                                                          \
-    };                                                                                                       \
-    _Static_assert(sizeof(name) == sizeof(struct old_##name), "the size of " #name " has changed");
+    };
+#define FIXED(name) _Static_assert(sizeof(name) == sizeof(struct old_##name), "the size of " #name " has changed");
+#define GROWABLE(name) _Static_assert(sizeof(name) >= sizeof(struct old_##name), #name " has shrunk");
 #define FIELD(name, field)                                                                                   \
     _Static_assert(offsetof(name, field) == offsetof(struct old_##name, field) &&                            \
                        __builtin_types_compatible_p(__typeof__(((name *)0)->field),                          \
                                                     __typeof__(((struct old_##name *)0)->field)),            \
                    #name "." #field " has changed");
 #define FUNCTION(name, prototype)                                                                            \
-    prototype;                                                                                               \
-    void (*const volatile linked_##name)(void) = (void (*)(void))name;
+    _Static_assert(sizeof(&name), "it is declared");                                                         \
+    prototype;
 
 #include "baseline.inc"
-
-int main(void)
-{
-    return slk_version() == SLK_VERSION ? 0 : 1;
-}

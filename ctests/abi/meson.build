@@ -1,17 +1,16 @@
-baseline = executable('baseline', 'baseline.c', c_args: test_args, dependencies: shared_dep)
-test('baseline', baseline, suite: 'abi')
-
-# Only the compiler runs, so no 32-bit Rust is needed. The second aligns 64-bit fields as Arm does.
-foreach name, machine : {'x86': ['-m32'], 'x86-aligned': ['-m32', '-malign-double'], 'native': []}
-  if cc.has_multi_arguments(machine)
-    test(
-      'layout-' + name,
-      find_program('sh'),
-      args: ['-c', '"$@"', 'sh', cc.cmd_array(), machine, test_args, '-std=c11', '-ffreestanding', '-Wpadded']
-      + ['-fsyntax-only', '-I', meson.project_source_root() / 'include', files('layout.c', 'baseline.c')],
-      suite: 'abi',
+foreach suite, variant : variants
+  foreach release : ['0.1.0']
+    program = executable(
+      f'@suite@-older-@release@',
+      'older.c',
+      '../fixtures.c',
+      c_args: test_args + ['-g'] + variant[1],
+      link_args: variant[1],
+      include_directories: 'released' / release,
+      dependencies: [variant[0].partial_dependency(links: true, link_args: true), test_deps],
     )
-  endif
+    test('older-' + release, program, suite: suite)
+  endforeach
 endforeach
 
 test(

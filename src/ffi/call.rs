@@ -1,7 +1,7 @@
 //! How a call ends: a result code, an error with a message, and never a panic.
 
 use super::pointers::give;
-use super::strings::c_string;
+use super::storage::c_string;
 use crate::Result;
 use std::ffi::{c_char, CString};
 use std::panic::{catch_unwind, AssertUnwindSafe};

@@ -3,7 +3,7 @@
 use super::bindings::*;
 use super::export_code::{index, Code};
 use super::qualifiers::{export_info, export_qualifiers};
-use super::strings::Strings;
+use super::storage::Storage;
 use crate::ir::*;
 use std::ptr::null;
 
@@ -20,7 +20,7 @@ pub(super) struct Arrays {
     pub(super) literals: Vec<u64>,
     pub(super) ios: Vec<slk_io>,
     pub(super) registers: Vec<slk_register>,
-    names: Strings,
+    names: Storage,
 }
 
 /// A description that owns its arrays. It comes first, so that C can hold the whole by its address.
@@ -108,7 +108,7 @@ impl Arrays {
                 let first_member = self.members.len() as u32;
                 fields.members.iter().for_each(|member| self.add_member(member));
                 let kind = if fields.is_block { SLK_TYPE_BLOCK } else { SLK_TYPE_STRUCT };
-                let (name, count) = (self.names.add(&fields.name), fields.members.len() as u32);
+                let (name, count) = (self.names.string(&fields.name), fields.members.len() as u32);
                 slk_type { kind, name, first_member, count, tag: fields.origin.0, ..none }
             }
             Type::Pointer(pointee) => slk_type { kind: SLK_TYPE_POINTER, element: index(pointee), ..none },
@@ -121,7 +121,7 @@ impl Arrays {
     fn add_member(&mut self, member: &Member) {
         let (has, offset) = optional(member.offset, SLK_HAS_OFFSET);
         self.members.push(slk_member {
-            name: self.names.add(&member.name),
+            name: self.names.string(&member.name),
             reserved_pointer: null(),
             type_: index(member.ty),
             has,
@@ -141,8 +141,8 @@ impl Arrays {
         let (has_initializer, initializer) = optional(initializer, SLK_HAS_INITIALIZER);
         self.variables.push(slk_variable {
             origin: variable.origin.0,
-            name: self.names.add(&variable.name),
-            block_name: self.names.add(&variable.block_name),
+            name: self.names.string(&variable.name),
+            block_name: self.names.string(&variable.block_name),
             type_: index(variable.ty),
             mode: variable.mode as u32,
             has: has_function | has_driver_location | has_binding | has_initializer,
@@ -158,7 +158,7 @@ impl Arrays {
     fn add_functions_and_lowered(&mut self, shader: &Shader) {
         self.functions.extend(shader.functions.iter().map(|(_, function)| slk_function {
             origin: function.origin.0,
-            name: self.names.add(&function.name),
+            name: self.names.string(&function.name),
             result: index(function.result),
             ..slk_function::default()
         }));
@@ -169,7 +169,7 @@ impl Arrays {
         }));
         self.registers.extend(shader.registers.iter().map(|(_, register)| {
             let (has, function) = optional(register.function.map(index), SLK_HAS_FUNCTION);
-            let (name, type_) = (self.names.add(&register.name), index(register.ty));
+            let (name, type_) = (self.names.string(&register.name), index(register.ty));
             slk_register { name, type_, has, function, ..slk_register::default() }
         }));
     }

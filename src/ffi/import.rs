@@ -9,7 +9,8 @@ use crate::ir::*;
 use crate::limits;
 use std::ffi::c_char;
 
-/// A description whose pointers have been checked.
+/// A description whose arrays have been checked. Where a method is unsafe, each name that it reaches is null or ends
+/// in a NUL.
 struct Reader<'a> {
     desc: &'a slk_shader_desc,
     members: &'a [slk_member],
@@ -61,12 +62,15 @@ unsafe fn read(desc: &slk_shader_desc, stage: Stage) -> Result<Shader> {
     let member_claims = Claims::on("members", desc.member_count);
     let mut reader =
         Reader { desc, members, types: Vec::with_capacity(types.len()), member_claims, name_bytes: 0, shader };
-    each(types, "types", |ty| reader.add_type(ty))?;
-    each(functions, "functions", |function| reader.add_function(function))?;
-    each(blocks, "blocks", |block| reader.add_block(block))?;
-    each(variables, "variables", |variable| reader.add_variable(variable))?;
-    each(ios, "ios", |io| reader.add_io(io))?;
-    each(registers, "registers", |register| reader.add_register(register))?;
+    // SAFETY: the caller vouches for the items' names.
+    unsafe {
+        each(types, "types", |ty| reader.add_type(ty))?;
+        each(functions, "functions", |function| reader.add_function(function))?;
+        each(blocks, "blocks", |block| reader.add_block(block))?;
+        each(variables, "variables", |variable| reader.add_variable(variable))?;
+        each(ios, "ios", |io| reader.add_io(io))?;
+        each(registers, "registers", |register| reader.add_register(register))?;
+    }
     reader.add_code(insts, args, literals)?;
     Ok(reader.shader)
 }
@@ -100,8 +104,8 @@ fn byte(number: u32, field: &str) -> Result<u8> {
 }
 
 impl Reader<'_> {
-    fn name(&mut self, name: *const c_char) -> Result<String> {
-        // SAFETY: a reader exists only inside `import`, whose caller vouches for the items' names.
+    unsafe fn name(&mut self, name: *const c_char) -> Result<String> {
+        // SAFETY: passed on from the caller.
         let name = unsafe { string(name) };
         self.name_bytes += name.len();
         limits::check("the length of all names", self.name_bytes, limits::MODULE_BYTES)?;
@@ -121,7 +125,7 @@ impl Reader<'_> {
         (has & SLK_HAS_FUNCTION != 0).then(|| handle(function, self.desc.function_count, "function")).transpose()
     }
 
-    fn add_type(&mut self, ty: &slk_type) -> Result<()> {
+    unsafe fn add_type(&mut self, ty: &slk_type) -> Result<()> {
         check_reserved(ty.reserved == 0 && ty.reserved_pointer.is_null())?;
         let origin = Origin(ty.tag);
         let ty = match ty.kind {
@@ -149,10 +153,13 @@ impl Reader<'_> {
                 let declared = &self.members[self.member_claims.claim(ty.first_member, ty.count)?.span.range()];
                 let mut members = Vec::with_capacity(declared.len());
                 for (index, member) in (ty.first_member..).zip(declared) {
-                    members.push(self.member(member).map_err(|error| error.within(format_args!("members[{index}]")))?);
+                    // SAFETY: passed on from the caller.
+                    let member = unsafe { self.member(member) };
+                    members.push(member.map_err(|error| error.within(format_args!("members[{index}]")))?);
                 }
-                let is_block = ty.kind == SLK_TYPE_BLOCK;
-                Type::Struct(Box::new(Struct { name: self.name(ty.name)?, members, is_block, origin }))
+                // SAFETY: passed on from the caller.
+                let name = unsafe { self.name(ty.name) }?;
+                Type::Struct(Box::new(Struct { name, members, is_block: ty.kind == SLK_TYPE_BLOCK, origin }))
             }
             SLK_TYPE_POINTER => Type::Pointer(self.ty(ty.element, "element")?),
             SLK_TYPE_RESOURCE => {
@@ -165,12 +172,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn member(&mut self, member: &slk_member) -> Result<Member> {
+    unsafe fn member(&mut self, member: &slk_member) -> Result<Member> {
         check_reserved(member.reserved == 0 && member.reserved_pointer.is_null())?;
         check_bits(member.has, SLK_HAS_OFFSET, "has")?;
         check_bits(member.row_major, 1, "row_major")?;
         Ok(Member {
-            name: self.name(member.name)?,
+            // SAFETY: passed on from the caller.
+            name: unsafe { self.name(member.name) }?,
             ty: self.ty(member.type_, "type")?,
             io: import_qualifiers(&member.io)?,
             offset: (member.has != 0).then_some(member.offset),
@@ -179,9 +187,10 @@ impl Reader<'_> {
         })
     }
 
-    fn add_function(&mut self, function: &slk_function) -> Result<()> {
+    unsafe fn add_function(&mut self, function: &slk_function) -> Result<()> {
         check_reserved(function.reserved == 0 && function.reserved_pointer.is_null())?;
-        let (name, result) = (self.name(function.name)?, self.ty(function.result, "result")?);
+        // SAFETY: passed on from the caller.
+        let (name, result) = (unsafe { self.name(function.name) }?, self.ty(function.result, "result")?);
         let id = self.shader.add_function(name, result);
         self.shader[id].origin = Origin(function.origin);
         Ok(())
@@ -194,13 +203,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_variable(&mut self, variable: &slk_variable) -> Result<()> {
-        let mut added = self.variable(variable).map_err(|error| match self.name(variable.name) {
-            Ok(name) if !name.is_empty() => error.within(format_args!("{name:?}")),
-            _ => error,
-        })?;
-        (added.name, added.block_name) = (self.name(variable.name)?, self.name(variable.block_name)?);
-        self.shader.add_variable(added);
+    unsafe fn add_variable(&mut self, variable: &slk_variable) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        let (name, block_name) = unsafe { (self.name(variable.name)?, self.name(variable.block_name)?) };
+        let blame = |error: Error| if name.is_empty() { error } else { error.within(format_args!("{name:?}")) };
+        let unnamed = self.variable(variable).map_err(blame)?;
+        self.shader.add_variable(Variable { name, block_name, ..unnamed });
         Ok(())
     }
 
@@ -230,10 +238,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_register(&mut self, register: &slk_register) -> Result<()> {
+    unsafe fn add_register(&mut self, register: &slk_register) -> Result<()> {
         check_reserved(register.reserved == 0 && register.reserved_pointer.is_null())?;
         check_bits(register.has, SLK_HAS_FUNCTION, "has")?;
-        let (name, ty) = (self.name(register.name)?, self.ty(register.type_, "type")?);
+        // SAFETY: passed on from the caller.
+        let (name, ty) = (unsafe { self.name(register.name) }?, self.ty(register.type_, "type")?);
         let function = self.owner(register.has, register.function)?;
         self.shader.registers.push(Register { name, ty, function });
         Ok(())

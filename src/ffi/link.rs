@@ -1,12 +1,12 @@
 //! Entry points of the pipeline linker and of its steps.
 
 use super::call::{call, slk_error, slk_result};
+use super::modes::import_mode;
 use super::options::{import_options, import_target, slk_link_options, slk_target};
-use super::pointers::{array, input, known, optional_output};
+use super::pointers::{input, optional_output};
 use super::report::slk_report;
-use super::shader::{edit_all, run_pass, slk_shader};
+use super::shader::{edit_array, run_pass, slk_shader};
 use crate::error::bail;
-use crate::ir::{Mode, Stage};
 use crate::link::{self, Target, UsedSlots};
 
 /// Links the stages of one pipeline, given in any order. `options` may be NULL. So may `report`,
@@ -22,14 +22,12 @@ pub unsafe extern "C" fn slk_link_pipeline(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            if shader_count == 0 || shader_count as usize > Stage::ALL.len() {
-                bail!(InvalidArgument, "shader_count is {shader_count}, but a pipeline has one shader for each stage");
+            if shader_count == 0 {
+                bail!(InvalidArgument, "shader_count is 0, but a pipeline has one shader for each stage");
             }
             let report = optional_output(report, "report")?;
             let options = import_options(options, report.is_some(), Target::default)?;
-            let shaders = array(shaders, shader_count as usize, "shaders")?;
-            let handles: Vec<_> = shaders.iter().map(|&shader| (shader, "one of shaders")).collect();
-            let outcome = edit_all(&handles, |mut shaders| link::link_pipeline(&mut shaders, &options))?;
+            let outcome = edit_array(shaders, shader_count, |shaders| link::link_pipeline(shaders, &options))?;
             report.map(|report| report.write(slk_report::give(outcome)));
             Ok(())
         })
@@ -46,7 +44,7 @@ pub struct slk_used_slots {
 }
 
 /// Makes private each input or output of which the other stage uses no component. `mode` is
-/// SLK_MODE_IN or SLK_MODE_OUT.
+/// SLK_INPUTS or SLK_OUTPUTS, or the enum slk_mode of either.
 #[no_mangle]
 pub unsafe extern "C" fn slk_remove_unused_io_vars(
     shader: *mut slk_shader,
@@ -59,7 +57,7 @@ pub unsafe extern "C" fn slk_remove_unused_io_vars(
     unsafe {
         run_pass([(shader, "shader")], changed, error, |[shader]| {
             let &slk_used_slots { slots, patch } = input(used, "used")?;
-            link::remove_unused_io_vars(shader, known(Mode::from_number, mode, "mode")?, &UsedSlots { slots, patch })
+            link::remove_unused_io_vars(shader, import_mode(mode)?, &UsedSlots { slots, patch })
         })
     }
 }

@@ -2,17 +2,17 @@
 
 use super::call::{slk_error, slk_result};
 use super::link::pair;
-use super::pointers::{known, known_flags, output};
+use super::modes::import_mode;
+use super::pointers::{known_flags, output};
 use super::shader::{run_pass, slk_shader};
-use crate::ir::Mode;
 use crate::link::{self, LocationFlags};
 
 /// For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
 pub const SLK_LOCATIONS_SHARED_VIEWS: u32 = 1 << 0;
 
 /// Numbers a shader's inputs or outputs densely from 0, in the order of their locations, and gives
-/// the count. `mode` is SLK_MODE_IN or SLK_MODE_OUT, and `flags` holds SLK_LOCATIONS bits. A block
-/// whose members have locations of their own is first split into its members.
+/// the count. `mode` is as for slk_remove_unused_io_vars, and `flags` holds SLK_LOCATIONS bits. A
+/// block whose members have locations of their own is first split into its members.
 #[no_mangle]
 pub unsafe extern "C" fn slk_assign_io_var_locations(
     shader: *mut slk_shader,
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn slk_assign_io_var_locations(
     // SAFETY: the header's contract.
     unsafe {
         run_pass([(shader, "shader")], changed, error, |[shader]| {
-            let (mode, slots) = (known(Mode::from_number, mode, "mode")?, output(slots, "slots")?);
+            let (mode, slots) = (import_mode(mode)?, output(slots, "slots")?);
             let flags = known_flags(LocationFlags::from_bits, flags, "flags")?;
             let assigned = link::assign_io_var_locations(shader, mode, flags)?;
             slots.write(assigned.slots);

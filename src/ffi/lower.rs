@@ -2,19 +2,12 @@
 
 use super::bindings::slk_slot_mask;
 use super::call::{call, slk_error, slk_result};
+use super::modes::import_modes;
 use super::pointers::{input, known_flags, output};
 use super::shader::{borrow, run_pass, slk_shader};
 use crate::ir::{Shader, SlotMask, Type, TypeId, Types, Value};
-use crate::lower::{self, IoFlags, IoOptions, MediumpFlags, MediumpOptions, Modes, ScalarFlags, SplitFlags, TypeSize};
-use crate::Result;
+use crate::lower::{self, IoFlags, IoOptions, MediumpFlags, MediumpOptions, ScalarFlags, SplitFlags, TypeSize};
 use std::ffi::c_void;
-
-/// In `modes`: inputs.
-pub const SLK_MODES_IN: u32 = 1 << 0;
-/// In `modes`: outputs.
-pub const SLK_MODES_OUT: u32 = 1 << 1;
-/// In `modes`: default-block uniforms, which only slk_lower_io takes.
-pub const SLK_MODES_UNIFORM: u32 = 1 << 2;
 
 /// Private variables become registers too.
 pub const SLK_REGISTERS_LOWER_GLOBALS: u32 = 1 << 0;
@@ -202,8 +195,4 @@ pub unsafe extern "C" fn slk_mediump_varyings(
             Ok(())
         })
     }
-}
-
-fn import_modes(modes: u32) -> Result<Modes> {
-    known_flags(Modes::from_bits, modes, "modes")
 }

@@ -1,17 +1,15 @@
 //! Entry points of matching by name, and of the passes that carry qualifiers across an interface.
 
 use super::call::{call, slk_error, slk_result};
+use super::growable::{growable, read_sized, write_sized};
 use super::link::pair;
 use super::options::{import_target, slk_target};
-use super::pointers::{
-    array, check_bits, check_reserved, destroy, give, input, optional_output, sized, sized_output, string,
-};
+use super::pointers::{array, check_bits, check_reserved, destroy, give, input, optional_output, string};
 use super::qualifiers::export_location;
 use super::report::SLK_NONE;
-use super::shader::{edit_all, run_pass, slk_shader};
-use super::strings::Strings;
+use super::shader::{edit_array, run_pass, slk_shader};
+use super::storage::Storage;
 use crate::error::{bail, Result};
-use crate::ir::Stage;
 use crate::link::{self, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
 use std::ffi::c_char;
 
@@ -46,6 +44,7 @@ pub struct slk_match_options {
     /// Zero.
     pub reserved: u32,
 }
+growable!(slk_match_options, first ended with reserved);
 
 /// Components of one output slot that go to consecutive words of a buffer.
 #[repr(C)]
@@ -70,6 +69,7 @@ pub struct slk_capture {
 
 /// The result of matching, as structs.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct slk_match_desc {
     /// sizeof(slk_match_desc)
     pub size: u32,
@@ -86,25 +86,22 @@ pub struct slk_match_desc {
     /// Lines for the program's info log.
     pub warnings: *const *const c_char,
 }
+growable!(slk_match_desc, first ended with warnings);
 
 /// The warnings and the transform-feedback layout of a matched program.
 pub struct slk_match {
-    strides: [u32; 4],
-    captures: Vec<slk_capture>,
-    warnings: Vec<*const c_char>,
-    _strings: Strings,
+    desc: slk_match_desc,
+    _storage: Storage,
 }
 
 impl slk_match {
     fn new(matched: &Matched) -> Self {
-        let mut strings = Strings::default();
-        let warnings = matched.warnings.iter().map(|warning| strings.add(warning)).collect();
-        Self {
-            strides: matched.strides,
-            captures: matched.captures.iter().map(export_capture).collect(),
-            warnings,
-            _strings: strings,
-        }
+        let mut storage = Storage::default();
+        let (captures, capture_count) = storage.array(&matched.captures, |_, capture| export_capture(capture));
+        let (warnings, warning_count) = storage.array(&matched.warnings, |storage, text| storage.string(text));
+        let (size, strides) = (size_of::<slk_match_desc>() as u32, matched.strides);
+        let desc = slk_match_desc { size, capture_count, warning_count, reserved: 0, strides, captures, warnings };
+        Self { desc, _storage: storage }
     }
 }
 
@@ -129,13 +126,14 @@ unsafe fn import_options(options: *const slk_match_options) -> Result<MatchOptio
         return Ok(defaults);
     }
     // SAFETY: passed on from the caller.
-    let (options, target, xfb_varyings) = unsafe {
-        let options = sized(options, "options")?;
+    let options = unsafe { read_sized(options, "options") }?;
+    // SAFETY: likewise.
+    let (target, xfb_varyings) = unsafe {
         let list = array(options.xfb_varyings, options.xfb_varying_count as usize, "xfb_varyings")?;
         if let Some(index) = list.iter().position(|entry| entry.is_null()) {
             bail!(InvalidArgument, "xfb_varyings[{index}] is null");
         }
-        (options, import_target(options.target)?, list.iter().map(|&entry| string(entry).into_owned()).collect())
+        (import_target(options.target)?, list.iter().map(|&entry| string(entry).into_owned()).collect())
     };
     check_bits(options.flags, (SLK_MATCH_SEPARATE_XFB << 1) - 1, "options: flags")?;
     check_reserved(options.reserved == 0)?;
@@ -173,14 +171,9 @@ pub unsafe extern "C" fn slk_match_varyings(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            if shader_count as usize > Stage::ALL.len() {
-                bail!(InvalidArgument, "shader_count is {shader_count}, but a program has one shader for each stage");
-            }
             let (result, changed) = (optional_output(result, "result")?, optional_output(changed, "changed")?);
             let options = import_options(options)?;
-            let shaders = array(shaders, shader_count as usize, "shaders")?;
-            let handles: Vec<_> = shaders.iter().map(|&shader| (shader, "one of shaders")).collect();
-            let matched = edit_all(&handles, |mut shaders| link::match_varyings(&mut shaders, &options))?;
+            let matched = edit_array(shaders, shader_count, |shaders| link::match_varyings(shaders, &options))?;
             changed.map(|changed| changed.write(matched.changed));
             result.map(|result| result.write(give(slk_match::new(&matched))));
             Ok(())
@@ -196,21 +189,7 @@ pub unsafe extern "C" fn slk_match_describe(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        call(error, || {
-            let slk_match { strides, captures, warnings, .. } = input(result, "result")?;
-            sized_output(desc, "desc")?.write(slk_match_desc {
-                size: size_of::<slk_match_desc>() as u32,
-                capture_count: captures.len() as u32,
-                warning_count: warnings.len() as u32,
-                reserved: 0,
-                strides: *strides,
-                captures: captures.as_ptr(),
-                warnings: warnings.as_ptr(),
-            });
-            Ok(())
-        })
-    }
+    unsafe { call(error, || write_sized(desc, "desc", input(result, "result")?.desc)) }
 }
 
 /// Frees the result of matching.

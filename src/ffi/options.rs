@@ -1,7 +1,8 @@
 //! The target description and the pipeline linker's options.
 
 use super::call::{call, slk_error, slk_result};
-use super::pointers::{array, check_bits, known, known_flags, sized, sized_output};
+use super::growable::{growable, read_sized, write_sized};
+use super::pointers::{array, check_bits, known, known_flags};
 use crate::error::{bail, Result};
 use crate::ir::Stage;
 use crate::link::{LinkOptions, Packing, ResourceId, Specialization, Target, Visibility};
@@ -43,7 +44,10 @@ pub struct slk_target {
     pub uniform_components: u32,
     /// SLK_PACKING flags. With none, the layout is safe for any conformant driver.
     pub packing: u32,
+    /// 1 if uniform blocks with one binding are one block whatever their names, as in Vulkan.
+    pub blocks_by_binding: u32,
 }
+growable!(slk_target, first ended with packing);
 
 /// The preset for any driver's own IR.
 pub const SLK_TARGET_DEFAULT: u32 = 0;
@@ -62,17 +66,26 @@ pub unsafe extern "C" fn slk_target_preset(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            let Target { slots, patch_slots, uniform_buffers, uniform_components, packing, .. } = match preset {
+            let preset = match preset {
                 SLK_TARGET_DEFAULT => Target::default(),
                 SLK_TARGET_VULKAN => Target::vulkan(),
                 SLK_TARGET_OPENGL => Target::opengl(),
                 _ => bail!(InvalidArgument, "preset has the unknown value {preset}"),
             };
-            let (size, packing) = (size_of::<slk_target>() as u32, packing.bits());
-            let filled = slk_target { size, slots, patch_slots, uniform_buffers, uniform_components, packing };
-            sized_output(target, "target")?.write(filled);
-            Ok(())
+            write_sized(target, "target", export_target(&preset))
         })
+    }
+}
+
+fn export_target(target: &Target) -> slk_target {
+    slk_target {
+        size: size_of::<slk_target>() as u32,
+        slots: target.slots,
+        patch_slots: target.patch_slots,
+        uniform_buffers: target.uniform_buffers,
+        uniform_components: target.uniform_components,
+        packing: target.packing.bits(),
+        blocks_by_binding: target.blocks_by_binding.into(),
     }
 }
 
@@ -82,10 +95,16 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
         return Ok(None);
     }
     // SAFETY: passed on from the caller.
-    let &slk_target { size: _, slots, patch_slots, uniform_buffers, uniform_components, packing } =
-        unsafe { sized(target, "target") }?;
-    let packing = known_flags(Packing::from_bits, packing, "target: packing")?;
-    Ok(Some(Target { slots, patch_slots, uniform_buffers, uniform_components, packing, ..Target::default() }))
+    let target = unsafe { read_sized(target, "target") }?;
+    check_bits(target.blocks_by_binding, 1, "target: blocks_by_binding")?;
+    Ok(Some(Target {
+        slots: target.slots,
+        patch_slots: target.patch_slots,
+        uniform_buffers: target.uniform_buffers,
+        uniform_components: target.uniform_components,
+        packing: known_flags(Packing::from_bits, target.packing, "target: packing")?,
+        blocks_by_binding: target.blocks_by_binding != 0,
+    }))
 }
 
 /// A descriptor, or an OpenGL binding in set 0.
@@ -164,6 +183,7 @@ pub struct slk_link_options {
     /// Zero.
     pub reserved: u32,
 }
+growable!(slk_link_options, first ended with reserved);
 
 fn import_visibility(visible: &slk_visibility) -> Result<Visibility> {
     let resource = match visible.kind {
@@ -189,11 +209,12 @@ pub(super) unsafe fn import_options(
         return Ok(LinkOptions { target: default_target(), report, ..defaults });
     }
     // SAFETY: passed on from the caller.
-    let (options, target, visible, specializations) = unsafe {
-        let options = sized(options, "options")?;
+    let options = unsafe { read_sized(options, "options") }?;
+    // SAFETY: likewise.
+    let (target, visible, specializations) = unsafe {
         let visible = array(options.visible, options.visible_count as usize, "visible")?;
         let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
-        (options, import_target(options.target)?, visible, specializations)
+        (import_target(options.target)?, visible, specializations)
     };
     check_bits(options.reserved, 0, "options: reserved")?;
     let mut known_bits = 0;

@@ -16,33 +16,11 @@ pub(super) fn check<T>(pointer: *const T, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless `size` is that of `T` in a version of the header that this library knows.
-pub(super) fn check_size<T>(size: u32, name: &str) -> Result<()> {
-    let known = size_of::<T>();
-    match (size as usize).cmp(&known) {
-        std::cmp::Ordering::Less => bail!(InvalidArgument, "the size of {name} is {size}, but must be {known}"),
-        std::cmp::Ordering::Equal => Ok(()),
-        std::cmp::Ordering::Greater => {
-            bail!(Unsupported, "the size of {name} is {size}, not {known}: is the header newer than the library?")
-        }
-    }
-}
-
 /// An input. `pointer` is null or readable.
 pub(super) unsafe fn input<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
     check(pointer, name)?;
     // SAFETY: it is aligned and not null, so the caller says that it is readable.
     Ok(unsafe { &*pointer })
-}
-
-/// An input struct that begins with its size. `pointer` is null or readable for that many bytes.
-pub(super) unsafe fn sized<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
-    check(pointer, name)?;
-    // SAFETY: only the size is read until it shows that all of `T` is there.
-    unsafe {
-        check_size::<T>(pointer.cast::<u32>().read(), name)?;
-        Ok(&*pointer)
-    }
 }
 
 /// An input array. `pointer` is null or readable for `count` items.
@@ -80,16 +58,6 @@ pub(super) unsafe fn optional_output<'a, T>(pointer: *mut T, name: &str) -> Resu
     (!pointer.is_null()).then(|| unsafe { output(pointer, name) }).transpose()
 }
 
-/// An output struct whose size C has set. `pointer` is null or writable for that many bytes.
-pub(super) unsafe fn sized_output<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut MaybeUninit<T>> {
-    check(pointer, name)?;
-    // SAFETY: only the size is read until it shows that all of `T` is there.
-    unsafe {
-        check_size::<T>(pointer.cast::<u32>().read(), name)?;
-        output(pointer, name)
-    }
-}
-
 /// Hands an object to C, which returns it to [`destroy`].
 pub(super) fn give<T>(object: T) -> *mut T {
     Box::into_raw(Box::new(object))
@@ -115,7 +83,7 @@ pub(super) fn known<T>(from_number: fn(u64) -> Option<T>, number: impl Into<u64>
 
 /// The flags that C gave as `bits`.
 #[inline]
-pub(super) fn known_flags<T>(from_bits: fn(u32) -> Option<T>, bits: u32, name: &str) -> Result<T> {
+pub(super) fn known_flags<T>(from_bits: impl FnOnce(u32) -> Option<T>, bits: u32, name: &str) -> Result<T> {
     match from_bits(bits) {
         Some(flags) => Ok(flags),
         None => bail!(InvalidArgument, "{name} has unknown bits in {bits:#x}"),
@@ -125,10 +93,7 @@ pub(super) fn known_flags<T>(from_bits: fn(u32) -> Option<T>, bits: u32, name: &
 /// Fails if `bits` has one that `allowed` lacks.
 #[inline]
 pub(super) fn check_bits(bits: u32, allowed: u32, name: &str) -> Result<()> {
-    if bits & !allowed != 0 {
-        bail!(InvalidArgument, "{name} has unknown bits in {bits:#x}");
-    }
-    Ok(())
+    known_flags(|bits| (bits & !allowed == 0).then_some(()), bits, name)
 }
 
 /// Fails unless a struct's reserved fields are zero, so that a later version can give them a meaning.

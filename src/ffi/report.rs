@@ -1,11 +1,11 @@
 //! What linking did, as structs, text and JSON.
 
 use super::call::{call, slk_error, slk_result};
-use super::pointers::{destroy, give, input, output, sized_output};
-use super::strings::{c_string, Strings};
+use super::growable::{growable, write_sized};
+use super::pointers::{destroy, give, input, output};
+use super::storage::{c_string, Storage};
 use crate::error::bail;
 use crate::link::{Boundary, Place, Report, Slot, StageReport, Unused, Varying};
-use std::any::Any;
 use std::ffi::c_char;
 use std::ptr::null;
 
@@ -148,6 +148,7 @@ pub struct slk_report_desc {
     /// What the caller may want to know, though linking succeeded.
     pub warnings: *const *const c_char,
 }
+growable!(slk_report_desc, first ended with warnings);
 
 /// What linking did, and why.
 pub struct slk_report {
@@ -156,24 +157,9 @@ pub struct slk_report {
     _storage: Storage,
 }
 
-/// What a description points into.
-#[derive(Default)]
-struct Storage {
-    strings: Strings,
-    arrays: Vec<Box<dyn Any>>,
-}
-
 impl Storage {
-    /// Converts and keeps `items`. Returns their address and count.
-    fn array<T, C: 'static>(&mut self, items: &[T], convert: fn(&mut Self, &T) -> C) -> (*const C, u32) {
-        let converted: Vec<C> = items.iter().map(|item| convert(self, item)).collect();
-        let array = (converted.as_ptr(), converted.len() as u32);
-        self.arrays.push(Box::new(converted));
-        array
-    }
-
     fn slot(&mut self, slot: &Slot) -> slk_report_slot {
-        let components = slot.components.each_ref().map(|name| name.as_ref().map_or(null(), |n| self.strings.add(n)));
+        let components = slot.components.each_ref().map(|name| name.as_ref().map_or(null(), |n| self.string(n)));
         slk_report_slot { components, location: slot.location, patch: slot.patch.into() }
     }
 
@@ -185,8 +171,8 @@ impl Storage {
             None => slk_report_place { location: SLK_NONE, component: 0, patch: 0 },
         };
         slk_report_varying {
-            name: self.strings.add(&varying.name),
-            reason: self.strings.add(&varying.reason),
+            name: self.string(&varying.name),
+            reason: self.string(&varying.reason),
             from: place(varying.from),
             to: place(varying.to),
             fate: varying.fate as u32,
@@ -214,7 +200,7 @@ impl Storage {
     fn unused(&mut self, unused: &Unused) -> slk_report_unused {
         let (set, binding) = unused.descriptor.unwrap_or((SLK_NONE, SLK_NONE));
         let location = unused.location.unwrap_or(SLK_NONE);
-        slk_report_unused { name: self.strings.add(&unused.name), location, set, binding, reserved: 0 }
+        slk_report_unused { name: self.string(&unused.name), location, set, binding, reserved: 0 }
     }
 
     fn stage(&mut self, stage: &StageReport) -> slk_report_stage {
@@ -239,7 +225,7 @@ impl slk_report {
         let mut storage = Storage::default();
         let (boundaries, boundary_count) = storage.array(&report.boundaries, Storage::boundary);
         let (stages, stage_count) = storage.array(&report.stages, Storage::stage);
-        let (warnings, warning_count) = storage.array(&report.warnings, |storage, text| storage.strings.add(text));
+        let (warnings, warning_count) = storage.array(&report.warnings, |storage, text| storage.string(text));
         let size = size_of::<slk_report_desc>() as u32;
         let desc = slk_report_desc { size, boundary_count, stage_count, warning_count, boundaries, stages, warnings };
         give(Self { report, desc, _storage: storage })
@@ -254,12 +240,7 @@ pub unsafe extern "C" fn slk_report_describe(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        call(error, || {
-            sized_output(desc, "desc")?.write(input(report, "report")?.desc);
-            Ok(())
-        })
-    }
+    unsafe { call(error, || write_sized(desc, "desc", input(report, "report")?.desc)) }
 }
 
 /// The slot maps that `stagelink link` prints.

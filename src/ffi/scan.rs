@@ -1,7 +1,7 @@
 //! The shader summary.
 
 use super::call::{call, slk_error, slk_result};
-use super::pointers::sized_output;
+use super::growable::{growable, write_sized};
 use super::shader::{borrow, slk_shader};
 use crate::limits;
 use crate::scan::{highest, scan_shader, Barycentrics, Bindless, Reads, Summary, Uses, Writes};
@@ -130,6 +130,7 @@ pub struct slk_scan_info {
     /// Zero.
     pub reserved: [u8; 1],
 }
+growable!(slk_scan_info, first ended with reserved);
 
 /// Summarizes a shader into `info`, whose size must be set. Inputs and outputs need locations and
 /// driver locations. Without `need_texcoord`, texture and point coordinates are generic.
@@ -143,11 +144,9 @@ pub unsafe extern "C" fn slk_scan_shader(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            let info = sized_output(info, "info")?;
             let summary = scan_shader(borrow(shader, "shader")?, need_texcoord)?;
             check_fits(&summary).map_err(|error| error.within(format_args!("{} shader", summary.stage)))?;
-            info.write(export(&summary));
-            Ok(())
+            write_sized(info, "info", export(&summary))
         })
     }
 }

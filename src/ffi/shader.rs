@@ -3,10 +3,13 @@
 use super::bindings::slk_shader_desc;
 use super::call::{call, slk_error, slk_result};
 use super::export::{export, Exported};
+use super::growable::{check_size, growable, read_sized};
 use super::import::import;
-use super::pointers::{check_size, destroy, give, input, optional_output, output, sized};
+use super::pointers::{array, destroy, give, input, optional_output, output};
 use crate::error::{bail, Result};
-use crate::ir::Shader;
+use crate::ir::{Shader, Stage};
+
+growable!(slk_shader_desc, first ended with reserved);
 
 /// One stage of a pipeline, in stagelink's own form.
 pub struct slk_shader {
@@ -34,7 +37,7 @@ pub(super) unsafe fn borrow<'a>(handle: *const slk_shader, name: &str) -> Result
 }
 
 /// Lends distinct shaders to `pass`. Each handle comes with its name, and is null or live.
-pub(super) unsafe fn edit_all<T>(
+unsafe fn edit_all<T>(
     handles: &[(*mut slk_shader, &str)],
     pass: impl FnOnce(Vec<&mut Shader>) -> Result<T>,
 ) -> Result<T> {
@@ -55,13 +58,21 @@ pub(super) unsafe fn edit_all<T>(
     }
 }
 
-/// As [`edit_all`], for a fixed number of shaders.
-pub(super) unsafe fn edit<const N: usize, T>(
-    handles: [(*mut slk_shader, &str); N],
-    pass: impl FnOnce([&mut Shader; N]) -> Result<T>,
+/// As [`edit_all`], for C's array of handles, which is null or readable.
+pub(super) unsafe fn edit_array<T>(
+    shaders: *const *mut slk_shader,
+    count: u32,
+    pass: impl FnOnce(&mut [&mut Shader]) -> Result<T>,
 ) -> Result<T> {
+    if count as usize > Stage::ALL.len() {
+        bail!(InvalidArgument, "shader_count is {count}, but a pipeline has one shader for each stage");
+    }
     // SAFETY: passed on from the caller.
-    unsafe { edit_all(&handles, |shaders| pass(shaders.try_into().expect("one shader for each handle"))) }
+    unsafe {
+        let shaders = array(shaders, count as usize, "shaders")?;
+        let handles: Vec<_> = shaders.iter().map(|&shader| (shader, "one of shaders")).collect();
+        edit_all(&handles, |mut shaders| pass(&mut shaders))
+    }
 }
 
 /// The whole body of an entry point for a pass that says whether it changed anything.
@@ -77,7 +88,7 @@ pub(super) unsafe fn run_pass<const N: usize>(
     unsafe {
         call(error, || {
             let changed = optional_output(changed, "changed")?;
-            let result = edit(handles, pass)?;
+            let result = edit_all(&handles, |shaders| pass(shaders.try_into().expect("one shader for each handle")))?;
             changed.map(|changed| changed.write(result));
             Ok(())
         })
@@ -94,7 +105,7 @@ pub unsafe extern "C" fn slk_shader_import(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            output(shader, "shader")?.write(slk_shader::give(import(sized(desc, "desc")?)?));
+            output(shader, "shader")?.write(slk_shader::give(import(&read_sized(desc, "desc")?)?));
             Ok(())
         })
     }
@@ -113,7 +124,10 @@ pub unsafe extern "C" fn slk_shader_export(
     unsafe {
         call(error, || {
             check_size::<slk_shader_desc>(desc_size, "desc")?;
-            output(desc, "desc")?.write(give(export(borrow(shader, "shader")?)).cast());
+            let mut exported = export(borrow(shader, "shader")?);
+            // An older caller may copy its part of the struct, and import that.
+            exported.desc.size = desc_size;
+            output(desc, "desc")?.write(give(exported).cast());
             Ok(())
         })
     }

@@ -1,8 +1,9 @@
 //! Entry points that take SPIR-V words.
 
 use super::call::{call, slk_error, slk_result};
+use super::growable::{growable, read_sized};
 use super::options::{import_options, slk_link_options};
-use super::pointers::{array, check, check_bits, destroy, give, input, known, optional_output, output, sized, string};
+use super::pointers::{array, check, check_bits, destroy, give, input, known, optional_output, output, string};
 use super::report::{slk_report, SLK_NONE};
 use super::shader::slk_shader;
 use crate::error::{bail, Result};
@@ -49,6 +50,7 @@ pub struct slk_spirv_inputs {
     /// The entry points to use.
     pub entries: *const slk_spirv_entry,
 }
+growable!(slk_spirv_inputs, first ended with entries);
 
 /// Linked SPIR-V modules.
 pub struct slk_spirv_outputs {
@@ -63,7 +65,7 @@ unsafe fn with_inputs<T>(
     let (mut modules, mut entries) = (Vec::new(), Vec::new());
     // SAFETY: passed on from the caller. Any words are also bytes.
     unsafe {
-        let inputs = sized(inputs, "inputs")?;
+        let inputs = read_sized(inputs, "inputs")?;
         check_bits(inputs.reserved, 0, "inputs: reserved")?;
         for (index, module) in array(inputs.modules, inputs.module_count as usize, "modules")?.iter().enumerate() {
             let name =

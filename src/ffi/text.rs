@@ -3,7 +3,7 @@
 use super::call::{call, slk_error, slk_result};
 use super::pointers::{check, output, string};
 use super::shader::{borrow, slk_shader};
-use super::strings::c_string;
+use super::storage::c_string;
 use std::ffi::c_char;
 
 /// Makes a shader from IR text.

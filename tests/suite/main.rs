@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
+mod abi;
 #[cfg(all(unix, feature = "cli"))]
 mod cases;
 #[cfg(all(unix, feature = "cli"))]

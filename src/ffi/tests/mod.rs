@@ -1,5 +1,4 @@
 //! What is easier to check from Rust than from `ctests/`.
 
 mod mutation;
-mod numbers;
 mod panics;

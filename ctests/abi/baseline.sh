@@ -1,21 +1,21 @@
 #!/bin/sh
-# Records the headers' constants, structs and functions in ctests/abi/baseline.inc. Run it after
-# adding to the ABI. A line of the old baseline that changes or goes is a break.
+# Usage: baseline.sh FOLDER
+# Prints the constants, structs and functions of the headers in FOLDER, as baseline.c takes them.
 set -eu
-cd "$(dirname "$0")/.."
 
-cc -E -dD -P include/stagelink.h | awk '
-    BEGIN { print "/* Written by scripts/abi-baseline. Do not edit. */" }
+"${CC:-cc}" -E -dD -P "$1/stagelink.h" | awk '
     { gsub(/ +/, " "); sub(/^ /, "") }
     /^#define SLK_VERSION/ { next }
     /^#define SLK_/ { name = $2; sub(/^#define [^ ]* /, ""); print "CONSTANT(" name ", " $0 ")"; next }
     /^SLK_.* = / { sub(/,$/, ""); sub(/ = /, ", "); print "CONSTANT(" $0 ")"; next }
     /^typedef [a-z0-9_]* slk_[a-z0-9_]*;/ { print; next }
-    /^typedef struct slk_.* {/ { record = $3; fields = ""; print "STRUCT(" record ","; next }
-    record && /^}/ { printf ")\n%s", fields; record = ""; next }
+    /^typedef .*\(\*slk_/ { print; next }
+    /^typedef struct slk_.* {/ { record = $3; fields = ""; rule = "FIXED"; print "STRUCT(" record ","; next }
+    record && /^}/ { printf ")\n%s(%s)\n%s", rule, record, fields; record = ""; next }
     record && /;/ {
         print "    " $0
         sub(/[[;].*/, ""); sub(/.*[ *]/, "")
+        if (!fields && $0 == "size") rule = "GROWABLE"
         if (!/^reserved/) fields = fields "FIELD(" record ", " $0 ")\n"
         next
     }
@@ -26,4 +26,4 @@ cc -E -dD -P include/stagelink.h | awk '
         print "FUNCTION(" substr(prototype, RSTART, RLENGTH - 1) ", " prototype ")"
         prototype = ""
     }
-' >ctests/abi/baseline.inc
+'

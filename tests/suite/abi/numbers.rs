@@ -1,10 +1,9 @@
 //! The headers and the Rust code give each name the same number.
 
-use crate::ffi::version::*;
-use crate::ir::*;
-use crate::link::{Fate, LocationFlags, Packing};
-use crate::lower::{IoFlags, MediumpFlags, Modes, ScalarFlags, SplitFlags};
-use crate::ErrorKind;
+use stagelink::ir::*;
+use stagelink::link::{Fate, LocationFlags, Packing};
+use stagelink::lower::{IoFlags, MediumpFlags, Modes, ScalarFlags, SplitFlags};
+use stagelink::ErrorKind;
 use std::collections::BTreeMap;
 
 const HEADERS: [&str; 3] = [
@@ -81,5 +80,6 @@ fn enums_and_flags_have_the_same_numbers_in_c() {
 
 #[test]
 fn the_version_is_the_crates() {
-    assert_eq!(format!("{SLK_VERSION_MAJOR}.{SLK_VERSION_MINOR}.{SLK_VERSION_PATCH}"), env!("CARGO_PKG_VERSION"));
+    let version = in_headers("SLK_VERSION_");
+    assert_eq!(format!("{}.{}.{}", version["major"], version["minor"], version["patch"]), env!("CARGO_PKG_VERSION"));
 }

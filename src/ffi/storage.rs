@@ -1,5 +1,6 @@
-//! Strings that go to C.
+//! Strings and arrays that go to C.
 
+use std::any::Any;
 use std::ffi::{c_char, CString};
 
 /// `text` with any NUL replaced.
@@ -16,18 +17,27 @@ pub unsafe extern "C" fn slk_string_destroy(string: *mut c_char) {
     }
 }
 
-/// The strings of one result, which stay in place until it is dropped.
+/// What one result points to, which stays in place until it is dropped.
 #[derive(Default)]
-pub(super) struct Strings {
+pub(super) struct Storage {
     /// None grows past its first capacity.
     chunks: Vec<Vec<u8>>,
+    arrays: Vec<Box<dyn Any>>,
 }
 
-impl Strings {
+impl Storage {
     const CHUNK_BYTES: usize = 512;
 
+    /// Converts and keeps `items`. Returns their address and count.
+    pub(super) fn array<T, C: 'static>(&mut self, items: &[T], convert: fn(&mut Self, &T) -> C) -> (*const C, u32) {
+        let converted: Vec<C> = items.iter().map(|item| convert(self, item)).collect();
+        let array = (converted.as_ptr(), converted.len() as u32);
+        self.arrays.push(Box::new(converted));
+        array
+    }
+
     /// A copy of `text` that ends in a NUL.
-    pub(super) fn add(&mut self, text: &str) -> *const c_char {
+    pub(super) fn string(&mut self, text: &str) -> *const c_char {
         if text.is_empty() {
             return c"".as_ptr();
         }

@@ -53,7 +53,9 @@ class Case:
         self.folder, self.linker = folder, linker
         self.sources = generate(dice)
         self.api = "vulkan1.3" if "mesh" in self.sources else dice.choice(["vulkan1.1", "vulkan1.3"])
-        self.compiler_options = ["--target-env", self.api, *dice.choices([[], ["-Os"], ["-g"]], [6, 3, 1])[0]]
+        # The optimizer drops the members of a task payload that a stage does not use, so the stages no longer match.
+        optimize = [] if "task" in self.sources else ["-Os"]
+        self.compiler_options = ["--target-env", self.api, *dice.choices([[], optimize, ["-g"]], [6, 3, 1])[0]]
         self.modules = [folder / "original" / f"{stage}.spv" for stage in self.sources]
         self.valid: set[bytes] = set()
 

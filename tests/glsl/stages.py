@@ -85,7 +85,8 @@ class Stage:
         return carrier
 
     def send(self, signal: Signal, vertex: str, rate: str = "") -> None:
-        if self.outputs.has_room(signal):
+        # Lavapipe garbles a mesh shader's arrays of doubles.
+        if self.outputs.has_room(signal) and (self.shader.stage, signal.scalar) != ("mesh", "double"):
             write(self.work, self.add_output(signal, rate), vertex, lambda: signal.make(self.work, signal.count))
 
     def send_all(self, vertex: str) -> None:

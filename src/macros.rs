@@ -32,8 +32,8 @@ macro_rules! named_enum {
             /// The variant with this number.
             pub const fn from_number(number: u64) -> Option<Self> {
                 // A table, since a `match` becomes a jump that is hard to predict.
-                const TABLE: &[Option<$name>] = &{
-                    let mut table = [None; 1 + $crate::macros::highest(&[$($number),*])];
+                const TABLE: &[Option<$name>; 256] = &{
+                    let mut table = [None; 256];
                     $(table[$number] = Some($name::$variant);)*
                     table
                 };
@@ -77,6 +77,16 @@ macro_rules! named_flags {
             /// The flags in `bits`, unless it holds an unknown one.
             pub const fn from_bits(bits: u32) -> Option<Self> {
                 if bits & !(0 $(| 1 << $bit)*) == 0 { Some(Self(bits)) } else { None }
+            }
+
+            /// The flag with this name.
+            pub(crate) fn from_name(name: &str) -> Option<Self> {
+                Self::NAMED.iter().find(|(_, text)| *text == name).map(|&(flag, _)| flag)
+            }
+
+            /// The names of the flags that are set.
+            pub(crate) fn names(self) -> Vec<&'static str> {
+                Self::NAMED.iter().filter(|(flag, _)| self.contains(*flag)).map(|&(_, name)| name).collect()
             }
 
             /// The flags of both sets.
@@ -180,18 +190,4 @@ macro_rules! counted_handle {
             }
         }
     };
-}
-
-pub(crate) const fn highest(numbers: &[usize]) -> usize {
-    match numbers {
-        [] => 0,
-        [first, rest @ ..] => {
-            let others = highest(rest);
-            if *first > others {
-                *first
-            } else {
-                others
-            }
-        }
-    }
 }

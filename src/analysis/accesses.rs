@@ -2,8 +2,7 @@
 
 use super::interface::{Interface, PortId};
 use crate::ir::path::{root_variable, trace};
-use crate::ir::slots::Lowered;
-use crate::ir::slots::{is_arrayed, slot_type};
+use crate::ir::slots::{is_arrayed, slot_type, Lowered};
 use crate::ir::{Op, Shader, Table, TypeId, Value, VarFlags, VarId};
 use std::ops::Range;
 
@@ -65,9 +64,7 @@ impl Accesses {
             this.add_variable_accesses(shader, interface);
         }
         if interface.has_lowered() {
-            let is_placed = |(inst, _): &(Value, _)| shader[*inst].block().is_some();
-            let lowered = Lowered::all(shader, interface.mode).filter(is_placed);
-            lowered.for_each(|(inst, lowered)| this.add_lowered(shader, interface, inst, &lowered));
+            Lowered::all(shader, interface.mode).for_each(|lowered| this.add_lowered(shader, interface, &lowered));
             if interface.has_variables() {
                 this.list.sort_by_key(|access| access.inst);
             }
@@ -175,8 +172,8 @@ impl Accesses {
         });
     }
 
-    fn add_lowered(&mut self, shader: &Shader, interface: &Interface, inst: Value, lowered: &Lowered) {
-        let start = self.touched.len() as u32;
+    fn add_lowered(&mut self, shader: &Shader, interface: &Interface, lowered: &Lowered) {
+        let (inst, start) = (lowered.inst, self.touched.len() as u32);
         interface.add_lowered_ports(lowered, &mut self.touched);
         let Some(&first) = self.touched[start as usize..].iter().flatten().next() else { return };
         self.finish(Access {

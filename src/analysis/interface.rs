@@ -3,8 +3,8 @@
 use crate::hash::FastMap;
 use crate::ir::slots::{for_each_leaf, Cell, Lowered};
 use crate::ir::{
-    Arena, Builtin, Handle, Interpolation, Location, Mode, Qualifiers, Run, Scalar, Shader, Stage, Table, VarFlags,
-    VarId, Variable,
+    Arena, Handle, Interpolation, Location, Mode, Qualifiers, Run, Scalar, Shader, Stage, Table, VarFlags, VarId,
+    Variable,
 };
 
 counted_handle! {
@@ -26,12 +26,10 @@ pub(crate) struct Port {
 impl Port {
     /// Visits those of a variable, in the order of its scalars.
     pub(crate) fn for_each(shader: &Shader, id: VarId, variable: &Variable, mut visit: impl FnMut(Self)) {
-        for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| {
+        for_each_leaf(shader, variable, &mut |leaf| {
             for index in 0..leaf.count {
-                let (location, component) = leaf.place(index);
-                let cell = Cell { location, component, high_half: leaf.io.flags.contains(VarFlags::HIGH_HALF) };
                 let element = if leaf.io.flags.contains(VarFlags::COMPACT) { 0 } else { index as u8 };
-                visit(Self { cell, scalar: leaf.scalar, io: leaf.io, variable: Some(id), element });
+                visit(Self { cell: leaf.cell(index), scalar: leaf.scalar, io: leaf.io, variable: Some(id), element });
             }
         });
     }
@@ -67,7 +65,7 @@ impl Interface {
         let is_framebuffer = shader.stage == Stage::Fragment && mode == Mode::Output;
         if !shader.ios.is_empty() && !is_framebuffer {
             this.lowered.reserve(14);
-            Lowered::all(shader, mode).for_each(|(_, access)| this.add_lowered(&access));
+            Lowered::all(shader, mode).for_each(|access| this.add_lowered(&access));
         }
         this
     }
@@ -126,31 +124,31 @@ impl Interface {
         ports.reserve(16);
         let (mut current, mut row) = (None, &[None; 4]);
         for offset in access.offsets.clone() {
+            let leaf = access.leaf(offset);
             for index in 0..access.count {
-                let (slot, component) = access.place(offset, index);
+                let slot = offset + leaf.slot_of(index);
                 if current.replace(slot) != Some(slot) {
                     let key = Row::new(access.io.location.offset(slot), &access.io, access.scalar);
                     row = self.lowered.get(&key).unwrap_or(&[None; 4]);
                 }
-                ports.push(row[usize::from(component)].filter(|_| access.mask >> index & 1 != 0));
+                ports.push(row[usize::from(leaf.component_of(index))].filter(|_| access.mask >> index & 1 != 0));
             }
         }
     }
 
     /// Adds the ports of an access that are new.
     pub(crate) fn add_lowered(&mut self, access: &Lowered) {
-        if matches!(access.io.location, Location::Unassigned | Location::Builtin(Builtin::Other)) {
+        if !access.io.location.is_known() {
             return;
         }
-        let (io, scalar, high_half) = (access.io, access.scalar, access.io.flags.contains(VarFlags::HIGH_HALF));
+        let Lowered { io, scalar, .. } = *access;
         for (offset, index) in
             access.offsets.clone().flat_map(|offset| access.scalars().map(move |index| (offset, index)))
         {
-            let (slot, component) = access.place(offset, index);
-            let cell = Cell { location: io.location.offset(slot), high_half, component };
+            let cell = access.leaf(offset).cell(index);
             let row = self.lowered.entry(Row::new(cell.location, &io, scalar)).or_default();
             let new = || self.ports.push(Port { cell, scalar, io, variable: None, element: 0 });
-            let id = *row[usize::from(component)].get_or_insert_with(new);
+            let id = *row[usize::from(cell.component)].get_or_insert_with(new);
             let port = &mut self.ports[id];
             port.io.flags |= io.flags;
             port.io.stream |= io.stream;

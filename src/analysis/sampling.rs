@@ -38,7 +38,7 @@ pub(crate) fn sets_rate(value: SystemValue) -> bool {
 }
 
 fn is_sample_input(shader: &Shader, variable: &Variable) -> bool {
-    let block = shader.types.as_struct(shader.types.without_arrays(variable.ty));
+    let block = shader.types.struct_under_arrays(variable.ty);
     let members = block.map_or(&[][..], |block| &block.members).iter().map(|member| &member.io);
     variable.mode == Mode::Input && members.chain([&variable.io]).any(|io| io.flags.contains(VarFlags::SAMPLE))
 }

@@ -1,6 +1,7 @@
 //! Making instructions at a place in a block.
 
-use super::{BlockId, Handle, Op, Scalar, Shader, TypeId, Value, VarId};
+use super::path::part_type;
+use super::{BlockId, Handle, InstFlags, Op, Scalar, Shader, TypeId, Value, VarId};
 
 /// Adds instructions one after another. Constants and variables' addresses float.
 pub struct Builder<'a> {
@@ -51,6 +52,13 @@ impl<'a> Builder<'a> {
         value
     }
 
+    /// The same, with marks on it.
+    pub(crate) fn marked(&mut self, op: Op, ty: TypeId, args: &[Value], literals: &[u64], marks: InstFlags) -> Value {
+        let value = self.push(op, ty, args, literals);
+        self.shader[value].flags = marks;
+        value
+    }
+
     /// Adds an instruction that gives no value.
     pub fn effect(&mut self, op: Op, args: &[Value], literals: &[u64]) -> Value {
         self.push(op, self.shader.types.void(), args, literals)
@@ -67,6 +75,11 @@ impl<'a> Builder<'a> {
         self.constant(Scalar::I32, index.into())
     }
 
+    /// One such constant for each step of a path.
+    pub(crate) fn indices(&mut self, path: &[u32]) -> Vec<Value> {
+        path.iter().map(|&index| self.index(index)).collect()
+    }
+
     /// A variable's address.
     pub fn address(&mut self, variable: VarId) -> Value {
         let ty = self.shader.types.pointer(self.shader[variable].ty);
@@ -78,11 +91,7 @@ impl<'a> Builder<'a> {
         if indices.is_empty() {
             return pointer;
         }
-        let shader = &*self.shader;
-        let part = indices.iter().fold(self.pointee(pointer), |ty, &index| {
-            let index = shader.constant_bits(index).unwrap_or(0) as u32;
-            shader.types.child(ty, index).unwrap_or(shader.types.void())
-        });
+        let part = part_type(self.shader, self.pointee(pointer), indices).unwrap_or(self.shader.types.void());
         let ty = self.shader.types.pointer(part);
         self.push(Op::Access, ty, &[&[pointer], indices].concat(), &[])
     }

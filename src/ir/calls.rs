@@ -1,6 +1,6 @@
 //! The call tree.
 
-use crate::ir::{FunctionId, Op, Shader, Table};
+use crate::ir::{FunctionId, Op, Shader, Table, Value};
 
 /// The entry point and every function that it can reach, each once, the entry point first.
 pub(crate) fn reachable_functions(shader: &Shader) -> Vec<FunctionId> {
@@ -13,8 +13,7 @@ pub(crate) fn reachable_functions(shader: &Shader) -> Vec<FunctionId> {
     let mut next = 0;
     while let Some(&function) = found.get(next) {
         next += 1;
-        let insts = shader[function].blocks.iter().flat_map(|&block| shader.insts(block));
-        for call in insts.filter(|&value| shader[value].op == Op::Call) {
+        for call in shader.function_insts(function).filter(|&value| shader[value].op == Op::Call) {
             let callee: FunctionId = shader.named(call, 0);
             if !std::mem::replace(&mut seen[callee], true) {
                 found.push(callee);
@@ -22,4 +21,9 @@ pub(crate) fn reachable_functions(shader: &Shader) -> Vec<FunctionId> {
         }
     }
     found
+}
+
+/// The instructions of those functions.
+pub(crate) fn reachable_insts(shader: &Shader) -> impl Iterator<Item = Value> + '_ {
+    reachable_functions(shader).into_iter().flat_map(|function| shader.function_insts(function))
 }

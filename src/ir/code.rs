@@ -1,6 +1,6 @@
 //! Reading and editing a shader's instructions.
 
-use super::{BlockId, Effects, Handle, Inst, InstFlags, Io, Op, Origin, Shader, Span, TypeId, Value, View};
+use super::{BlockId, Effects, FunctionId, Handle, Inst, InstFlags, Io, Op, Origin, Shader, Span, TypeId, Value, View};
 
 impl Shader {
     /// Creates a floating instruction, which can then be put in a block.
@@ -183,6 +183,11 @@ impl Shader {
     /// A block's instructions, in order.
     pub fn insts(&self, block: BlockId) -> impl Iterator<Item = Value> + '_ {
         self.code_of(block).map(|(value, _)| value)
+    }
+
+    /// A function's instructions, block by block.
+    pub(crate) fn function_insts(&self, function: FunctionId) -> impl Iterator<Item = Value> + '_ {
+        self[function].blocks.iter().flat_map(|&block| self.insts(block))
     }
 
     /// As [`Self::insts`], with each instruction itself.

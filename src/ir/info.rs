@@ -97,6 +97,14 @@ pub struct SlotMask {
     pub packed16: u32,
 }
 
+impl SlotMask {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.slots |= other.slots;
+        self.patch |= other.patch;
+        self.packed16 |= other.packed16;
+    }
+}
+
 /// The slots that the code accesses. Every pass leaves them true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -117,6 +117,19 @@ impl Location {
         kind << 32 | u64::from(number)
     }
 
+    /// The number of the slot among those of its kind; 0 for a built-in or system value.
+    pub(crate) fn number(self) -> u32 {
+        match self {
+            Self::Generic(slot) | Self::Patch(slot) | Self::Packed16(slot) | Self::LegacyAttribute(slot) => slot,
+            Self::Unassigned | Self::Builtin(_) | Self::System(_) => 0,
+        }
+    }
+
+    /// Whether it names one slot, so that equal locations in two shaders are the same place.
+    pub(crate) fn is_known(self) -> bool {
+        !matches!(self, Self::Unassigned | Self::Builtin(Builtin::Other))
+    }
+
     /// The location `slots` further on. Built-ins follow each other by number.
     pub fn offset(self, slots: u32) -> Self {
         match self {

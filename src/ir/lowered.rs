@@ -1,6 +1,6 @@
 //! What lowered loads and stores refer to in place of variables.
 
-use super::{Qualifiers, TypeId, VarFlags};
+use super::{Op, Qualifiers, TypeId, VarFlags};
 
 handle! {
     /// The [`Io`] of a lowered load or store.
@@ -67,6 +67,26 @@ impl Sampling {
             () if flags.contains(VarFlags::SAMPLE) => Self::Sample,
             () if flags.contains(VarFlags::CENTROID) => Self::Centroid,
             () => Self::Center,
+        }
+    }
+
+    /// The point at which a load or an `interpolateAt*` reads an input with these qualifiers.
+    pub(crate) fn of_read(op: Op, flags: VarFlags) -> Self {
+        match op {
+            Op::InterpolateAtSample => Self::AtSample,
+            Op::InterpolateAtOffset => Self::AtOffset,
+            Op::InterpolateAtCentroid => Self::Centroid,
+            _ => Self::of(flags),
+        }
+    }
+
+    /// What a read at this point says of the input's qualifiers.
+    pub(crate) fn flags(self) -> VarFlags {
+        match self {
+            Self::Center => VarFlags::EMPTY,
+            Self::Centroid => VarFlags::CENTROID,
+            Self::Sample => VarFlags::SAMPLE,
+            Self::AtSample | Self::AtOffset => VarFlags::MUST_BE_INPUT,
         }
     }
 }

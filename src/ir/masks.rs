@@ -1,20 +1,22 @@
 //! The masks of the slots that a shader's code reads and writes.
 
-use super::calls::reachable_functions;
-use super::path::{is_step, root_variable, trace};
-use super::slots::{outer_levels, Part};
-use crate::hash::FastMap;
-use crate::ir::number::Float;
-use crate::ir::{
-    Builtin, Effects, FunctionId, Inst, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Type, Value, VarId,
-    Variable,
+use super::calls::reachable_insts;
+use super::number::Float;
+use super::path::{base, root_variable, trace, Action, PointerUse};
+use super::slots::{outer_levels, ByScalar, Leaf, Lowered, Part};
+use super::{
+    Builtin, Effects, FunctionId, Inst, IoMasks, Location, Mode, Op, Shader, SlotMask, Stage, Value, Variable,
 };
+use crate::hash::FastMap;
 
-/// What is done through a pointer, as a set of the bits below.
-type Uses = u8;
-const READ: Uses = 1;
-const WRITE: Uses = 2;
-const INDIRECT: Uses = 4;
+named_flags! {
+    /// What is done to a slot.
+    struct Uses {
+        READ = 0, "read";
+        WRITE = 1, "write";
+        INDIRECT = 2, "indirect";
+    }
+}
 
 /// Bits that one kind of location can set in a mask.
 const MASK_BITS: u32 = 64;
@@ -23,38 +25,25 @@ impl Shader {
     /// Recomputes [`Info::masks`](crate::ir::Info::masks) from the code that the entry point can
     /// reach. Readers and passes do this themselves; call it after editing a shader by hand.
     pub fn refresh_masks(&mut self) {
-        refresh(self);
+        self.info.masks = compute(self);
     }
-}
-
-/// Makes the shader's masks true.
-pub(crate) fn refresh(shader: &mut Shader) {
-    shader.info.masks = compute(shader);
 }
 
 /// The masks of the code as it is.
 pub(crate) fn compute(shader: &Shader) -> IoMasks {
-    let mut gather = Gather {
-        shader,
-        masks: IoMasks::default(),
-        indices: Vec::new(),
-        params: FastMap::default(),
-        interface: Vec::new(),
-    };
-    for (id, _) in shader.variables_of(Mode::Output).filter(|(_, variable)| variable.initializer.is_some()) {
-        gather.variable(id, WRITE, None);
+    let interface = shader.variables_of(Mode::Input).chain(shader.variables_of(Mode::Output));
+    let interface: Vec<_> = interface.map(|(_, variable)| variable).collect();
+    let (masks, indices, params) = Default::default();
+    let mut gather = Gather { shader, interface: &interface, masks, indices, params };
+    for output in interface.iter().filter(|variable| variable.mode == Mode::Output && variable.initializer.is_some()) {
+        gather.variable(output, Uses::WRITE, None);
     }
-    let has_variables = shader.variables_of(Mode::Input).chain(shader.variables_of(Mode::Output)).next().is_some();
-    let may_count = |inst: &Inst| has_variables || inst.op.is_lowered_io();
+    let may_count = |inst: &Inst| inst.op.is_lowered_io() || !(interface.is_empty() || inst.op.is_arithmetic());
     if shader.functions.len() == 1 {
         let placed = shader.picked(|inst| may_count(inst) && inst.block().is_some());
         placed.for_each(|(value, _)| gather.instruction(value));
     } else {
-        let blocks = reachable_functions(shader).into_iter().flat_map(|function| &shader[function].blocks);
-        blocks
-            .flat_map(|&block| shader.code_of(block))
-            .filter(|(_, inst)| may_count(inst))
-            .for_each(|(value, _)| gather.instruction(value));
+        reachable_insts(shader).for_each(|value| gather.instruction(value));
     }
     gather.masks
 }
@@ -79,193 +68,132 @@ pub(crate) fn slot_mask(stage: Stage, mode: Mode, location: Location) -> SlotMas
 
 struct Gather<'a> {
     shader: &'a Shader,
+    /// The inputs and outputs.
+    interface: &'a [&'a Variable],
     masks: IoMasks,
     /// The way into the variable that is being marked.
     indices: Vec<Value>,
     /// What the functions that were given an input's or output's address do with each parameter.
     params: FastMap<FunctionId, Vec<Uses>>,
-    /// The inputs and outputs, once an access by scalars needs them.
-    interface: Vec<&'a Variable>,
 }
 
 impl Gather<'_> {
     fn instruction(&mut self, value: Value) {
         let shader = self.shader;
-        match shader[value].op {
-            Op::Access | Op::Copy => {}
-            Op::Load => self.pointer(value, 0),
-            Op::LoadScalars | Op::StoreScalars => self.scalars(value),
-            op if op.is_lowered_io() => self.lowered(value),
-            op if op.is_arithmetic() => {}
-            _ => {
-                for (position, &arg) in shader.args(value).iter().enumerate() {
-                    if matches!(shader[arg].op, Op::Var | Op::Access | Op::Copy) {
-                        self.pointer(value, position);
-                    }
-                }
+        if let Some(access) = Lowered::of(shader, value) {
+            self.lowered(&access);
+        } else if let Some(access) = ByScalar::of(shader, value) {
+            self.by_scalar(&access);
+        } else {
+            PointerUse::all_by(shader, value).for_each(|used| self.pointer(used));
+        }
+    }
+
+    fn pointer(&mut self, used: PointerUse) {
+        let shader = self.shader;
+        let Some(id) = root_variable(shader, used.pointer).filter(|&id| shader[id].mode.is_io()) else { return };
+        let uses = self.uses(used);
+        trace(shader, used.pointer, &mut self.indices);
+        self.variable(&shader[id], uses, used.write_mask(shader));
+    }
+
+    fn uses(&mut self, used: PointerUse) -> Uses {
+        let shader = self.shader;
+        let only_writes = || shader.effects(used.user) & (Effects::KNOWN | Effects::READS_MEMORY) == Effects::KNOWN;
+        match used.action(shader) {
+            Action::Read => Uses::READ,
+            Action::Write => Uses::WRITE,
+            Action::Update if only_writes() => Uses::WRITE,
+            Action::Update => Uses::READ | Uses::WRITE,
+            Action::Escape if shader[used.user].op == Op::Call => {
+                self.parameters(shader.named(used.user, 0)).get(used.position).copied().unwrap_or_default()
+            }
+            Action::Escape => Uses::READ | Uses::WRITE | Uses::INDIRECT,
+        }
+    }
+
+    /// What a function and its callees do through each of its parameters.
+    fn parameters(&mut self, function: FunctionId) -> &[Uses] {
+        if self.params.contains_key(&function) {
+            return &self.params[&function];
+        }
+        let (shader, mut indices) = (self.shader, Vec::new());
+        let params = shader.function_insts(function).take_while(|&value| shader[value].op == Op::Param);
+        let positions: FastMap<Value, usize> = params.zip(0..).collect();
+        let mut uses = vec![Uses::EMPTY; positions.len()];
+        for used in shader.function_insts(function).flat_map(|user| PointerUse::all_by(shader, user)) {
+            let Some(&position) = positions.get(&base(shader, used.pointer)) else { continue };
+            uses[position] |= self.uses(used);
+            trace(shader, used.pointer, &mut indices);
+            if indices.iter().any(|&index| shader.constant_bits(index).is_none()) {
+                uses[position] |= Uses::INDIRECT;
             }
         }
-    }
-
-    fn pointer(&mut self, user: Value, position: usize) {
-        let shader = self.shader;
-        let pointer = shader.args(user)[position];
-        let is_io = |&id: &VarId| matches!(shader[id].mode, Mode::Input | Mode::Output);
-        let Some(id) = root_variable(shader, pointer).filter(is_io) else { return };
-        let uses = self.uses(user, position);
-        let written = shader.literals(user).first().copied().filter(|_| shader[user].op == Op::Store);
-        trace(shader, pointer, &mut self.indices);
-        self.variable(id, uses, written);
-    }
-
-    /// What `user` does through the pointer that is its operand at `position`.
-    fn uses(&mut self, user: Value, position: usize) -> Uses {
-        let shader = self.shader;
-        match (shader[user].op, position) {
-            (Op::Store | Op::CopyMemory, 0) => WRITE,
-            (op, _) if matches!(op, Op::Load | Op::CopyMemory) || op.is_interpolate_at() => READ,
-            (Op::Call, _) => self.parameter(shader.named(user, 0), position),
-            (Op::Foreign, _) if shader.is_annotation(user) => 0,
-            (Op::Foreign, _) if shader.types.pointee(shader[user].ty).is_none() => {
-                let effects = shader.effects(user);
-                match (effects.contains(Effects::KNOWN), effects.contains(Effects::WRITES_MEMORY)) {
-                    (true, false) => READ,
-                    (true, true) if !effects.contains(Effects::READS_MEMORY) => WRITE,
-                    _ => READ | WRITE,
-                }
-            }
-            _ => READ | WRITE | INDIRECT,
-        }
-    }
-
-    /// What a function and its callees do through one of its parameters.
-    fn parameter(&mut self, function: FunctionId, position: usize) -> Uses {
-        if !self.params.contains_key(&function) {
-            let uses = self.parameters(function);
-            self.params.insert(function, uses);
-        }
-        self.params[&function].get(position).copied().unwrap_or(0)
-    }
-
-    fn parameters(&mut self, function: FunctionId) -> Vec<Uses> {
-        let shader = self.shader;
-        let insts = || shader[function].blocks.iter().flat_map(|&block| shader.insts(block));
-        let params: FastMap<Value, usize> = insts().filter(|&value| shader[value].op == Op::Param).zip(0..).collect();
-        let mut uses = vec![0; params.len()];
-        for user in insts().filter(|&value| !matches!(shader[value].op, Op::Access | Op::Copy)) {
-            for (position, &arg) in shader.args(user).iter().enumerate() {
-                let (mut pointer, mut computed) = (arg, false);
-                while is_step(shader, pointer) {
-                    let args = shader.args(pointer);
-                    computed |= args[1..].iter().any(|&index| shader.constant_bits(index).is_none());
-                    pointer = args[0];
-                }
-                if let Some(&param) = params.get(&pointer) {
-                    uses[param] |= self.uses(user, position) | if computed { INDIRECT } else { 0 };
-                }
-            }
-        }
-        uses
+        self.params.entry(function).or_insert(uses)
     }
 
     /// Marks the part of a variable that `self.indices` lead to.
-    fn variable(&mut self, id: VarId, uses: Uses, components: Option<u64>) {
-        let (shader, variable) = (self.shader, &self.shader[id]);
-        self.part(variable.mode, Part::whole(shader, variable), outer_levels(shader, variable), uses, components);
-    }
-
-    fn part(&mut self, mode: Mode, part: Part, level: usize, uses: Uses, components: Option<u64>) {
-        let types = &self.shader.types;
-        let count = types.child_count(part.ty).into();
-        let children = match self.indices.get(level).map(|&index| self.shader.constant_bits(index)) {
-            Some(Some(index)) if index < count => index..index + 1,
-            Some(Some(_)) => 0..count,
-            // Drivers number slots by counting bits, so what a computed index steps through has no gaps.
-            Some(None) => return self.part(mode, part, self.indices.len(), uses | INDIRECT, None),
-            None if types.as_struct(part.ty).is_some() => {
-                return part.members(types).for_each(|member| self.part(mode, member, level, uses, None));
-            }
-            None if types.as_struct(types.without_arrays(part.ty)).is_some() => 0..count,
-            None => {
-                return match (components, &types[part.ty], part.component_stride(types)) {
-                    (Some(mask), Type::Vector { .. }, Some(stride)) => {
-                        self.components(mode, part.io.location, part.io.component, stride, mask, uses);
-                    }
-                    _ => self.mark(mode, part.io.location, part.slots(types), uses),
-                };
-            }
-        };
-        if types.scalar_count(part.ty) == 0 {
-            return;
-        }
-        for child in children.filter_map(|index| part.child(types, index)) {
-            self.part(mode, child, level + 1, uses, components);
-        }
-    }
-
-    fn lowered(&mut self, value: Value) {
+    fn variable(&mut self, variable: &Variable, uses: Uses, write_mask: Option<u64>) {
         let shader = self.shader;
-        let (io, args) = (shader.io(value), shader.args(value));
-        let (mode, uses, ty, offset, mask) = match shader[value].op {
-            Op::StoreOutput => (Mode::Output, WRITE, shader[args[0]].ty, args[1], shader.literals(value)[1]),
-            Op::LoadOutput => (Mode::Output, READ, shader[value].ty, args[0], u64::MAX),
-            _ => (Mode::Input, READ, shader[value].ty, args[0], u64::MAX),
-        };
-        let Some(offset) = shader.constant_bits(offset) else {
-            return self.mark(mode, io.qualifiers.location, io.slots, uses | INDIRECT);
-        };
-        let (stride, count) = shader.types.as_vector(ty).map_or((1, 1), |(scalar, count)| (scalar.components(), count));
-        let first = io.qualifiers.location.offset(offset as u32);
-        self.components(mode, first, io.qualifiers.component, stride, mask & ((1 << count) - 1), uses);
+        self.part(variable.mode, Part::whole(shader, variable), outer_levels(shader, variable), uses, write_mask);
     }
 
-    /// An access by scalars reaches the variable whose driver location covers its offset.
-    fn scalars(&mut self, value: Value) {
-        let (shader, types) = (self.shader, &self.shader.types);
-        let (args, literals) = (shader.args(value), shader.literals(value));
-        let (mode, uses, offset, mask, computed) = match shader[value].op {
-            Op::StoreScalars => (Some(Mode::Output), WRITE, literals[0], literals[1], args.get(1)),
-            _ => {
-                let mask = (1 << types.scalar_count(shader[value].ty)) - 1;
-                (Mode::from_number(literals[0]), READ, literals[1], mask, args.first())
+    /// The same below a part, to which the first `level` indices have led.
+    fn part(&mut self, mode: Mode, part: Part, level: usize, uses: Uses, write_mask: Option<u64>) {
+        let types = &self.shader.types;
+        let index = self.indices.get(level).map(|&index| self.shader.constant_bits(index));
+        if index == Some(None) {
+            // Drivers number slots by counting bits, so what a computed index steps through has no gaps.
+            self.part(mode, part, self.indices.len(), uses | Uses::INDIRECT, None);
+        } else if index.is_none() && types.struct_under_arrays(part.ty).is_none() {
+            match write_mask.zip(part.components(types)) {
+                Some((mask, vector)) => self.scalars(mode, &vector, mask, uses),
+                None => self.mark(mode, part.io.location, part.slots(types), uses),
             }
-        };
-        let Some(mode @ (Mode::Input | Mode::Output)) = mode else { return };
-        if self.interface.is_empty() {
-            let all = shader.variables().map(|(_, variable)| variable);
-            self.interface.extend(all.filter(|variable| matches!(variable.mode, Mode::Input | Mode::Output)));
+        } else if types.scalar_count(part.ty) > 0 {
+            // Members may have locations of their own, and an index out of range may reach any child.
+            match index.flatten().and_then(|index| part.child(types, index)) {
+                Some(child) => self.part(mode, child, level + 1, uses, write_mask),
+                None => part.children(types).for_each(|child| self.part(mode, child, level + 1, uses, write_mask)),
+            }
         }
-        let covering = self.interface.iter().filter(|variable| variable.mode == mode).find_map(|&variable| {
-            let scalar = offset.checked_sub(variable.driver_location?.into())?;
+    }
+
+    fn lowered(&mut self, access: &Lowered) {
+        let uses = if access.stored.is_some() { Uses::WRITE } else { Uses::READ };
+        match self.shader.constant_bits(access.offset) {
+            Some(offset) => self.scalars(access.mode, &access.leaf(offset as u32), access.mask, uses),
+            None => self.mark(access.mode, access.io.location, access.offsets.end, uses | Uses::INDIRECT),
+        }
+    }
+
+    /// Such an access reaches the variable whose driver location covers its offset.
+    fn by_scalar(&mut self, access: &ByScalar) {
+        let (shader, types) = (self.shader, &self.shader.types);
+        let covering = self.interface.iter().filter(|variable| variable.mode == access.mode).find_map(|&variable| {
+            let scalar = access.first.checked_sub(variable.driver_location?.into())?;
             (scalar < types.scalar_count(variable.ty).into()).then_some((variable, scalar as u32))
         });
         let Some((variable, first)) = covering else { return };
         let whole = Part::whole(shader, variable);
         let per_vertex = types.scalar_count(whole.ty);
-        let is_indirect =
-            computed.is_some_and(|&offset| whole.ty == variable.ty || !is_multiple(shader, offset, per_vertex));
-        for component in (0..16).filter(|component| mask >> component & 1 != 0) {
-            let (mut part, mut scalar) = (whole, first.saturating_add(component) % per_vertex);
+        let picks_vertex = |offset| whole.ty != variable.ty && is_multiple(shader, offset, per_vertex);
+        let is_indirect = access.computed.is_some_and(|offset| !picks_vertex(offset));
+        let mut uses = if access.is_store { Uses::WRITE } else { Uses::READ };
+        uses.set(Uses::INDIRECT, is_indirect);
+        for index in (0..16).filter(|index| access.mask >> index & 1 != 0) {
             // A computed offset may move within the outermost array, but never to another member.
-            while !is_indirect || types.as_struct(part.ty).is_some() {
-                let Some(index) = types.child_holding(part.ty, scalar) else { break };
-                let Some((child, (_, start))) = part.child(types, index.into()).zip(types.child_at(part.ty, index))
-                else {
-                    break;
-                };
-                (part, scalar) = (child, scalar - start);
-            }
-            self.mark(mode, part.io.location, part.slots(types), if is_indirect { uses | INDIRECT } else { uses });
+            let stops = |ty| is_indirect && types.as_struct(ty).is_none();
+            let (path, ..) = types.path_to(whole.ty, first.saturating_add(index) % per_vertex, stops);
+            let part = whole.descend(types, &path);
+            self.mark(access.mode, part.io.location, part.slots(types), uses);
         }
     }
 
-    /// Marks the slots that hold the scalars in `mask`, each of which takes `stride` components.
-    fn components(&mut self, mode: Mode, location: Location, first: u8, stride: u32, mut mask: u64, uses: Uses) {
-        while mask != 0 {
-            let slot = (u32::from(first) + mask.trailing_zeros() * stride) / 4;
-            self.mark(mode, location.offset(slot), 1, uses);
-            let done = ((slot + 1) * 4 - u32::from(first)).div_ceil(stride);
-            mask &= u64::MAX.checked_shl(done).unwrap_or(0);
+    /// Marks the slots that hold the scalars in `mask`.
+    fn scalars(&mut self, mode: Mode, leaf: &Leaf, mask: u64, uses: Uses) {
+        for index in (0..leaf.count).filter(|index| mask >> index & 1 != 0) {
+            self.mark(mode, leaf.cell(index).location, 1, uses);
         }
     }
 
@@ -274,19 +202,17 @@ impl Gather<'_> {
         for slot in 0..slots.min(MASK_BITS) {
             let bit = slot_mask(self.shader.stage, mode, location.offset(slot));
             let add = |mask: &mut SlotMask, needed: Uses| {
-                if uses & needed != 0 {
-                    mask.slots |= bit.slots;
-                    mask.patch |= bit.patch;
-                    mask.packed16 |= bit.packed16;
+                if uses.contains(needed) {
+                    mask.add(bit);
                 }
             };
             if mode == Mode::Input {
-                add(&mut masks.inputs_read, READ);
-                add(&mut masks.inputs_indirect, INDIRECT);
+                add(&mut masks.inputs_read, Uses::READ);
+                add(&mut masks.inputs_indirect, Uses::INDIRECT);
             } else {
-                add(&mut masks.outputs_read, READ);
-                add(&mut masks.outputs_written, WRITE);
-                add(&mut masks.outputs_indirect, INDIRECT);
+                add(&mut masks.outputs_read, Uses::READ);
+                add(&mut masks.outputs_written, Uses::WRITE);
+                add(&mut masks.outputs_indirect, Uses::INDIRECT);
             }
         }
     }

@@ -25,7 +25,7 @@ mod text;
 mod type_table;
 mod types;
 mod variable;
-mod verify;
+pub(crate) mod verify;
 
 pub use crate::arena::{Arena, Handle};
 pub(crate) use crate::arena::{Run, Table};

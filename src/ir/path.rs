@@ -1,6 +1,6 @@
-//! From a pointer back to its variable.
+//! From a pointer back to its variable, and what instructions do with pointers.
 
-use crate::ir::{Op, Shader, Value, VarId};
+use crate::ir::{Effects, Op, Shader, TypeId, Value, VarId};
 
 /// Whether the instruction only leads from one address to another.
 #[inline]
@@ -35,4 +35,58 @@ pub(crate) fn trace(shader: &Shader, mut pointer: Value, indices: &mut Vec<Value
     }
     indices.reverse();
     root_variable(shader, pointer)
+}
+
+/// The type of the part of `whole` that the indices of an access lead to.
+pub(crate) fn part_type(shader: &Shader, whole: TypeId, indices: &[Value]) -> Option<TypeId> {
+    indices.iter().try_fold(whole, |ty, &index| shader.types.child(ty, shader.constant_bits(index).unwrap_or(0) as u32))
+}
+
+/// What an instruction does through a pointer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Action {
+    Read,
+    Write,
+    /// A foreign instruction may write, and may read too.
+    Update,
+    /// The address is passed on, stored or chosen from, so anything may happen later.
+    Escape,
+}
+
+/// A pointer among the operands of an instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct PointerUse {
+    pub(crate) user: Value,
+    pub(crate) position: usize,
+    pub(crate) pointer: Value,
+}
+
+impl PointerUse {
+    /// Those of one instruction, unless it only leads to another address or is debug information.
+    pub(crate) fn all_by(shader: &Shader, user: Value) -> impl Iterator<Item = Self> + '_ {
+        let is_use = !matches!(shader[user].op, Op::Access | Op::Copy) && !shader.is_annotation(user);
+        let args = if is_use { shader.args(user) } else { &[] };
+        let pointers = args.iter().enumerate().filter(|(_, &arg)| shader.types.pointee(shader[arg].ty).is_some());
+        pointers.map(move |(position, &pointer)| Self { user, position, pointer })
+    }
+
+    pub(crate) fn action(self, shader: &Shader) -> Action {
+        let user = &shader[self.user];
+        match user.op {
+            Op::Store | Op::CopyMemory if self.position == 0 => Action::Write,
+            op if matches!(op, Op::Load | Op::CopyMemory) || op.is_interpolate_at() => Action::Read,
+            Op::Foreign if shader.types.pointee(user.ty).is_none() => {
+                match shader.effects(self.user) & (Effects::KNOWN | Effects::WRITES_MEMORY) {
+                    Effects::KNOWN => Action::Read,
+                    _ => Action::Update,
+                }
+            }
+            _ => Action::Escape,
+        }
+    }
+
+    /// The components that a store writes, unless it writes them all.
+    pub(crate) fn write_mask(self, shader: &Shader) -> Option<u64> {
+        shader.literals(self.user).first().copied().filter(|_| shader[self.user].op == Op::Store)
+    }
 }

@@ -1,16 +1,15 @@
 //! Interned types: within one shader, equal types have equal handles.
 
-use super::{Arena, Length, Origin, Scalar, Struct, Type, TypeId};
+use super::{Arena, Length, Member, Origin, Scalar, Struct, Type, TypeId};
 use crate::hash::FastMap;
 use std::hash::BuildHasher;
 use std::ops::Index;
 
+/// A type, and what the methods of [`Types`] say of it.
 #[derive(Clone, Debug)]
 struct Entry {
     ty: Type,
     scalars: u32,
-    /// The scalars in a plain value, or else more than in any.
-    plain_scalars: u32,
     depth: u32,
     children: u32,
     /// For a struct, its first place in [`Types::member_starts`].
@@ -18,6 +17,7 @@ struct Entry {
     /// That of a scalar, vector or matrix.
     scalar: Option<Scalar>,
     is_plain: bool,
+    is_numeric: bool,
     /// It is a scalar or vector.
     is_vector: bool,
     pointer: Option<TypeId>,
@@ -114,26 +114,33 @@ impl Types {
                 })
             }
         };
-        let (is_plain, scalar) = match &ty {
-            Type::Void => (true, None),
-            &Type::Scalar(scalar) => (true, Some(scalar)),
-            &Type::Vector { element: child, .. } | &Type::Matrix { column: child, .. } => (true, entries[child].scalar),
-            Type::Array { element, length, .. } => {
-                (matches!(length, Length::Fixed(_)) && self.is_plain(*element), None)
+        let (is_plain, is_numeric) = match &ty {
+            Type::Void | Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => (true, true),
+            &Type::Array { element, length, .. } => {
+                let is_fixed = matches!(length, Length::Fixed(_));
+                (is_fixed && self.is_plain(element), length.count() > 0 && self.is_numeric(element))
             }
-            Type::Struct(fields) => (fields.members.iter().all(|member| self.is_plain(member.ty)), None),
-            Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => (false, None),
+            Type::Struct(fields) => {
+                let members = || fields.members.iter().map(|member| &entries[member.ty]);
+                (members().all(|member| member.is_plain), members().all(|member| member.is_numeric))
+            }
+            Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => (false, false),
+        };
+        let scalar = match ty {
+            Type::Scalar(scalar) => Some(scalar),
+            Type::Vector { element: child, .. } | Type::Matrix { column: child, .. } => entries[child].scalar,
+            _ => None,
         };
         self.entries.push(Entry {
             is_vector: matches!(ty, Type::Scalar(_) | Type::Vector { .. }),
             ty,
             scalars,
-            plain_scalars: if is_plain { scalars } else { u32::MAX },
             depth,
             children,
             first_member,
             scalar,
             is_plain,
+            is_numeric,
             pointer: None,
             repeats: [None; 3],
         })
@@ -191,10 +198,14 @@ impl Types {
         self.entries[ty].is_plain
     }
 
-    /// The scalars in a plain value, or else more than in any.
-    #[inline]
-    pub(crate) fn plain_scalars(&self, ty: TypeId) -> u32 {
-        self.entries[ty].plain_scalars
+    /// Whether it holds only booleans and numbers, in no empty array. A length may still be specialized.
+    pub(crate) fn is_numeric(&self, ty: TypeId) -> bool {
+        self.entries[ty].is_numeric
+    }
+
+    /// Whether it is a matrix, an array or a struct.
+    pub(crate) fn is_aggregate(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Matrix { .. } | Type::Array { .. } | Type::Struct(_))
     }
 
     /// The levels of nesting below this type.
@@ -217,6 +228,11 @@ impl Types {
             Type::Struct(fields) => fields.members.get(index as usize).map(|member| member.ty),
             _ => None,
         }
+    }
+
+    /// The types of all its parts.
+    pub(crate) fn children(&self, ty: TypeId) -> impl Iterator<Item = TypeId> + '_ {
+        (0..self.child_count(ty)).filter_map(move |index| self.child(ty, index))
     }
 
     /// A composite's part, and the number of scalars ahead of it.
@@ -242,6 +258,24 @@ impl Types {
         let Type::Struct(_) = entry.ty else { return scalar.checked_div(self.scalar_count(self.child(ty, 0)?)) };
         let starts = &self.member_starts[entry.first_member as usize..][..entry.children as usize];
         (starts.partition_point(|&start| start <= scalar) as u32).checked_sub(1)
+    }
+
+    /// The indices that lead from `ty` towards its `scalar`th scalar until `stops` holds, the type that
+    /// they reach, and the scalar's place in that.
+    pub(crate) fn path_to(
+        &self,
+        mut ty: TypeId,
+        mut scalar: u32,
+        stops: impl Fn(TypeId) -> bool,
+    ) -> (Vec<u32>, TypeId, u32) {
+        let mut path = Vec::new();
+        while !stops(ty) {
+            let Some(index) = self.child_holding(ty, scalar) else { break };
+            let Some((child, ahead)) = self.child_at(ty, index) else { break };
+            path.push(index);
+            (ty, scalar) = (child, scalar - ahead);
+        }
+        (path, ty, scalar)
     }
 
     /// The scalar type of a scalar, vector or matrix.
@@ -280,6 +314,21 @@ impl Types {
             ty = element;
         }
         ty
+    }
+
+    /// The struct or block that the type is, or is an array of.
+    pub(crate) fn struct_under_arrays(&self, ty: TypeId) -> Option<&Struct> {
+        self.as_struct(self.without_arrays(ty))
+    }
+
+    /// The same, if it is an interface block.
+    pub(crate) fn block_under_arrays(&self, ty: TypeId) -> Option<&Struct> {
+        self.struct_under_arrays(ty).filter(|fields| fields.is_block)
+    }
+
+    /// The members of that struct or block, if there is one.
+    pub(crate) fn members_under_arrays(&self, ty: TypeId) -> &[Member] {
+        self.struct_under_arrays(ty).map_or(&[], |fields| &fields.members)
     }
 }
 

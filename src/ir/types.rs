@@ -35,6 +35,7 @@ impl Scalar {
     pub const U32: Self = Self { kind: ScalarKind::Uint, bits: 32 };
     /// A 32-bit float.
     pub const F32: Self = Self { kind: ScalarKind::Float, bits: 32 };
+    pub(crate) const U64: Self = Self { kind: ScalarKind::Uint, bits: 64 };
 
     /// Whether this is a floating-point type.
     pub fn is_float(self) -> bool {
@@ -44,6 +45,14 @@ impl Scalar {
     /// The components of a slot that one such value takes.
     pub fn components(self) -> u32 {
         1 + u32::from(self.bits == 64)
+    }
+
+    /// The type in which registers and buffers hold it, since they have no one-bit booleans.
+    pub(crate) fn in_memory(self) -> Self {
+        match self {
+            Self::BOOL => Self::U32,
+            number => number,
+        }
     }
 }
 

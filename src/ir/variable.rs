@@ -29,6 +29,13 @@ named_enum! {
     }
 }
 
+impl Mode {
+    /// Whether it is that of inputs or of outputs.
+    pub(crate) fn is_io(self) -> bool {
+        matches!(self, Self::Input | Self::Output)
+    }
+}
+
 named_enum! {
     /// How a fragment shader input varies across a primitive.
     #[derive(Default)]
@@ -150,6 +157,12 @@ impl Qualifiers {
     /// Whether transform feedback captures it, if its stage is the last before rasterization.
     pub fn is_captured(&self) -> bool {
         self.flags.intersects(VarFlags::XFB | VarFlags::EXPLICIT_XFB_OFFSET)
+    }
+
+    /// The geometry stream of one component of its slot.
+    pub(crate) fn stream_of(&self, component: u8) -> u8 {
+        let shift = if self.flags.contains(VarFlags::PACKED_STREAMS) { 2 * component } else { 0 };
+        self.stream >> shift & 3
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::check_room;
 use super::usage::Picks;
-use crate::ir::path::{is_step, trace};
+use crate::ir::path::{is_step, part_type, trace};
+use crate::ir::slots::Part;
 use crate::ir::{Builder, Handle, InstFlags, Length, Mode, Op, Shader, Type, TypeId, Value, VarId};
 use crate::opt::initializers::{lower_initializer, part_of};
-use crate::opt::split_copies::{is_aggregate, leaf_paths, path_indices, split_copies};
+use crate::opt::split_copies::{leaf_paths, split_copies};
 use crate::Result;
 
 /// The most instructions that one step towards a scalar or vector adds.
@@ -46,14 +47,23 @@ impl Access {
 
     /// The type that the first `levels` indices lead to.
     pub(super) fn type_at(&self, shader: &Shader, levels: usize) -> TypeId {
-        self.indices[..levels].iter().fold(shader[self.variable].ty, |ty, &index| {
-            shader.types.child(ty, shader.constant_bits(index).unwrap_or(0) as u32).unwrap_or(ty)
-        })
+        part_type(shader, shader[self.variable].ty, &self.indices[..levels]).unwrap_or(shader.types.void())
     }
 
     /// The type of the part that is accessed.
     pub(super) fn ty(&self, shader: &Shader) -> TypeId {
         self.type_at(shader, self.indices.len())
+    }
+
+    /// How many indices lead to a scalar, vector or compact array, rather than to a component of one.
+    pub(super) fn levels_above_components(&self, shader: &Shader) -> usize {
+        let (types, variable) = (&shader.types, &shader[self.variable]);
+        let holds_components = |&levels: &usize| {
+            let part = variable.mode.is_io().then(|| Part::at(shader, variable, &self.indices[..levels])).flatten();
+            matches!(types[self.type_at(shader, levels)], Type::Vector { .. })
+                || part.is_some_and(|part| part.components(types).is_some())
+        };
+        self.indices.len().checked_sub(1).filter(holds_components).unwrap_or(self.indices.len())
     }
 
     /// The same access one level further in.
@@ -138,7 +148,7 @@ pub(super) fn flatten(shader: &mut Shader, picks: &Picks) -> Result<bool> {
     // Each goes to the very start, so the last goes first.
     for id in picks.iter().rev() {
         if shader[id].mode != Mode::Uniform && shader[id].initializer.is_some() {
-            check_room(shader, split_cost(shader, shader[id].ty))?;
+            check_room_to_split(shader, shader[id].ty)?;
             changed |= lower_initializer(shader, id);
         }
     }
@@ -146,20 +156,17 @@ pub(super) fn flatten(shader: &mut Shader, picks: &Picks) -> Result<bool> {
     changed |= split_copies(shader, |shader, destination, source| {
         let is_picked = room.is_ok() && (picks.holds(shader, destination) || picks.holds(shader, source));
         if is_picked {
-            room = check_room(
-                shader,
-                split_cost(shader, shader.types.pointee(shader[source].ty).unwrap_or(shader.types.void())),
-            );
+            room = shader.types.pointee(shader[source].ty).map_or(Ok(()), |ty| check_room_to_split(shader, ty));
         }
         is_picked && room.is_ok()
     });
     room?;
     changed |= rewrite_accesses(shader, picks, |builder, access| {
         let ty = access.ty(builder.shader);
-        if !is_aggregate(&builder.shader.types, ty) {
+        if !builder.shader.types.is_aggregate(ty) {
             return Ok(None);
         }
-        check_room(builder.shader, split_cost(builder.shader, ty))?;
+        check_room_to_split(builder.shader, ty)?;
         Ok(Some(match access.stored() {
             Some(value) => store_parts(builder, access, value),
             None => load_parts(builder, access, ty),
@@ -168,14 +175,14 @@ pub(super) fn flatten(shader: &mut Shader, picks: &Picks) -> Result<bool> {
     Ok(changed)
 }
 
-fn split_cost(shader: &Shader, ty: TypeId) -> usize {
+fn check_room_to_split(shader: &Shader, ty: TypeId) -> Result<()> {
     let (scalars, depth) = (shader.types.scalar_count(ty) as usize, shader.types.depth(ty) as usize);
-    scalars.saturating_mul(STEP_COST + depth)
+    check_room(shader, scalars.saturating_mul(STEP_COST + depth))
 }
 
 fn store_parts(builder: &mut Builder, whole: &Access, value: Value) -> Value {
     for path in leaf_paths(&builder.shader.types, builder.shader[value].ty) {
-        let indices = [whole.indices.clone(), path_indices(builder, &path)].concat();
+        let indices = [whole.indices.clone(), builder.indices(&path)].concat();
         let operand = Some(part_of(builder, value, &path));
         Access { indices, operand, mask: u64::MAX, ..whole.clone() }.build(builder);
     }
@@ -187,10 +194,10 @@ fn load_parts(builder: &mut Builder, access: &Access, ty: TypeId) -> Value {
     if types.scalar_count(ty) == 0 {
         return builder.shader.create(Op::Undef, ty, &[], &[]);
     }
-    if !is_aggregate(types, ty) {
+    if !types.is_aggregate(ty) {
         return access.build(builder);
     }
-    let children: Vec<TypeId> = (0..types.child_count(ty)).filter_map(|index| types.child(ty, index)).collect();
+    let children: Vec<TypeId> = types.children(ty).collect();
     let load = |(child, index)| {
         let index = builder.index(index);
         load_parts(builder, &access.with_index(index), child)

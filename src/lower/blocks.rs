@@ -7,7 +7,7 @@ use super::{describe, Modes};
 use crate::error::bail;
 use crate::ir::path::{is_step, trace};
 use crate::ir::slots::{outer_levels, Part};
-use crate::ir::{Handle, Location, Mode, Op, Origin, Shader, Table, Type, TypeId, Types, Value, VarId, Variable};
+use crate::ir::{Handle, Location, Member, Op, Origin, Shader, Table, Type, TypeId, Types, Value, VarId, Variable};
 use crate::Result;
 
 /// Splits such blocks, as `gl_PerVertex` is one: a single driver location cannot describe them.
@@ -24,11 +24,8 @@ pub(crate) fn split_blocks(shader: &mut Shader, modes: Modes) -> Result<bool> {
     let usages = survey(shader);
     let escaping = Picks::new(shader, |id| picks.has(id) && usages[id].contains(Usage::ESCAPES_WHOLE));
     if let Some(id) = escaping.iter().find(|&id| !can_shadow(shader, id, usages[id])) {
-        bail!(
-            Unsupported,
-            "the address of the block {} is passed on whole; inline the call first",
-            describe(shader, id)
-        );
+        let block = describe(shader, id);
+        bail!(Unsupported, "the address of the block {block} is passed on whole; inline the call first");
     }
     shadow(shader, &escaping, &usages)?;
     flatten(shader, &picks)?;
@@ -44,16 +41,12 @@ fn declare_members(shader: &mut Shader, id: VarId) -> Vec<VarId> {
     let Some(block) = shader.types.as_struct(whole.ty).cloned() else { return Vec::new() };
     let parts: Vec<Part> = whole.members(&shader.types).collect();
     let levels = outer_levels(shader, &shader[id]);
-    let (outer_type, mode): (TypeId, Mode) = (shader[id].ty, shader[id].mode);
-    let declare = |(part, member): (Part, crate::ir::Member)| {
-        let ty = under_arrays(&mut shader.types, outer_type, levels, part.ty);
-        shader.add_variable(Variable {
-            io: part.io,
-            block_name: block.name.clone(),
-            ..Variable::new(member.name, ty, mode)
-        })
+    let declare = |(part, member): (Part, &Member)| {
+        let (outer, mode) = (shader[id].ty, shader[id].mode);
+        let variable = Variable::new(&member.name, under_arrays(&mut shader.types, outer, levels, part.ty), mode);
+        shader.add_variable(Variable { io: part.io, block_name: block.name.clone(), ..variable })
     };
-    parts.into_iter().zip(block.members.clone()).map(declare).collect()
+    parts.into_iter().zip(&block.members).map(declare).collect()
 }
 
 /// `inner` in arrays like the first `levels` of `outer`.

@@ -5,12 +5,9 @@ use super::io::IoFlags;
 use super::offset::{add_constant, convert_index};
 use super::scalar_layout::{load_as_words, to_words};
 use crate::hash::FastMap;
-use crate::ir::{
-    Builder, Builtin, Handle, Interpolation, Io, IoId, Location, Mode, Op, Qualifiers, Sampling, Scalar, ScalarKind,
-    Shader, Stage, TypeId, Value, VarFlags,
-};
-
-const U64: Scalar = Scalar { kind: ScalarKind::Uint, bits: 64 };
+use crate::ir::slots::Leaf;
+use crate::ir::{Builder, Builtin, Handle, Interpolation, Io, IoId, Location, Mode, Op, Qualifiers, Sampling, Scalar};
+use crate::ir::{Shader, Stage, TypeId, Value, VarFlags};
 
 /// Where a lowered access goes.
 #[derive(Clone, Copy)]
@@ -26,9 +23,9 @@ impl Place {
     /// The place of the `index`th scalar from here.
     pub(super) fn of_scalar(mut self, builder: &mut Builder, scalar: Scalar, index: u32) -> Self {
         let qualifiers = &mut self.io.qualifiers;
-        let component = u32::from(qualifiers.component) + index * scalar.components();
-        let slots = component / 4;
-        qualifiers.component = (component % 4) as u8;
+        let leaf = Leaf { io: *qualifiers, scalar, count: index + 1 };
+        let slots = leaf.slot_of(index);
+        qualifiers.component = leaf.component_of(index);
         if qualifiers.is_captured() {
             qualifiers.xfb.offset = qualifiers.xfb.offset.saturating_add(index * u32::from(scalar.bits / 8));
             // A capture offset describes the slot that the access names.
@@ -40,6 +37,11 @@ impl Place {
             }
         }
         Self { offset: add_constant(builder, self.offset, slots.saturating_mul(self.slot_size)), ..self }
+    }
+
+    /// The indices of the 64-bit scalars in each slot, of `count` that start here.
+    fn runs_of_64_bits(self, count: u32) -> impl Iterator<Item = std::ops::Range<u32>> {
+        Leaf { io: self.io.qualifiers, scalar: Scalar::U64, count }.scalars_by_slot()
     }
 }
 
@@ -71,7 +73,7 @@ impl Emitter {
         let split = if scalar.is_float() { IoFlags::SPLIT_DOUBLES } else { IoFlags::SPLIT_INT64 };
         let is_split = scalar.bits == 64 && self.flags.contains(split);
         match access.stored() {
-            Some(value) if is_split => self.store_halves(builder, access, place, value, count),
+            Some(value) if is_split => self.store_halves(builder, access, place, value),
             Some(value) => {
                 // Later passes take the signedness from the value.
                 let value = builder.cast(value, ty);
@@ -85,10 +87,8 @@ impl Emitter {
 
     fn store(&mut self, builder: &mut Builder, access: &Access, place: Place, value: Value, mask: u64) -> Value {
         let io = self.pool.literal(builder.shader, place.io);
-        let store =
-            builder.effect(Op::StoreOutput, &[&[value, place.offset], place.vertex.as_slice()].concat(), &[io, mask]);
-        builder.shader[store].flags = access.flags;
-        store
+        let args = [&[value, place.offset], place.vertex.as_slice()].concat();
+        builder.marked(Op::StoreOutput, builder.shader.types.void(), &args, &[io, mask], access.flags)
     }
 
     fn load(&mut self, builder: &mut Builder, access: &Access, place: Place, ty: TypeId) -> Value {
@@ -105,18 +105,16 @@ impl Emitter {
             _ => (Op::LoadInterpolated, Some(barycentric(builder, access, &place.io.qualifiers))),
         };
         let io = self.pool.literal(builder.shader, place.io);
-        let load = builder.push(op, ty, &[&[place.offset], last.as_slice()].concat(), &[io]);
-        builder.shader[load].flags = access.flags;
-        load
+        builder.marked(op, ty, &[&[place.offset], last.as_slice()].concat(), &[io], access.flags)
     }
 
     fn load_halves(&mut self, builder: &mut Builder, access: &Access, place: Place, count: u32) -> Value {
-        let wide = builder.shader.types.scalar(U64);
+        let wide = builder.shader.types.scalar(Scalar::U64);
         let shift = builder.constant(Scalar::U32, 32);
         let mut scalars = Vec::new();
-        for run in slot_runs(place.io.qualifiers.component, count) {
+        for run in place.runs_of_64_bits(count) {
             let ty = builder.shader.types.vector(Scalar::U32, 2 * run.len() as u32);
-            let place = place.of_scalar(builder, U64, run.start);
+            let place = place.of_scalar(builder, Scalar::U64, run.start);
             let words = self.load(builder, access, place, ty);
             for pair in 0..run.len() as u32 {
                 let [low, high] = [0, 1].map(|half| {
@@ -127,21 +125,15 @@ impl Emitter {
                 scalars.push(builder.push(Op::Or, wide, &[low, high], &[]));
             }
         }
-        let ty = builder.shader.types.vector(U64, count);
+        let ty = builder.shader.types.vector(Scalar::U64, count);
         builder.construct(ty, &scalars)
     }
 
-    fn store_halves(
-        &mut self,
-        builder: &mut Builder,
-        access: &Access,
-        place: Place,
-        value: Value,
-        count: u32,
-    ) -> Value {
-        let (wide, word) = (builder.shader.types.scalar(U64), builder.shader.types.scalar(Scalar::U32));
+    fn store_halves(&mut self, builder: &mut Builder, access: &Access, place: Place, value: Value) -> Value {
+        let count = builder.shader.types.scalar_count(builder.shader[value].ty);
+        let (wide, word) = (builder.shader.types.scalar(Scalar::U64), builder.shader.types.scalar(Scalar::U32));
         let shift = builder.constant(Scalar::U32, 32);
-        for run in slot_runs(place.io.qualifiers.component, count) {
+        for run in place.runs_of_64_bits(count) {
             let (mut words, mut mask) = (Vec::new(), 0);
             for index in run.clone() {
                 mask |= ((access.mask >> index & 1) * 0b11) << words.len();
@@ -153,19 +145,12 @@ impl Emitter {
             if mask != 0 {
                 let ty = builder.shader.types.vector(Scalar::U32, words.len() as u32);
                 let words = builder.construct(ty, &words);
-                let place = place.of_scalar(builder, U64, run.start);
+                let place = place.of_scalar(builder, Scalar::U64, run.start);
                 self.store(builder, access, place, words, mask);
             }
         }
         value
     }
-}
-
-/// The 64-bit scalars that each slot holds, of `count` that start at `component`.
-fn slot_runs(component: u8, count: u32) -> impl Iterator<Item = std::ops::Range<u32>> {
-    let skipped = u32::from(component / 2);
-    (0..(skipped + count).div_ceil(2))
-        .map(move |slot| (2 * slot).saturating_sub(skipped)..(2 * slot + 2 - skipped).min(count))
 }
 
 fn is_interpolated(shader: &Shader, io: &Qualifiers, ty: TypeId) -> bool {
@@ -177,14 +162,7 @@ fn is_interpolated(shader: &Shader, io: &Qualifiers, ty: TypeId) -> bool {
 
 fn barycentric(builder: &mut Builder, access: &Access, io: &Qualifiers) -> Value {
     use Builtin::{BackColor0, BackColor1, Color0, Color1};
-    let sampling = match access.op {
-        Op::InterpolateAtSample => Sampling::AtSample,
-        Op::InterpolateAtOffset => Sampling::AtOffset,
-        Op::InterpolateAtCentroid => Sampling::Centroid,
-        _ if io.flags.contains(VarFlags::SAMPLE) => Sampling::Sample,
-        _ if io.flags.contains(VarFlags::CENTROID) => Sampling::Centroid,
-        _ => Sampling::Center,
-    };
+    let sampling = Sampling::of_read(access.op, io.flags);
     // Only a colour that states no interpolation follows the draw state.
     let interpolation = match (io.interpolation, io.location) {
         (stated, Location::Builtin(Color0 | Color1 | BackColor0 | BackColor1)) => stated,

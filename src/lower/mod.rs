@@ -1,5 +1,9 @@
 //! Passes that lower one stage's variables and I/O for a back end.
 //!
+//! [`lower_io`] turns `load (access @colors, %i)`, of an input array at location 2, into
+//! `load_input %i [location=2 slots=4]`. Like the other passes it asks `usage` which variables it can
+//! rewrite, has `access` reduce their loads and stores to scalars and vectors, and then replaces those.
+//!
 //! Each returns whether it changed the shader, and leaves it as it was on an error.
 
 mod access;
@@ -27,7 +31,8 @@ pub(crate) use blocks::split_blocks;
 pub(crate) use mediump::agreed_varyings;
 
 use crate::error::bail;
-use crate::ir::{Mode, Op, Shader, VarId};
+use crate::ir::slots::{ByScalar, Lowered};
+use crate::ir::{Handle, Mode, Op, Shader, VarId};
 use crate::opt::tidy::Baseline;
 use crate::{limits, Result};
 
@@ -63,23 +68,26 @@ impl Modes {
         self
     }
 
-    /// Those that the code accesses by slot, and those that it accesses by scalar offset. The
-    /// driver locations of either kind are in use, so no other layout can replace them.
-    pub(crate) fn lowered(shader: &Shader) -> (Self, Self) {
-        let (mut by_slot, mut by_scalar) = (Self::EMPTY, Self::EMPTY);
-        for value in shader.placed() {
-            match shader[value].op {
-                Op::LoadInput | Op::LoadInterpolated => by_slot |= Self::INPUTS,
-                Op::LoadOutput | Op::StoreOutput => by_slot |= Self::OUTPUTS,
-                Op::LoadUniform => by_slot |= Self::UNIFORMS,
-                Op::LoadScalars => {
-                    by_scalar |= Mode::from_number(shader.literals(value)[0]).map_or(Self::EMPTY, Self::of)
-                }
-                Op::StoreScalars => by_scalar |= Self::OUTPUTS,
-                _ => {}
-            }
-        }
-        (by_slot, by_scalar)
+    /// Those that the code accesses by slot. Their driver locations are in use, so no other layout can
+    /// replace them.
+    fn by_slot(shader: &Shader) -> Self {
+        let mode_of = |op| Lowered::mode_of(op).or((op == Op::LoadUniform).then_some(Mode::Uniform));
+        shader.code().filter_map(|(_, inst)| mode_of(inst.op)).map(Self::of).fold(Self::EMPTY, Self::union)
+    }
+
+    /// Likewise, those that it accesses by scalar offset.
+    pub(crate) fn by_scalar(shader: &Shader) -> Self {
+        let accesses = shader.values().filter_map(|inst| ByScalar::of(shader, inst));
+        accesses.map(|access| Self::of(access.mode)).fold(Self::EMPTY, Self::union)
+    }
+
+    /// The loads and stores by slot of these modes.
+    fn accesses(self, shader: &Shader) -> impl Iterator<Item = Lowered> + '_ {
+        shader.values().filter_map(|inst| Lowered::of(shader, inst)).filter(move |access| self.has(access.mode))
+    }
+
+    fn iter(self) -> impl Iterator<Item = Mode> {
+        [Mode::Input, Mode::Output, Mode::Uniform].into_iter().filter(move |&mode| self.has(mode))
     }
 
     fn check_only_io(self, pass: &str) -> Result<()> {
@@ -118,7 +126,7 @@ pub(crate) fn describe(shader: &Shader, id: VarId) -> String {
         _ => "variable",
     };
     match shader[id].name.as_str() {
-        "" => format!("{kind} {}", crate::ir::Handle::index(id)),
+        "" => format!("{kind} {}", id.index()),
         name => format!("{kind} {name:?}"),
     }
 }

@@ -1,21 +1,28 @@
 //! Dense driver locations for one shader's inputs or outputs.
 
 use super::describe;
-use crate::error::bail;
+use crate::error::{bail, Result};
 use crate::hash::FastMap;
-use crate::ir::slots::views;
-use crate::ir::slots::Part;
-use crate::ir::{Location, Mode, Shader, VarFlags, VarId};
-use crate::Result;
+use crate::ir::slots::{views, Leaf, Lowered, Part};
+use crate::ir::{Io, Location, Mode, Qualifiers, Scalar, Shader, VarFlags, VarId};
+use crate::limits;
 
 /// The number of the first generic vertex attribute among the fixed-function ones.
 const FIRST_GENERIC_ATTRIBUTE: u32 = 15;
 
-/// Orders locations as drivers number them.
-pub(crate) fn rank(location: Location) -> (bool, Location) {
-    match location {
-        Location::LegacyAttribute(slot) => (slot >= FIRST_GENERIC_ATTRIBUTE, location),
-        _ => (true, location),
+/// A location that sorts as drivers number them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    EarlyAttribute(u32),
+    Other(Location),
+}
+
+impl Rank {
+    pub(crate) fn of(location: Location) -> Self {
+        match location {
+            Location::LegacyAttribute(slot) if slot < FIRST_GENERIC_ATTRIBUTE => Self::EarlyAttribute(slot),
+            _ => Self::Other(location),
+        }
     }
 }
 
@@ -34,7 +41,7 @@ pub(crate) fn number(shader: &mut Shader, mode: Mode, slots_for_each_view: bool)
     let mut order: Vec<VarId> = shader.variables_of(mode).map(|(id, _)| id).collect();
     order.sort_by_key(|&id| {
         let io = &shader[id].io;
-        (io.flags.contains(VarFlags::PER_PRIMITIVE), rank(io.location), io.component)
+        (io.flags.contains(VarFlags::PER_PRIMITIVE), Rank::of(io.location), io.component)
     });
     if mode == Mode::Output {
         check_distinct(shader, &order)?;
@@ -45,7 +52,8 @@ pub(crate) fn number(shader: &mut Shader, mode: Mode, slots_for_each_view: bool)
         let part = Part::whole(shader, &shader[id]);
         let copies = if slots_for_each_view { views(shader, id) } else { 1 };
         let first = if part.io.flags.contains(VarFlags::COMPACT) {
-            numbering.compact(part.io.component.into(), shader.types.scalar_count(part.ty), copies)
+            numbering
+                .compact(Leaf { io: part.io, scalar: Scalar::U32, count: shader.types.scalar_count(part.ty) }, copies)
         } else {
             let first = numbering.ordinary(part.io.location, part.io.index, || run_length(shader, &order[at..]));
             numbering.next = numbering.next.max(first + part.slots(&shader.types) * copies);
@@ -72,8 +80,52 @@ fn run_length(shader: &Shader, sorted: &[VarId]) -> u32 {
     length
 }
 
+/// Lays the variables of `mode` end to end in declaration order, skipping uniform buffers, and
+/// records the total. Returns whether anything changed.
+pub(super) fn number_in_order(
+    shader: &mut Shader,
+    mode: Mode,
+    mut size: impl FnMut(&Shader, VarId) -> u32,
+) -> Result<bool> {
+    let is_counted = |&id: &VarId| mode != Mode::Uniform || is_default_block(shader, id);
+    let ids: Vec<VarId> = shader.variables_of(mode).map(|(id, _)| id).filter(is_counted).collect();
+    let (mut next, mut changed) = (0u32, false);
+    for id in ids {
+        changed |= shader[id].driver_location.replace(next) != Some(next);
+        next = next.saturating_add(size(shader, id));
+        limits::check("the driver location", next as usize, limits::SCALARS)
+            .map_err(|error| error.within(describe(shader, id)))?;
+    }
+    Ok(set_count(shader, mode, next) || changed)
+}
+
+/// Whether a uniform is not a buffer or a member of one.
+pub(super) fn is_default_block(shader: &Shader, id: VarId) -> bool {
+    shader[id].block_name.is_empty() && shader.types.block_under_arrays(shader[id].ty).is_none()
+}
+
+/// Numbers the slots that the lowered accesses of `mode` reach densely, in the order of their `key`.
+pub(crate) fn renumber_lowered<K: Ord>(shader: &mut Shader, mode: Mode, key: impl Fn(&Qualifiers, Location) -> K) {
+    let key = |io: &Io, offset| key(&io.qualifiers, io.qualifiers.location.offset(offset));
+    let accesses: Vec<_> = Lowered::instructions(shader, mode).collect();
+    let mut slots = Vec::with_capacity(accesses.len());
+    for io in accesses.iter().map(|&inst| shader.io(inst)) {
+        slots.extend((0..io.slots).map(|offset| key(io, offset)));
+    }
+    slots.sort_unstable();
+    slots.dedup();
+    for inst in accesses {
+        let io = *shader.io(inst);
+        let base = slots.binary_search(&key(&io, 0)).unwrap_or(0) as u32;
+        if base != io.base {
+            shader.set_io(inst, Io { base, ..io });
+        }
+    }
+    set_count(shader, mode, slots.len() as u32);
+}
+
 /// Records how many driver locations a mode takes. Returns whether that changed.
-pub(super) fn set_count(shader: &mut Shader, mode: Mode, count: u32) -> bool {
+fn set_count(shader: &mut Shader, mode: Mode, count: u32) -> bool {
     let field = match mode {
         Mode::Input => &mut shader.info.input_count,
         Mode::Output => &mut shader.info.output_count,
@@ -115,13 +167,13 @@ impl Numbering {
         self.next += u32::from(std::mem::take(&mut self.is_open));
     }
 
-    fn compact(&mut self, component: u32, length: u32, views: u32) -> u32 {
-        if component == 0 {
+    fn compact(&mut self, array: Leaf, views: u32) -> u32 {
+        if array.io.component == 0 {
             self.close_slot();
         }
-        let (first, end) = (self.next, component + length);
-        self.next += (views - 1) * end.div_ceil(4) + end / 4;
-        self.is_open = end % 4 != 0;
+        let first = self.next;
+        self.next += (views - 1) * array.slots() + array.slot_of(array.count);
+        self.is_open = array.component_of(array.count) != 0;
         first
     }
 

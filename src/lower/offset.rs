@@ -3,7 +3,7 @@
 use super::access::Access;
 use crate::hash::FastMap;
 use crate::ir::number::{truncate, Float};
-use crate::ir::{Builder, Op, Scalar, Type, TypeId, Types, Value};
+use crate::ir::{Builder, Op, Scalar, ScalarKind, TypeId, Types, Value};
 
 type LeafSize<'a> = dyn Fn(&Types, TypeId) -> u32 + 'a;
 
@@ -24,9 +24,10 @@ impl<'a> Sizes<'a> {
         if let Some(&size) = self.known.get(&ty) {
             return size;
         }
-        let size = match types[ty] {
-            Type::Matrix { .. } | Type::Array { .. } | Type::Struct(_) => self.ahead(types, ty, types.child_count(ty)),
-            _ => (self.of_leaf)(types, ty),
+        let size = if types.is_aggregate(ty) {
+            self.ahead(types, ty, types.child_count(ty))
+        } else {
+            (self.of_leaf)(types, ty)
         };
         self.known.insert(ty, size);
         size
@@ -35,9 +36,8 @@ impl<'a> Sizes<'a> {
     /// The size of a composite's first `count` parts.
     fn ahead(&mut self, types: &Types, ty: TypeId, count: u32) -> u32 {
         match types.as_struct(ty) {
-            Some(fields) => {
-                let members = fields.members.iter().take(count as usize);
-                members.fold(0, |sum: u32, member| sum.saturating_add(self.of(types, member.ty)))
+            Some(_) => {
+                types.children(ty).take(count as usize).fold(0, |sum, ty| self.of(types, ty).saturating_add(sum))
             }
             None => types.child(ty, 0).map_or(0, |element| self.of(types, element).saturating_mul(count)),
         }
@@ -95,7 +95,7 @@ impl Offset {
 /// An index as a 32-bit integer or float.
 pub(super) fn convert_index(builder: &mut Builder, index: Value, number: Scalar) -> Value {
     let own = builder.shader.types.scalar_of(builder.shader[index].ty).unwrap_or(Scalar::I32);
-    let is_unsigned = own.kind == crate::ir::ScalarKind::Uint;
+    let is_unsigned = own.kind == ScalarKind::Uint;
     let op = match (number.is_float(), is_unsigned) {
         (false, _) if own.bits == 32 => return index,
         (false, false) => Op::SToS,

@@ -1,15 +1,13 @@
 //! Variables to registers, for scalar back ends.
 
 use super::access::{flatten, retire, rewrite_accesses, Access};
-use super::io::{is_default_block, number_in_order};
+use super::numbering::{is_default_block, number_in_order};
 use super::offset::{Offset, Sizes};
 use super::scalar_layout::{load_as_words, resize, to_words, Elements};
 use super::shadow::{can_shadow, shadow};
-use super::usage::{plain_types, survey, Picks, Usage};
+use super::usage::{survey, Picks, Usage};
 use super::{transact, Modes};
-use crate::ir::{
-    Builder, Handle, Length, Mode, Op, Register, RegisterId, Scalar, Shader, Table, Type, TypeId, Types, Value, VarId,
-};
+use crate::ir::{Builder, Handle, Mode, Op, Register, RegisterId, Scalar, Shader, Table, Value, VarId};
 use crate::Result;
 
 named_flags! {
@@ -33,29 +31,28 @@ pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result
     shader.verify_unless_sealed()?;
     transact(shader, |shader| {
         let mut sizes = Sizes::new(|types, ty| types.as_vector(ty).map_or(0, |(_, count)| count));
-        let (by_slot, by_scalar) = Modes::lowered(shader);
         let modes = match flags.contains(ScalarFlags::LOWER_IO) {
-            true => (Modes::IO | Modes::UNIFORMS).without(by_slot | by_scalar),
+            true => (Modes::IO | Modes::UNIFORMS).without(Modes::by_slot(shader) | Modes::by_scalar(shader)),
             false => Modes::EMPTY,
         };
         let mut changed = false;
-        for mode in [Mode::Input, Mode::Output, Mode::Uniform].into_iter().filter(|&mode| modes.has(mode)) {
+        for mode in modes.iter() {
             changed |= number_in_order(shader, mode, |shader, id| sizes.of(&shader.types, shader[id].ty))?;
         }
         let shadows = hold_in_private(shader, modes)?;
-        let (usages, plain, fixed) = (survey(shader), plain_types(&shader.types), fixed_types(&shader.types));
+        let usages = survey(shader);
+        let can_lower = |id: VarId| shader.types.is_numeric(shader[id].ty) && !usages[id].contains(Usage::ESCAPES);
         let registers = Picks::new(shader, |id| {
             let is_wanted = match shader[id].mode {
                 Mode::Private => flags.contains(ScalarFlags::LOWER_GLOBALS) || shadows.binary_search(&id).is_ok(),
                 mode => mode == Mode::Local,
             };
-            let ty = shader[id].ty;
-            is_wanted && plain[ty] && fixed[ty] && !usages[id].contains(Usage::ESCAPES)
+            is_wanted && can_lower(id) && shader.types.is_plain(shader[id].ty)
         });
         let picks = Picks::new(shader, |id| match shader[id].mode {
             mode if !modes.has(mode) => registers.has(id),
             Mode::Uniform => is_default_block(shader, id),
-            _ => plain[shader[id].ty] && !usages[id].contains(Usage::ESCAPES),
+            _ => can_lower(id),
         });
         changed |= !shadows.is_empty() || !registers.is_empty();
         changed |= flatten(shader, &picks)?;
@@ -79,29 +76,16 @@ pub fn lower_variables_scalar(shader: &mut Shader, flags: ScalarFlags) -> Result
 /// Puts a private variable in front of each output that can have one, and of each input whose
 /// address is passed on.
 fn hold_in_private(shader: &mut Shader, modes: Modes) -> Result<Vec<VarId>> {
-    let (usages, plain) = (survey(shader), plain_types(&shader.types));
+    let usages = survey(shader);
     let picks = Picks::new(shader, |id| {
         let is_wanted = match shader[id].mode {
             Mode::Output => usages[id].contains(Usage::ACCESSED) || shader[id].initializer.is_some(),
             mode => mode == Mode::Input && usages[id].contains(Usage::ESCAPES),
         };
-        is_wanted && modes.has(shader[id].mode) && plain[shader[id].ty] && can_shadow(shader, id, usages[id])
+        let is_numeric = shader.types.is_numeric(shader[id].ty);
+        is_wanted && modes.has(shader[id].mode) && is_numeric && can_shadow(shader, id, usages[id])
     });
     shadow(shader, &picks, &usages)
-}
-
-/// For each type, whether no specialization constant can change its size.
-fn fixed_types(types: &Types) -> Table<TypeId, bool> {
-    let mut fixed = Table::default();
-    for (_, ty) in types.iter() {
-        let is_fixed = match ty {
-            Type::Array { element, length, .. } => matches!(length, Length::Fixed(_)) && fixed[*element],
-            Type::Struct(fields) => fields.members.iter().all(|member| fixed[member.ty]),
-            _ => true,
-        };
-        fixed.push(is_fixed);
-    }
-    fixed
 }
 
 fn add_registers(shader: &mut Shader, picks: &Picks, add_names: bool) -> Table<VarId, Option<RegisterId>> {
@@ -144,14 +128,11 @@ fn access_in_place(builder: &mut Builder, access: &Access, offset: Offset) -> Va
         return store(builder, access, Op::StoreScalars, words, &[first.into()], offset);
     }
     load_as_words(builder, access.ty(builder.shader), |builder, ty| {
-        let load = builder.push(Op::LoadScalars, ty, offset.computed.as_slice(), &[mode as u64, first.into()]);
-        builder.shader[load].flags = access.flags;
-        load
+        builder.marked(Op::LoadScalars, ty, offset.computed.as_slice(), &[mode as u64, first.into()], access.flags)
     })
 }
 
 fn store(builder: &mut Builder, access: &Access, op: Op, value: Value, place: &[u64], offset: Offset) -> Value {
-    let store = builder.effect(op, &[&[value], offset.computed.as_slice()].concat(), &[place, &[access.mask]].concat());
-    builder.shader[store].flags = access.flags;
-    store
+    let (args, literals) = ([&[value], offset.computed.as_slice()].concat(), [place, &[access.mask]].concat());
+    builder.marked(op, builder.shader.types.void(), &args, &literals, access.flags)
 }

@@ -4,11 +4,10 @@ use super::access::{flatten, retire, rewrite_accesses, Access};
 use super::blocks::under_arrays;
 use super::scalar::unpack_stream;
 use super::select::select_components;
-use super::usage::{has_one_writer, plain_types, survey, Picks, Usage};
+use super::usage::{is_racy, survey, Picks, Usage};
 use super::{transact, Modes};
 use crate::ir::path::{is_step, trace};
-use crate::ir::slots::for_each_leaf;
-use crate::ir::slots::{outer_levels, Part};
+use crate::ir::slots::{leaves, outer_levels, Leaf, Part};
 use crate::ir::{Builder, Location, Mode, Origin, Shader, Stage, Table, Type, TypeId, Types, Value, VarFlags, VarId};
 use crate::Result;
 
@@ -37,12 +36,10 @@ pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitF
     shader.verify_unless_sealed()?;
     modes.check_only_io("splitting variables")?;
     transact(shader, |shader| {
-        let (usages, plain, needs_array) = (survey(shader), plain_types(&shader.types), indexed_apart(shader));
-        let (_, by_scalar) = Modes::lowered(shader);
-        let modes = modes.without(by_scalar);
+        let (usages, needs_array) = (survey(shader), indexed_apart(shader));
+        let modes = modes.without(Modes::by_scalar(shader));
         let picks = Picks::new(shader, |id| {
             modes.has(shader[id].mode)
-                && plain[shader[id].ty]
                 && !needs_array[id]
                 && can_split(shader, id, usages[id])
                 && (!flags.contains(SplitFlags::SIMPLE_ONLY) || is_simple(shader, id))
@@ -55,7 +52,7 @@ pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitF
         let mut pieces = Table::filled(shader.variable_bound(), Pieces::Apart(Vec::new()));
         for id in picks.iter() {
             let (whole, name) = (Part::whole(shader, &shader[id]), shader[id].name.clone());
-            pieces[id] = declare(shader, id, whole, &name, 0);
+            pieces[id] = declare(shader, id, whole, &name);
         }
         rewrite_accesses(shader, &picks, |builder, access| Ok(rewrite(builder, access, &pieces[access.variable])))?;
         retire(shader, &picks);
@@ -64,19 +61,18 @@ pub fn lower_io_to_scalar_early(shader: &mut Shader, modes: Modes, flags: SplitF
 }
 
 fn can_split(shader: &Shader, id: VarId, usage: Usage) -> bool {
-    let variable = &shader[id];
+    let (types, variable) = (&shader.types, &shader[id]);
     let is_attribute = (shader.stage, variable.mode) == (Stage::Vertex, Mode::Input);
-    let (mut is_fixed, mut has_vector) = (false, false);
-    for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| {
-        has_vector |= leaf.count > 1;
-        is_fixed |= matches!(leaf.io.location, Location::Unassigned | Location::Builtin(_))
+    let is_fixed = |leaf: &Leaf| {
+        matches!(leaf.io.location, Location::Unassigned | Location::Builtin(_))
             || leaf.io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN | VarFlags::COMPACT)
             // In OpenGL the second slot of such an attribute has no location of its own.
-            || (is_attribute && leaf.count * leaf.scalar.components() > 4);
-    });
-    let is_struct = shader.types.as_struct(shader.types.without_arrays(variable.ty)).is_some();
-    let is_racy = usage.contains(Usage::STORES_COMPUTED_COMPONENT) && !has_one_writer(shader, id);
-    !is_fixed && (has_vector || is_struct) && !is_racy && !usage.contains(Usage::ESCAPES)
+            || (is_attribute && leaf.slots() > 1)
+    };
+    let leaves = leaves(shader, variable);
+    let has_pieces = leaves.iter().any(|leaf| leaf.count > 1) || types.struct_under_arrays(variable.ty).is_some();
+    let can_rewrite = types.is_numeric(variable.ty) && !usage.contains(Usage::ESCAPES) && !is_racy(shader, id, usage);
+    has_pieces && can_rewrite && !leaves.iter().any(is_fixed)
 }
 
 fn is_simple(shader: &Shader, id: VarId) -> bool {
@@ -110,8 +106,7 @@ fn indexed_apart(shader: &Shader) -> Table<VarId, bool> {
     let mut found = Table::filled(shader.variable_bound(), false);
     let (types, mut indices) = (&shader.types, Vec::new());
     for pointer in shader.values().filter(|&value| is_step(shader, value)) {
-        let is_io = |&id: &VarId| matches!(shader[id].mode, Mode::Input | Mode::Output);
-        let Some(id) = trace(shader, pointer, &mut indices).filter(is_io) else { continue };
+        let Some(id) = trace(shader, pointer, &mut indices).filter(|&id| shader[id].mode.is_io()) else { continue };
         let mut part = Some(Part::whole(shader, &shader[id]));
         for &index in indices.iter().skip(outer_levels(shader, &shader[id])) {
             let Some(apart) = part.filter(|&part| !keeps_levels(types, part)) else { break };
@@ -122,28 +117,25 @@ fn indexed_apart(shader: &Shader) -> Table<VarId, bool> {
     found
 }
 
-/// Declares the pieces of a part that starts `slot` slots into its variable.
-fn declare(shader: &mut Shader, id: VarId, part: Part, name: &str, slot: u32) -> Pieces {
+fn declare(shader: &mut Shader, id: VarId, part: Part, name: &str) -> Pieces {
     if keeps_levels(&shader.types, part) {
-        return Pieces::Components(declare_components(shader, id, part, name, slot));
+        return Pieces::Components(declare_components(shader, id, part, name));
     }
-    let (mut pieces, mut slot) = (Vec::new(), slot);
+    let mut pieces = Vec::new();
     while let Some(child) = part.child(&shader.types, pieces.len() as u64) {
         let suffix = match shader.types.as_struct(part.ty).map(|fields| &fields.members[pieces.len()].name) {
             Some(member) if member.is_empty() => format!(".{}", pieces.len()),
             Some(member) => format!(".{member}"),
             None => format!("[{}]", pieces.len()),
         };
-        pieces.push(declare(shader, id, child, &piece_name(name, &suffix), slot));
-        slot += child.slots(&shader.types);
+        pieces.push(declare(shader, id, child, &piece_name(name, &suffix)));
     }
     Pieces::Apart(pieces)
 }
 
-fn declare_components(shader: &mut Shader, id: VarId, part: Part, name: &str, slot: u32) -> Vec<VarId> {
+fn declare_components(shader: &mut Shader, id: VarId, part: Part, name: &str) -> Vec<VarId> {
     let (leaf, _) = innermost(&shader.types, part);
     let count = shader.types.scalar_count(leaf.ty);
-    let stride = leaf.component_stride(&shader.types).unwrap_or(0);
     let declare = |index: u32| {
         let scalar = leaf.child(&shader.types, index.into()).unwrap_or(leaf);
         let mut piece = shader[id].clone();
@@ -156,8 +148,7 @@ fn declare_components(shader: &mut Shader, id: VarId, part: Part, name: &str, sl
         };
         (piece.io, piece.origin) = (scalar.io, Origin::NEW);
         unpack_stream(&mut piece.io);
-        let slot = slot + (u32::from(leaf.io.component) + index * stride) / 4;
-        piece.driver_location = piece.driver_location.map(|first| first + slot);
+        piece.driver_location = piece.driver_location.map(|first| first + scalar.slot);
         shader.add_variable(piece)
     };
     (0..count).map(declare).collect()

@@ -6,14 +6,6 @@ use crate::ir::{Builder, Op, Scalar, ScalarKind, Type, TypeId, Types, Value};
 /// A stored `true`.
 const ALL_ONES: u64 = u32::MAX as u64;
 
-fn stored(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::BOOL {
-        Scalar::U32
-    } else {
-        scalar
-    }
-}
-
 /// A scalar or vector with its booleans as 32-bit words.
 pub(super) fn to_words(builder: &mut Builder, value: Value) -> Value {
     let shader = &mut *builder.shader;
@@ -68,7 +60,7 @@ impl Elements {
         let element = match &types[ty] {
             Type::Array { element, .. } => self.of(types, *element),
             Type::Struct(fields) => fields.members.iter().filter_map(|member| self.of(types, member.ty)).reduce(common),
-            _ => types.scalar_of(ty).map(stored),
+            _ => types.scalar_of(ty).map(Scalar::in_memory),
         };
         self.0.insert(ty, element);
         element

@@ -2,8 +2,7 @@
 
 use super::access::{rewrite_accesses, Access};
 use super::usage::Picks;
-use crate::ir::slots::{outer_levels, Part};
-use crate::ir::{Builder, Mode, Op, Scalar, Shader, Type, Value};
+use crate::ir::{Builder, Op, Scalar, Shader, Value};
 use crate::Result;
 
 /// Rewrites each access to the picked variables whose last index is computed and picks a component
@@ -12,10 +11,10 @@ pub(super) fn select_components(shader: &mut Shader, picks: &Picks) -> Result<bo
     rewrite_accesses(shader, picks, |builder, access| {
         let Some((&index, outer)) = access.indices.split_last() else { return Ok(None) };
         let shader = &*builder.shader;
-        let whole = Access { indices: outer.to_vec(), ..access.clone() };
-        if shader.constant_bits(index).is_some() || !holds_components(shader, &whole) {
+        if shader.constant_bits(index).is_some() || access.levels_above_components(shader) > outer.len() {
             return Ok(None);
         }
+        let whole = Access { indices: outer.to_vec(), ..access.clone() };
         let whole_type = whole.ty(shader);
         let (count, is_vector) = (shader.types.child_count(whole_type), shader.types.as_vector(whole_type).is_some());
         let read = match access.op {
@@ -41,20 +40,6 @@ pub(super) fn select_components(shader: &mut Shader, picks: &Picks) -> Result<bo
         }
         Ok(chosen)
     })
-}
-
-/// Whether the access reaches a vector or a compact array.
-fn holds_components(shader: &Shader, access: &Access) -> bool {
-    let (types, variable) = (&shader.types, &shader[access.variable]);
-    if matches!(types[access.ty(shader)], Type::Vector { .. }) {
-        return true;
-    }
-    let inner = access.indices.get(outer_levels(shader, variable)..).filter(|_| variable.mode != Mode::Uniform);
-    let part = inner.and_then(|indices| {
-        let step = |part: Part, &index| part.child(types, shader.constant_bits(index).unwrap_or(0));
-        indices.iter().try_fold(Part::whole(shader, variable), step)
-    });
-    part.is_some_and(|part| part.component_stride(types).is_some())
 }
 
 /// `index == component ? chosen : other`

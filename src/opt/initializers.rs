@@ -1,6 +1,6 @@
 //! Initializers as stores of scalars and vectors.
 
-use super::split_copies::{leaf_paths, path_indices};
+use super::split_copies::leaf_paths;
 use crate::ir::{Builder, Op, Shader, Value, VarId};
 
 /// Turns a variable's initializer into stores at the start of its function, or of the entry point
@@ -10,12 +10,11 @@ use crate::ir::{Builder, Op, Shader, Value, VarId};
 pub(crate) fn lower_initializer(shader: &mut Shader, variable: VarId) -> bool {
     let Some(initializer) = shader[variable].initializer.take() else { return false };
     let function = shader[variable].function.unwrap_or(shader.entry);
-    let Some(&block) = shader[function].blocks.first() else { return true };
-    let paths = leaf_paths(&shader.types, shader[variable].ty);
+    let (block, paths) = (shader[function].blocks[0], leaf_paths(&shader.types, shader[variable].ty));
     let mut builder = Builder::at_start(shader, block);
     let address = builder.address(variable);
     for path in paths {
-        let indices = path_indices(&mut builder, &path);
+        let indices = builder.indices(&path);
         let pointer = builder.access(address, &indices);
         let value = part_of(&mut builder, initializer, &path);
         builder.store(pointer, value);

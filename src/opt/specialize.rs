@@ -1,5 +1,6 @@
 //! Giving specialization constants their values.
 
+use crate::ir::number::truncate;
 use crate::ir::{Op, Scalar, Shader};
 
 /// Makes a constant of each one for which `given(id)` has bits, and with `freeze` of the others too.
@@ -9,7 +10,7 @@ pub(crate) fn specialize(shader: &mut Shader, given: impl Fn(u32) -> Option<u64>
         let Some(bits) = u32::try_from(id).ok().and_then(&given).or(freeze.then_some(default)) else { continue };
         let bits = match shader.types.scalar_of(shader[value].ty) {
             Some(Scalar::BOOL) => (bits != 0).into(),
-            Some(scalar) => bits & u64::MAX >> (64 - scalar.bits),
+            Some(scalar) => truncate(bits, scalar.bits),
             None => continue,
         };
         shader.redefine(value, Op::Const, &[], &[bits]);

@@ -17,7 +17,7 @@ pub(crate) fn split_copies(shader: &mut Shader, mut picks: impl FnMut(&Shader, V
         let paths = leaf_paths(&shader.types, ty);
         let mut builder = Builder::before(shader, copy);
         for path in paths {
-            let indices = path_indices(&mut builder, &path);
+            let indices = builder.indices(&path);
             let from = builder.access(source, &indices);
             let load = builder.load(from);
             let to = builder.access(destination, &indices);
@@ -31,33 +31,14 @@ pub(crate) fn split_copies(shader: &mut Shader, mut picks: impl FnMut(&Shader, V
     changed
 }
 
-/// Whether a type is a matrix, an array or a struct.
-pub(crate) fn is_aggregate(types: &Types, ty: TypeId) -> bool {
-    use crate::ir::Type::{Array, Matrix, Struct};
-    matches!(types[ty], Matrix { .. } | Array { .. } | Struct(_))
-}
-
 /// The indices that lead to each scalar, vector or opaque value in a type, in order.
 pub(crate) fn leaf_paths(types: &Types, ty: TypeId) -> Vec<Vec<u32>> {
-    fn collect(types: &Types, ty: TypeId, path: &mut Vec<u32>, paths: &mut Vec<Vec<u32>>) {
-        if types.scalar_count(ty) == 0 {
-            return;
-        }
-        if !is_aggregate(types, ty) {
-            return paths.push(path.clone());
-        }
-        for (index, child) in (0..types.child_count(ty)).filter_map(|index| Some((index, types.child(ty, index)?))) {
-            path.push(index);
-            collect(types, child, path, paths);
-            path.pop();
-        }
+    if types.scalar_count(ty) == 0 {
+        return Vec::new();
     }
-    let mut paths = Vec::new();
-    collect(types, ty, &mut Vec::new(), &mut paths);
-    paths
-}
-
-/// A path as operands of an access.
-pub(crate) fn path_indices(builder: &mut Builder, path: &[u32]) -> Vec<Value> {
-    path.iter().map(|&index| builder.index(index)).collect()
+    if !types.is_aggregate(ty) {
+        return vec![Vec::new()];
+    }
+    let through = |(child, index)| leaf_paths(types, child).into_iter().map(move |rest| [vec![index], rest].concat());
+    types.children(ty).zip(0..).flat_map(through).collect()
 }

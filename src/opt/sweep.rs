@@ -2,7 +2,7 @@
 
 use crate::analysis::flow::{Flow, KnownIndex, Live};
 use crate::graph::Edges;
-use crate::ir::{BlockId, Handle, Inst, Op, Shader, Table, TypeId, Value};
+use crate::ir::{BlockId, Handle, Op, Shader, Table, TypeId, Value};
 use std::collections::VecDeque;
 
 /// Removes dead instructions, gives dead operands a zero, and gives each branch that is dead or
@@ -19,24 +19,30 @@ pub(crate) fn sweep(shader: &mut Shader, flow: &Flow, live: &Live) -> bool {
             removed_any = true;
         }
     }
-    let uses_removed =
-        |shader: &Shader, inst: &Inst| shader.args_of(inst).iter().any(|&arg| shader[arg].op == Op::Removed);
-    let mut next = if removed_any { 0 } else { shader.value_bound() };
-    while let Some(inst) = shader.find_from(next, |inst| uses_removed(shader, inst)) {
-        next = inst.index() + 1;
-        for at in 0..shader.args(inst).len() {
-            let operand = shader.args(inst)[at];
-            if shader[operand].op != Op::Removed {
-                continue;
-            }
-            if shader.is_annotation(inst) {
-                shader.remove(inst);
-                break;
-            }
-            shader.args_mut(inst)[at] = filler(shader, shader[operand].ty);
-        }
+    if removed_any {
+        fill_operands(shader);
     }
     removed_any
+}
+
+/// Replaces each operand that was removed. Debug information about it goes instead.
+fn fill_operands(shader: &mut Shader) {
+    let is_removed = |shader: &Shader, arg: Value| shader[arg].op == Op::Removed;
+    let mut next = 0;
+    while let Some(user) =
+        shader.find_from(next, |inst| shader.args_of(inst).iter().any(|&arg| is_removed(shader, arg)))
+    {
+        next = user.index() + 1;
+        if shader.is_annotation(user) {
+            shader.remove(user);
+        }
+        for at in 0..shader.args(user).len() {
+            let operand = shader.args(user)[at];
+            if is_removed(shader, operand) {
+                shader.args_mut(user)[at] = filler(shader, shader[operand].ty);
+            }
+        }
+    }
 }
 
 /// A value for a place that needs one and never uses it. Zero, unlike an undefined value, gives a
@@ -76,11 +82,8 @@ fn steer_branches(shader: &mut Shader, flow: &Flow, live: &Live) {
             // Nothing depends on the way taken, so take the shortest out: it leaves every loop.
             targets => {
                 let distances = distances.get_or_insert_with(|| distances_to_exit(shader, flow, &taken));
-                targets
-                    .iter()
-                    .copied()
-                    .min_by_key(|&target| distances[target].unwrap_or(u32::MAX))
-                    .unwrap_or(targets[0])
+                let nearest = targets.iter().min_by_key(|&&target| distances[target].unwrap_or(u32::MAX));
+                *nearest.unwrap_or(&targets[0])
             }
         };
         if shader[branch].op == Op::Jump || (live.insts[branch] && shader[shader.args(branch)[0]].op == Op::Const) {

@@ -18,8 +18,7 @@ pub(crate) struct Baseline {
 impl Baseline {
     /// Records the shader ahead of a pass.
     pub(crate) fn of(shader: &Shader) -> Self {
-        let mut ops = Table::filled(shader.value_bound(), Op::Removed);
-        shader.values().for_each(|value| ops[value] = shader[value].op);
+        let ops = Table::of(shader.code().map(|(_, inst)| inst.op));
         let mut live = Table::filled(shader.value_bound(), false);
         let mut pending: Vec<Value> = shader.placed().filter(|&value| is_root(shader, value)).collect();
         while let Some(value) = pending.pop() {
@@ -45,37 +44,32 @@ fn is_root(shader: &Shader, value: Value) -> bool {
     shader.has_effect(value) && !shader.is_annotation(value)
 }
 
+/// Only an instruction that `is_new` is folded or read through, and one that `is_spared` stays unused.
 #[inline(never)]
 fn run(shader: &mut Shader, is_new: impl Fn(&Shader, Value) -> bool, is_spared: impl Fn(&Shader, Value) -> bool) {
     let mut next = 0;
     while let Some(value) = shader.find_from(next, |inst| may_regroup(shader, inst)) {
         next = value.index() + 1;
         if is_new(shader, value) {
-            forward_operands(shader, value, &is_new);
+            forward_copies(shader, value, &is_new);
             fold_regrouping(shader, value);
         }
     }
     let is_foreign = |inst: &Inst| inst.op == Op::Foreign && inst.block().is_some();
     let foreign = shader.picked(is_foreign).map(|(value, _)| value);
     let mut annotations: Vec<_> = foreign.filter(|&value| shader.is_annotation(value)).collect();
-    let mut marks = mark_needed(shader, &is_new, is_spared);
+    let mut is_needed = mark_needed(shader, &is_new, is_spared);
     for &annotation in &annotations {
-        forward_operands(shader, annotation, &is_new);
+        forward_copies(shader, annotation, &is_new);
     }
     // An annotation may name one that comes later, so those that stay are settled last.
-    annotations.retain(|&annotation| !std::mem::replace(&mut marks[annotation].is_needed, true));
-    for (value, _) in marks.iter().filter(|(_, mark)| !mark.is_needed) {
+    annotations.retain(|&annotation| !std::mem::replace(&mut is_needed[annotation], true));
+    for (value, _) in is_needed.iter().filter(|(_, &is_needed)| !is_needed) {
         if shader[value].block().is_some() {
             shader.remove(value);
         }
     }
     remove_orphaned(shader, annotations);
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    is_needed: bool,
-    is_copy: bool,
 }
 
 /// Finds what effects and spared instructions use, and makes all of that read through new copies.
@@ -84,38 +78,31 @@ fn mark_needed(
     shader: &mut Shader,
     is_new: &impl Fn(&Shader, Value) -> bool,
     is_spared: impl Fn(&Shader, Value) -> bool,
-) -> Table<Value, Mark> {
-    let mut marks = Table::of(shader.code().map(|(_, inst)| Mark { is_needed: false, is_copy: inst.op == Op::Copy }));
-    let mut passed = Vec::new();
+) -> Table<Value, bool> {
+    let mut is_needed = Table::filled(shader.value_bound(), false);
+    // Operands that the pass had already gone by when they turned out to be needed.
+    let mut missed = Vec::new();
     for cursor in shader.values().rev() {
-        if !marks[cursor].is_needed {
-            let is_kept = is_root(shader, cursor) || is_spared(shader, cursor);
-            marks[cursor].is_needed = is_kept && shader[cursor].block().is_some();
-        }
-        let mut next = marks[cursor].is_needed.then_some(cursor);
+        let is_kept = || shader[cursor].block().is_some() && (is_root(shader, cursor) || is_spared(shader, cursor));
+        is_needed[cursor] = is_needed[cursor] || is_kept();
+        let mut next = is_needed[cursor].then_some(cursor);
         while let Some(user) = next {
-            let (mut args, mut at) = (shader.args(user), 0);
-            let mut is_forwarded = false;
-            while let Some(&arg) = args.get(at) {
-                let mark = &mut marks[arg];
-                if mark.is_copy && !std::mem::replace(&mut is_forwarded, true) {
-                    forward_copies(shader, user, is_new);
-                    args = shader.args(user);
-                    continue;
-                }
-                if !std::mem::replace(&mut mark.is_needed, true) && arg > cursor {
-                    passed.push(arg);
-                }
-                at += 1;
+            if shader.args(user).iter().any(|&arg| shader[arg].op == Op::Copy) {
+                forward_copies(shader, user, is_new);
             }
-            next = passed.pop();
+            for &arg in shader.args(user) {
+                if !std::mem::replace(&mut is_needed[arg], true) && arg > cursor {
+                    missed.push(arg);
+                }
+            }
+            next = missed.pop();
         }
     }
-    marks
+    is_needed
 }
 
 /// Removes the annotations that name something that has gone.
-fn remove_orphaned(shader: &mut Shader, mut annotations: Vec<Value>) {
+pub(super) fn remove_orphaned(shader: &mut Shader, mut annotations: Vec<Value>) {
     loop {
         let count = annotations.len();
         annotations.retain(|&annotation| {
@@ -135,13 +122,6 @@ fn remove_orphaned(shader: &mut Shader, mut annotations: Vec<Value>) {
 }
 
 /// Makes `user` read through new copies, unless it may hold operands that only the host can see.
-#[inline]
-fn forward_operands(shader: &mut Shader, user: Value, is_new: &impl Fn(&Shader, Value) -> bool) {
-    if shader.args(user).iter().any(|&arg| shader[arg].op == Op::Copy) {
-        forward_copies(shader, user, is_new);
-    }
-}
-
 #[inline(never)]
 fn forward_copies(shader: &mut Shader, user: Value, is_new: &impl Fn(&Shader, Value) -> bool) {
     let source = |shader: &Shader, copy: Value| {

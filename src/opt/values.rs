@@ -1,24 +1,6 @@
 //! Taking values apart by their scalars, and putting them together again.
 
-use crate::ir::{Builder, Op, Scalar, Shader, TypeId, Types, Value};
-
-/// The indices that lead from `ty` to the part at `offset` for which `stop` holds, that part's
-/// type, and the offset that is left.
-pub(crate) fn path_to(
-    types: &Types,
-    mut ty: TypeId,
-    mut offset: u32,
-    stop: impl Fn(TypeId) -> bool,
-) -> (Vec<u32>, TypeId, u32) {
-    let mut path = Vec::new();
-    while !stop(ty) {
-        let Some(index) = types.child_holding(ty, offset) else { break };
-        let Some((child, ahead)) = types.child_at(ty, index) else { break };
-        path.push(index);
-        (ty, offset) = (child, offset - ahead);
-    }
-    (path, ty, offset)
-}
+use crate::ir::{Builder, Op, Scalar, Shader, TypeId, Value};
 
 /// The address of the scalar or vector that holds the `offset`th scalar of what `pointer` points
 /// to, below `vertex` if there is one, and the scalar's place in it.
@@ -30,14 +12,14 @@ pub(crate) fn address_of_vector(
     offset: u32,
 ) -> (Value, u32) {
     let types = &b.shader.types;
-    let (path, _, element) = path_to(types, ty, offset, |ty| types.as_vector(ty).is_some());
-    let indices: Vec<_> = vertex.into_iter().chain(path.into_iter().map(|index| b.index(index))).collect();
+    let (path, _, element) = types.path_to(ty, offset, |ty| types.as_vector(ty).is_some());
+    let indices: Vec<_> = vertex.into_iter().chain(b.indices(&path)).collect();
     (b.access(pointer, &indices), element)
 }
 
 /// One scalar of a value, counted over all its parts.
 pub(crate) fn scalar_of(b: &mut Builder, value: Value, index: u32) -> Value {
-    let (path, ty, _) = path_to(&b.shader.types, b.shader[value].ty, index, |_| false);
+    let (path, ty, _) = b.shader.types.path_to(b.shader[value].ty, index, |_| false);
     let path: Vec<u64> = path.into_iter().map(u64::from).collect();
     if path.is_empty() {
         value

@@ -1,19 +1,20 @@
 //! Loads and stores of inputs and outputs, through variables or lowered.
 
-use super::declare::{check_slots, interpolate_at};
-use super::place::{component_mask, Placed};
-use super::{properties, Barycentrics, InterpolateAt, Property, Reads, Scanner, Uses};
+use super::declare::check_slots;
+use super::{properties, Barycentrics, Property, Reads, Scanner, Uses};
 use crate::error::{bail, Result};
-use crate::ir::slots::outer_levels;
-use crate::ir::{
-    Builtin, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Shader, Stage, Value, VarFlags, Variable,
-};
+use crate::ir::slots::{outer_levels, Barycentric, Lowered, Part};
+use crate::ir::{Builtin, Interpolation, Location, Mode, Op, Qualifiers, Sampling, Shader, Stage, Value};
+use crate::ir::{VarFlags, Variable};
 
 /// What an instruction does to the scalars that it reaches.
 #[derive(Clone, Copy)]
 pub(super) enum Access {
-    /// The operation, and the scalars of its result that are used; see [`has_scalar`].
-    Read(Op, u64),
+    /// `used` has the scalars of its result that matter; see [`has_scalar`].
+    Read {
+        op: Op,
+        used: u64,
+    },
     Write,
 }
 
@@ -36,123 +37,115 @@ impl Scanner<'_> {
         let outer = outer_levels(self.shader, variable);
         // The mask of a load of several vertices does not count the scalars of one.
         let access = match access {
-            Access::Read(op, used) if indices.len() < outer && used != 0 => Access::Read(op, u64::MAX),
+            Access::Read { op, used: 1.. } if indices.len() < outer => Access::Read { op, used: u64::MAX },
             _ => access,
         };
-        let indices = indices.get(outer..).unwrap_or(&[]);
-        self.access_part(variable.mode, Placed::whole(self.shader, variable), indices, access);
+        self.access_part(variable, Part::whole(self.shader, variable), indices.get(outer..).unwrap_or(&[]), access);
     }
 
-    fn access_part(&mut self, mode: Mode, placed: Placed, indices: &[Value], access: Access) {
+    fn access_part(&mut self, variable: &Variable, part: Part, indices: &[Value], access: Access) {
         let (shader, types) = (self.shader, &self.shader.types);
-        if let Some((&index, rest)) = indices.split_first() {
-            let constant = shader.constant_bits(source(shader, index));
-            if constant.is_none() {
-                self.mark_indirect(mode);
-            }
-            return placed.for_children(types, constant, &mut |child| self.access_part(mode, child, rest, access));
+        let Some((&index, rest)) = indices.split_first() else { return self.access_scalars(variable, part, access) };
+        let constant = shader.constant_bits(source(shader, index));
+        if constant.is_none() {
+            self.mark_indirect(variable.mode);
         }
+        match constant.map(|index| part.child(types, index)) {
+            _ if types.scalar_count(part.ty) == 0 => {}
+            Some(child) => child.into_iter().for_each(|child| self.access_part(variable, child, rest, access)),
+            None => part.children(types).for_each(|child| self.access_part(variable, child, rest, access)),
+        }
+    }
+
+    fn access_scalars(&mut self, variable: &Variable, whole: Part, access: Access) {
         let mut index = 0;
-        placed.for_scalars(types, &mut |scalar, components| {
-            let io = &scalar.part.io;
-            match (access, mode) {
+        whole.for_each_scalar(&self.shader.types, &mut |Part { io, slot, .. }, leaf| {
+            let slot = variable.driver_location.unwrap_or(0) + slot;
+            match (access, variable.mode) {
                 (Access::Write, Mode::Input) => {}
-                (Access::Write, _) => self.write_output(scalar.slot, io),
-                (Access::Read(op, used), Mode::Input) => {
-                    self.read_input(scalar.slot, io, if has_scalar(used, index) { components } else { 0 });
-                    if types.scalar_of(scalar.part.ty).is_some_and(|scalar| scalar.is_float()) {
-                        self.interpolate_variable(op, io);
+                (Access::Write, _) => self.write_output(slot, &io),
+                (Access::Read { op, used }, Mode::Input) => {
+                    self.read_input(slot, &io, if has_scalar(used, index) { leaf.mask_of(0) } else { 0 });
+                    let is_flat = io.flags.intersects(VarFlags::PER_VERTEX | VarFlags::PER_PRIMITIVE);
+                    if leaf.scalar.is_float() && !is_flat && op != Op::InterpolateAtVertex {
+                        let at_centroid = op == Op::InterpolateAtCentroid;
+                        self.use_barycentric(io.interpolation, Sampling::of_read(op, io.flags), at_centroid);
                     }
                 }
-                (Access::Read(..), _) => self.read_output(io),
+                (Access::Read { .. }, _) => self.read_output(&io),
             }
             index += 1;
         });
     }
 
-    /// Records a lowered load, of whose result the scalars in `used` are, or a lowered store.
-    pub(super) fn access_lowered(&mut self, value: Value, used: u64) -> Result<()> {
-        let shader = self.shader;
-        let (op, io, args) = (shader[value].op, shader.io(value), shader.args(value));
-        let (mode, data, offset, mask) = match op {
-            Op::StoreOutput => (Mode::Output, args[0], args[1], shader.literals(value)[1]),
-            Op::LoadOutput => (Mode::Output, value, args[0], used),
-            _ => (Mode::Input, value, args[0], used),
-        };
-        if io.qualifiers.location == Location::Unassigned {
-            bail!(Precondition, "the lowered access at driver location {} has no location", io.base);
+    /// Records a lowered load, of whose result the scalars in `used` matter, or a lowered store.
+    pub(super) fn access_lowered(&mut self, mut access: Lowered, used: u64) -> Result<()> {
+        let (shader, stated) = (self.shader, self.shader.io(access.inst));
+        if access.io.location == Location::Unassigned {
+            bail!(Precondition, "the lowered access at driver location {} has no location", stated.base);
         }
-        let vector = shader.types.as_vector(shader[data].ty);
-        let (width, count) = vector.map_or((1, 1), |(scalar, count)| (scalar.components(), count));
-        let first = u32::from(io.qualifiers.component);
-        let spanned = (first + width * count).div_ceil(4);
-        let slots = io.slots.max(spanned);
-        check_slots(io.base, slots)?;
-
-        let qualifiers = self.lowered_qualifiers(value);
-        let at = |slot| Qualifiers { location: qualifiers.location.offset(slot), ..qualifiers };
-        // An interpolated value is a float, whatever kind its type has.
-        let is_integer = op != Op::LoadInterpolated && vector.is_none_or(|(scalar, _)| !scalar.is_float());
-        for slot in 0..slots {
-            let state = self.declare(mode, io.base + slot, at(slot), is_integer);
-            // A load at the centre shows that one at the centroid was an `interpolateAtCentroid`.
-            if let (false, Some(known)) = (state.is_variable, &mut state.io) {
-                if sampling(shader, value).is_some_and(|(_, sampling)| sampling == Sampling::Center) {
-                    known.flags.set(VarFlags::CENTROID, false);
-                }
+        let slots = stated.slots.max(access.leaf(0).slots());
+        check_slots(stated.base, slots)?;
+        // Here, unlike in the linker, a stated interpolation outranks the one that the load implies.
+        access.io = stated.qualifiers;
+        let barycentric = access.barycentric.and_then(|value| Barycentric::of(shader, source(shader, value)));
+        if let Some(Barycentric { interpolation, sampling }) = barycentric {
+            if access.io.interpolation == Interpolation::None {
+                access.io.interpolation = interpolation;
             }
-            if mode == Mode::Output {
-                self.summary.outputs[(io.base + slot) as usize].usage_mask = 0xf;
-            }
+            access.io.flags |= sampling.flags();
         }
-
-        let offsets = match shader.constant_bits(source(shader, offset)) {
-            Some(offset) => offset.min(slots.into()) as u32..offset.saturating_add(1).min(slots.into()) as u32,
-            None => {
-                self.mark_indirect(mode);
-                0..slots - spanned + 1
-            }
-        };
-        for (offset, index) in offsets.flat_map(|offset| (0..count).map(move |index| (offset, index))) {
-            let component = first + index * width;
-            let slot = offset + component / 4;
-            let components = if has_scalar(mask, index) { component_mask(component, width) } else { 0 };
-            match op {
-                _ if slot >= slots => {}
-                Op::StoreOutput if components == 0 => {}
-                Op::StoreOutput => {
-                    self.add_components(io.base + slot, &qualifiers, components);
-                    self.write_output(io.base + slot, &at(slot));
-                }
-                Op::LoadOutput => self.read_output(&at(slot)),
-                _ => self.read_input(io.base + slot, &at(slot), components),
-            }
-        }
-        if let Some((interpolation, sampling)) = sampling(shader, value) {
-            let is_declared = |slot: u32| self.inputs[slot as usize].is_variable;
-            let is_explicit = sampling == Sampling::Centroid
-                && is_declared(io.base)
-                && !io.qualifiers.flags.contains(VarFlags::CENTROID);
-            self.use_barycentric(interpolation, sampling, is_explicit);
+        let is_central = barycentric.is_some_and(|barycentric| barycentric.sampling == Sampling::Center);
+        self.declare_lowered(&access, stated.base, slots, is_central);
+        self.access_slots(&access, stated.base, slots, if access.stored.is_some() { access.mask } else { used });
+        if let Some(Barycentric { interpolation, sampling }) = barycentric {
+            let is_declared = self.inputs[stated.base as usize].is_variable;
+            let at_centroid = is_declared && !stated.qualifiers.flags.contains(VarFlags::CENTROID);
+            self.use_barycentric(interpolation, sampling, at_centroid);
         }
         Ok(())
     }
 
-    /// A lowered access's qualifiers, with what its operation and barycentric operand add to them.
-    fn lowered_qualifiers(&self, value: Value) -> Qualifiers {
-        let shader = self.shader;
-        let mut io = shader.io(value).qualifiers;
-        if let Some((interpolation, sampling)) = sampling(shader, value) {
-            if io.interpolation == Interpolation::None {
-                io.interpolation = interpolation;
+    fn declare_lowered(&mut self, access: &Lowered, base: u32, slots: u32, is_central: bool) {
+        // An interpolated value is a float, whatever kind its type has.
+        let is_integer = access.barycentric.is_none() && !access.scalar.is_float();
+        for slot in 0..slots {
+            let state = self.declare(access.mode, base + slot, access.leaf(slot).io, is_integer);
+            // A load at the centre shows that one at the centroid was an `interpolateAtCentroid`.
+            if let Some(known) = state.io.as_mut().filter(|_| is_central && !state.is_variable) {
+                known.flags.set(VarFlags::CENTROID, false);
             }
-            match sampling {
-                Sampling::Centroid => io.flags |= VarFlags::CENTROID,
-                Sampling::Sample => io.flags |= VarFlags::SAMPLE,
-                _ => {}
+            if access.mode == Mode::Output {
+                state.usage_mask = 0xf;
             }
         }
-        io
+    }
+
+    /// Records the scalars in `mask` at each offset that a lowered access can have within its `slots`.
+    fn access_slots(&mut self, access: &Lowered, base: u32, slots: u32, mask: u64) {
+        let leaf = access.leaf(0);
+        let offsets = match self.shader.constant_bits(source(self.shader, access.offset)) {
+            Some(offset) => offset.min(slots.into()) as u32..=offset.min(slots.into()) as u32,
+            None => {
+                self.mark_indirect(access.mode);
+                0..=slots - leaf.slots()
+            }
+        };
+        for (offset, index) in offsets.flat_map(|offset| (0..leaf.count).map(move |index| (offset, index))) {
+            let slot = offset + leaf.slot_of(index);
+            let (io, components) =
+                (access.leaf(slot).io, if has_scalar(mask, index) { leaf.mask_of(index) } else { 0 });
+            match (access.mode, access.stored) {
+                _ if slot >= slots => {}
+                (Mode::Input, _) => self.read_input(base + slot, &io, components),
+                (_, None) => self.read_output(&io),
+                (_, Some(_)) if components == 0 => {}
+                (_, Some(_)) => {
+                    self.add_components(base + slot, &io, components);
+                    self.write_output(base + slot, &io);
+                }
+            }
+        }
     }
 
     fn mark_indirect(&mut self, mode: Mode) {
@@ -162,7 +155,7 @@ impl Scanner<'_> {
     fn read_input(&mut self, slot: u32, io: &Qualifiers, components: u8) {
         let (stage, summary) = (self.shader.stage, &mut self.summary);
         if stage == Stage::Fragment {
-            summary.inputs[slot as usize].usage_mask |= components;
+            self.inputs[slot as usize].usage_mask |= components;
         }
         match (io.location, stage) {
             (_, Stage::Vertex) => {}
@@ -195,19 +188,6 @@ impl Scanner<'_> {
         }
     }
 
-    fn interpolate_variable(&mut self, op: Op, io: &Qualifiers) {
-        let sampling = match (op, interpolate_at(io)) {
-            _ if io.flags.intersects(VarFlags::PER_VERTEX | VarFlags::PER_PRIMITIVE) => return,
-            (Op::InterpolateAtVertex, _) => return,
-            (Op::InterpolateAtSample, _) => Sampling::AtSample,
-            (Op::InterpolateAtOffset, _) => Sampling::AtOffset,
-            (Op::InterpolateAtCentroid, _) | (_, InterpolateAt::Centroid) => Sampling::Centroid,
-            (_, InterpolateAt::Sample) => Sampling::Sample,
-            (_, InterpolateAt::Center) => Sampling::Center,
-        };
-        self.use_barycentric(io.interpolation, sampling, op == Op::InterpolateAtCentroid);
-    }
-
     /// `at_centroid` tells an `interpolateAtCentroid` from the load of a centroid input.
     fn use_barycentric(&mut self, interpolation: Interpolation, sampling: Sampling, at_centroid: bool) {
         use Barycentrics as B;
@@ -224,16 +204,5 @@ impl Scanner<'_> {
             (Stage::Fragment, Interpolation::NoPerspective) => linear,
             _ => B::EMPTY,
         };
-    }
-}
-
-/// What the barycentric operand of an interpolated load says.
-fn sampling(shader: &Shader, load: Value) -> Option<(Interpolation, Sampling)> {
-    let barycentric = (shader[load].op == Op::LoadInterpolated).then(|| source(shader, shader.args(load)[1]))?;
-    match (shader[barycentric].op, shader.literals(barycentric)) {
-        (Op::Barycentric, &[interpolation, sampling]) => {
-            Interpolation::from_number(interpolation).zip(Sampling::from_number(sampling))
-        }
-        _ => None,
     }
 }

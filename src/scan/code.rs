@@ -3,8 +3,9 @@
 use super::access::{source, Access};
 use super::{Bindless, Reads, Scanner, Uses, Writes};
 use crate::error::{bail, Result};
-use crate::ir::calls::reachable_functions;
-use crate::ir::path::{root_variable, trace};
+use crate::ir::calls::reachable_insts;
+use crate::ir::path::{base, root_variable, trace, Action, PointerUse};
+use crate::ir::slots::{ByScalar, Lowered};
 use crate::ir::{Effects, Location, Mode, Op, Shader, SystemValue, Table, Value, VarFlags};
 
 /// Whether code that cannot be followed may write a buffer: it takes both of these.
@@ -23,19 +24,13 @@ impl Scanner<'_> {
             self.summary.is_empty = false;
             self.access_variable(output, &[], Access::Write);
         }
-        let blocks = reachable_functions(shader).into_iter().flat_map(|function| &shader[function].blocks);
-        let code: Vec<Value> =
-            blocks.flat_map(|&block| shader.insts(block)).filter(|&value| !shader.is_annotation(value)).collect();
+        let code: Vec<Value> = reachable_insts(shader).filter(|&value| !shader.is_annotation(value)).collect();
         let used = used_scalars(shader, &code);
         let (mut escapes, mut indices) = (Escapes::default(), Vec::new());
         for &value in &code {
             self.instruction(value, used[value])?;
-            if !matches!(shader[value].op, Op::Access | Op::Copy) {
-                for (position, &arg) in shader.args(value).iter().enumerate() {
-                    if shader.types.pointee(shader[arg].ty).is_some() {
-                        self.pointer(value, position, used[value], &mut indices, &mut escapes);
-                    }
-                }
+            for pointer in PointerUse::all_by(shader, value) {
+                self.pointer(pointer, used[value], &mut indices, &mut escapes);
             }
         }
         if escapes.buffer_address && escapes.written {
@@ -52,54 +47,46 @@ impl Scanner<'_> {
             Kill => self.summary.uses |= Uses::DISCARD,
             Foreign => self.foreign(value),
             LoadSystem => self.system_value(SystemValue::from_number(literals[0]).unwrap_or(SystemValue::Other), used),
-            LoadScalars if Mode::from_number(literals[0]) == Some(Mode::Uniform) => {}
-            LoadScalars | StoreScalars => {
+            _ if ByScalar::of(self.shader, value).is_some_and(|access| access.mode.is_io()) => {
                 bail!(
                     Precondition,
                     "its inputs and outputs are laid out in scalars, not slots; scan before lowering them"
                 )
             }
-            _ if op.is_lowered_io() => self.access_lowered(value, used)?,
-            _ => {}
+            _ => return Lowered::of(self.shader, value).map_or(Ok(()), |access| self.access_lowered(access, used)),
         }
         Ok(())
     }
 
-    /// Records what `user` does through its operand at `position`.
-    fn pointer(&mut self, user: Value, position: usize, used: u64, indices: &mut Vec<Value>, escapes: &mut Escapes) {
+    /// Records what an instruction does through a pointer. The scalars in `used` matter of its result.
+    fn pointer(&mut self, operand: PointerUse, used: u64, indices: &mut Vec<Value>, escapes: &mut Escapes) {
         let shader = self.shader;
-        let (op, pointer) = (shader[user].op, shader.args(user)[position]);
-        // The scalars that it reads, if any; whether it writes; whether the address lives on.
-        let (read, writes, escapes_here) = match (op, position) {
-            (Op::Store | Op::CopyMemory, 0) => (None, true, false),
-            (Op::CopyMemory, _) => (Some(u64::MAX), false, false),
-            _ if op == Op::Load || op.is_interpolate_at() => (Some(used), false, false),
-            (Op::Foreign, _) if shader.types.pointee(shader[user].ty).is_none() => {
-                let effects = shader.effects(user);
-                let writes = !effects.contains(Effects::KNOWN) || effects.contains(Effects::WRITES_MEMORY);
-                (Some(u64::MAX), writes, false)
-            }
-            _ => (Some(u64::MAX), false, true),
+        let (op, action) = (shader[operand.user].op, operand.action(shader));
+        let writes = matches!(action, Action::Write | Action::Update);
+        let read = match action {
+            Action::Write => None,
+            _ if op == Op::Load || op.is_interpolate_at() => Some(used),
+            _ => Some(u64::MAX),
         };
-        let Some(variable) = trace(shader, pointer, indices).map(|id| &shader[id]) else {
-            if writes && !(op == Op::Foreign && shader.effects(user).contains(Effects::LOCAL_MEMORY)) {
+        let Some(variable) = trace(shader, operand.pointer, indices).map(|id| &shader[id]) else {
+            if writes && !shader.effects(operand.user).contains(Effects::LOCAL_MEMORY) {
                 escapes.written = true;
-                escapes.buffer_address |= is_computed_address(shader, pointer);
+                // A buffer's device address starts from a number or a load.
+                escapes.buffer_address |= !matches!(shader[base(shader, operand.pointer)].op, Op::Param | Op::Undef);
             }
             return;
         };
         match (variable.mode, variable.io.location) {
             (Mode::Input | Mode::Output, _) => {
                 if let Some(used) = read {
-                    self.access_variable(variable, indices, Access::Read(op, used));
+                    self.access_variable(variable, indices, Access::Read { op, used });
                 }
-                if writes || escapes_here {
+                if action != Action::Read {
                     self.access_variable(variable, indices, Access::Write);
                 }
             }
             (Mode::SystemValue, Location::System(value)) => {
-                let component = indices.first().map(|&index| shader.constant_bits(source(shader, index)));
-                let used = match component {
+                let used = match indices.first().map(|&index| shader.constant_bits(source(shader, index))) {
                     None => read.unwrap_or(0),
                     Some(Some(component)) => 1 << component.min(63),
                     Some(None) => u64::MAX,
@@ -107,7 +94,7 @@ impl Scanner<'_> {
                 self.system_value(value, used);
             }
             (Mode::StorageBuffer, _) if writes => self.summary.writes |= Writes::MEMORY,
-            (Mode::StorageBuffer, _) => escapes.buffer_address |= escapes_here,
+            (Mode::StorageBuffer, _) => escapes.buffer_address |= action == Action::Escape,
             _ => {}
         }
     }
@@ -146,8 +133,8 @@ impl Scanner<'_> {
         }
         summary.plain_samples += u32::from(effects.contains(Effects::PLAIN_SAMPLE));
 
-        let pointers = || shader.args(value).iter().filter(|&&arg| shader.types.pointee(shader[arg].ty).is_some());
-        let roots = || pointers().filter_map(|&pointer| root_variable(shader, pointer)).map(|id| &shader[id]);
+        let pointers = || PointerUse::all_by(shader, value);
+        let roots = || pointers().filter_map(|operand| root_variable(shader, operand.pointer)).map(|id| &shader[id]);
         // Where a write goes through a pointer, that tells which memory it is.
         let writes_resource = pointers().next().is_none()
             || effects.contains(Effects::IMAGE)
@@ -159,14 +146,6 @@ impl Scanner<'_> {
             summary.bindless |= bindless(effects);
         }
     }
-}
-
-/// Whether a pointer starts from a number or a load, as a buffer's device address does.
-fn is_computed_address(shader: &Shader, mut pointer: Value) -> bool {
-    while matches!(shader[pointer].op, Op::Access | Op::Copy) {
-        pointer = shader.args(pointer)[0];
-    }
-    !matches!(shader[pointer].op, Op::Param | Op::Undef)
 }
 
 fn bindless(effects: Effects) -> Bindless {
@@ -184,38 +163,33 @@ fn bindless(effects: Effects) -> Bindless {
 
 /// For each value, the scalars that its users take, whether or not those users matter themselves.
 fn used_scalars(shader: &Shader, code: &[Value]) -> Table<Value, u64> {
-    let types = &shader.types;
     let mut used = Table::filled(shader.value_bound(), 0u64);
-    let range = |first: u32, count: u32| {
-        (first.min(63)..first.saturating_add(count).min(64)).fold(0, |mask, bit| mask | 1u64 << bit)
-    };
     for &user in code.iter().filter(|&&user| shader[user].op != Op::Copy) {
-        let (args, literals) = (shader.args(user), shader.literals(user));
-        let mut shuffled = 0;
-        for (position, &arg) in args.iter().enumerate() {
-            used[source(shader, arg)] |= match (shader[user].op, position, literals) {
-                (Op::Extract, ..) => {
-                    let (part, first) = literals.iter().fold((shader[arg].ty, 0u32), |(ty, first), &index| {
-                        types
-                            .child_at(ty, index as u32)
-                            .map_or((ty, first), |(child, start)| (child, first.saturating_add(start)))
-                    });
-                    range(first, types.scalar_count(part))
-                }
-                (Op::Shuffle, ..) => {
-                    let own = shuffled..shuffled + u64::from(types.scalar_count(shader[arg].ty));
-                    shuffled = own.end;
-                    literals
-                        .iter()
-                        .filter(|component| own.contains(component))
-                        .fold(0, |mask, component| mask | 1 << (component - own.start))
-                }
-                (Op::Store, 1, &[mask]) | (Op::StoreOutput, 0, &[_, mask]) | (Op::StoreRegister, 0, &[_, _, mask]) => {
-                    mask
-                }
-                _ => u64::MAX,
-            };
+        for (position, &arg) in shader.args(user).iter().enumerate() {
+            used[source(shader, arg)] |= scalars_taken(shader, user, position);
         }
     }
     used
+}
+
+/// The scalars that an instruction takes of one operand. The last bit stands for all from there on.
+fn scalars_taken(shader: &Shader, user: Value, position: usize) -> u64 {
+    let (types, args) = (&shader.types, shader.args(user));
+    let count = |value: Value| u64::from(types.scalar_count(shader[value].ty));
+    let add = |mask, scalar: u64| mask | 1 << scalar;
+    match (shader[user].op, position, shader.literals(user)) {
+        (Op::Extract, _, path) => {
+            let step =
+                |(ty, first), &index| types.child_at(ty, index as u32).map(|(part, ahead)| (part, first + ahead));
+            let first = path.iter().try_fold((shader[args[0]].ty, 0), step).map_or(0, |(_, first)| u64::from(first));
+            (first.min(63)..(first + count(user)).min(64)).fold(0, add)
+        }
+        (Op::Shuffle, _, components) => {
+            let first = if position == 0 { 0 } else { count(args[0]) };
+            let own = components.iter().filter_map(|component| component.checked_sub(first));
+            own.filter(|&component| component < count(args[position])).fold(0, add)
+        }
+        (Op::Store, 1, &[mask]) | (Op::StoreOutput, 0, &[_, mask]) | (Op::StoreRegister, 0, &[_, _, mask]) => mask,
+        _ => u64::MAX,
+    }
 }

@@ -1,10 +1,9 @@
 //! What sits at each driver slot.
 
-use super::place::Placed;
 use super::{tgsi, InputSlot, Interpolate, InterpolateAt, OutputSlot, Reads, Scanner, Semantic, Writes};
 use crate::error::{bail, Result};
-use crate::ir::slots::views;
-use crate::ir::{Builtin, Interpolation, Location, Mode, Qualifiers, Stage, VarFlags, VarId};
+use crate::ir::slots::{views, Part};
+use crate::ir::{Builtin, Interpolation, Location, Mode, Qualifiers, Sampling, Stage, VarFlags, VarId};
 use crate::limits;
 
 /// The most driver slots in one direction: every location, for four views.
@@ -22,63 +21,72 @@ pub(super) struct SlotState {
     counted: u8,
     /// An output that the driver has to export.
     pub(super) is_written: bool,
+    /// As in the summary, as are the streams.
+    pub(super) usage_mask: u8,
+    streams: u8,
+}
+
+/// What is true of all that lies within a part of a variable.
+#[derive(Clone, Copy)]
+struct Enclosure {
+    mode: Mode,
+    /// The driver slot of the variable, for one view.
+    first: u32,
+    /// Within a struct or block that takes its slots as a whole.
+    in_struct: bool,
+    /// Within what is, or was, an interface block.
+    in_block: bool,
 }
 
 impl Scanner<'_> {
     pub(super) fn declare_variables(&mut self) -> Result<()> {
-        let interface =
-            self.shader.variables().filter(|(_, variable)| matches!(variable.mode, Mode::Input | Mode::Output));
-        for (id, variable) in interface {
-            self.declare_variable(id).map_err(|error| {
-                let direction = if variable.mode == Mode::Input { "input" } else { "output" };
-                error.within(format_args!("{direction} `{}`", variable.name))
-            })?;
+        for (id, variable) in self.shader.variables().filter(|(_, variable)| variable.mode.is_io()) {
+            let direction = if variable.mode == Mode::Input { "input" } else { "output" };
+            self.declare_variable(id).map_err(|error| error.within(format_args!("{direction} `{}`", variable.name)))?;
         }
         Ok(())
     }
 
     fn declare_variable(&mut self, id: VarId) -> Result<()> {
-        let (shader, types, variable) = (self.shader, &self.shader.types, &self.shader[id]);
-        if variable.driver_location.is_none() {
+        let (shader, variable) = (self.shader, &self.shader[id]);
+        let Some(first) = variable.driver_location else {
             bail!(Precondition, "it has no driver location; assign driver locations first");
+        };
+        let (whole, mode, in_block) = (Part::whole(shader, variable), variable.mode, !variable.block_name.is_empty());
+        let (slots, views) = (whole.slots(&shader.types), views(shader, id));
+        check_slots(first, slots.saturating_mul(views))?;
+        let of_view = |view| Enclosure { mode, first: first + view * slots, in_struct: false, in_block };
+        (0..views).try_for_each(|view| self.declare_part(whole, of_view(view)))
+    }
+
+    fn declare_part(&mut self, part: Part, mut around: Enclosure) -> Result<()> {
+        let types = &self.shader.types;
+        if let Some(fields) = types.as_struct(part.ty) {
+            around.in_struct |= fields.members.iter().all(|member| member.io.location == Location::Unassigned);
+            around.in_block |= fields.is_block;
         }
-        let whole = Placed::whole(shader, variable);
-        let slots = whole.part.slots(types);
-        let views = views(shader, id);
-        check_slots(whole.slot, slots.saturating_mul(views))?;
-        let mut is_located = true;
-        for view in 0..views {
-            Placed { slot: whole.slot + view * slots, ..whole }.for_scalars(types, &mut |scalar, mask| {
-                let io = scalar.part.io;
-                is_located &= io.location != Location::Unassigned;
-                let is_integer = !scalar.in_struct && types.scalar_of(scalar.part.ty).is_none_or(|ty| !ty.is_float());
-                let state = self.declare(variable.mode, scalar.slot, io, is_integer);
-                state.is_variable = true;
-                // A block declares all its built-ins at once, so only a store tells which are meant.
-                state.is_written |= !scalar.in_block && !io.flags.contains(VarFlags::FRAMEBUFFER_FETCH);
-                if variable.mode == Mode::Output {
-                    self.add_components(scalar.slot, &io, if scalar.in_struct { 0xf } else { mask });
-                }
-            });
-        }
-        if !is_located {
+        let Some(leaf) = part.as_scalar(types) else {
+            return part.children(types).try_for_each(|child| self.declare_part(child, around));
+        };
+        if part.io.location == Location::Unassigned {
             bail!(Precondition, "it has no location; match the varyings first");
+        }
+        let slot = around.first + part.slot;
+        let state = self.declare(around.mode, slot, part.io, !around.in_struct && !leaf.scalar.is_float());
+        state.is_variable = true;
+        // A block declares all its built-ins at once, so only a store tells which are meant.
+        state.is_written |= !around.in_block && !part.io.flags.contains(VarFlags::FRAMEBUFFER_FETCH);
+        if around.mode == Mode::Output {
+            self.add_components(slot, &part.io, if around.in_struct { 0xf } else { leaf.mask_of(0) });
         }
         Ok(())
     }
 
     /// Records what sits at a slot, unless something else was there first.
     pub(super) fn declare(&mut self, mode: Mode, slot: u32, io: Qualifiers, is_integer: bool) -> &mut SlotState {
-        let slot = slot as usize;
         let states = if mode == Mode::Input { &mut self.inputs } else { &mut self.outputs };
-        if states.len() <= slot {
-            states.resize(slot + 1, SlotState::default());
-            match mode {
-                Mode::Input => self.summary.inputs.resize(slot + 1, InputSlot::default()),
-                _ => self.summary.outputs.resize(slot + 1, OutputSlot::default()),
-            }
-        }
-        let state = &mut states[slot];
+        states.resize(states.len().max(slot as usize + 1), SlotState::default());
+        let state = &mut states[slot as usize];
         if state.io.is_none() {
             (state.io, state.is_integer) = (Some(io), is_integer);
         }
@@ -87,25 +95,23 @@ impl Scanner<'_> {
 
     /// Adds components to a declared output slot and to their streams.
     pub(super) fn add_components(&mut self, slot: u32, io: &Qualifiers, mask: u8) {
-        let (state, output) = (&mut self.outputs[slot as usize], &mut self.summary.outputs[slot as usize]);
+        let state = &mut self.outputs[slot as usize];
         for component in (0..4).filter(|component| (mask & !state.counted) >> component & 1 != 0) {
-            let shift = if io.flags.contains(VarFlags::PACKED_STREAMS) { 2 * component } else { 0 };
-            let stream = io.stream >> shift & 3;
-            output.streams |= stream << (2 * component);
-            self.summary.stream_components[usize::from(stream)] += 1;
+            state.streams |= io.stream_of(component) << (2 * component);
+            self.summary.stream_components[usize::from(io.stream_of(component))] += 1;
         }
         state.counted |= mask;
-        output.usage_mask |= mask;
+        state.usage_mask |= mask;
     }
 
-    /// Gives each slot its semantic, and draws what follows from that.
-    pub(super) fn finish_slots(&mut self) {
-        let (stage, summary) = (self.shader.stage, &mut self.summary);
-        let clip = clip_slots(&self.inputs);
+    /// Gives each input slot its semantic, and draws what follows from that.
+    pub(super) fn finish_inputs(&mut self) {
+        let (stage, summary, clip) = (self.shader.stage, &mut self.summary, clip_slots(&self.inputs));
+        summary.inputs.resize(self.inputs.len(), InputSlot::default());
         for (input, state) in summary.inputs.iter_mut().zip(&self.inputs).filter(|_| stage != Stage::Vertex) {
             let Some(io) = state.io else { continue };
             let (semantic, index) = tgsi::varying(stage, io.location, self.need_texcoord, clip);
-            (input.semantic, input.index) = (Some(semantic), index);
+            (input.semantic, input.index, input.usage_mask) = (Some(semantic), index, state.usage_mask);
             if state.is_variable || stage == Stage::Fragment {
                 input.interpolate = interpolate(&io, state.is_integer, semantic);
                 input.interpolate_at = interpolate_at(&io);
@@ -114,18 +120,23 @@ impl Scanner<'_> {
                 summary.reads |= Reads::PRIMITIVE_ID;
             }
         }
-        let clip = clip_slots(&self.outputs);
+    }
+
+    pub(super) fn finish_outputs(&mut self) {
+        let (stage, summary, clip) = (self.shader.stage, &mut self.summary, clip_slots(&self.outputs));
+        summary.outputs.resize(self.outputs.len(), OutputSlot::default());
         for (output, state) in summary.outputs.iter_mut().zip(&self.outputs) {
             let Some(io) = state.io else { continue };
             let (semantic, index) = match stage {
                 Stage::Fragment => tgsi::fragment_output(io.location),
                 _ => tgsi::varying(stage, io.location, self.need_texcoord, clip),
             };
-            output.semantic = Some(semantic);
-            output.index = index.saturating_add((stage == Stage::Fragment && io.index > 0).into());
+            let index = index.saturating_add((stage == Stage::Fragment && io.index > 0).into());
+            *output =
+                OutputSlot { semantic: Some(semantic), index, usage_mask: state.usage_mask, streams: state.streams };
             if state.is_written {
                 summary.writes |= written(stage, semantic);
-                summary.colors_written |= u32::from(semantic == Semantic::Color).checked_shl(output.index).unwrap_or(0);
+                summary.colors_written |= u32::from(semantic == Semantic::Color).checked_shl(index).unwrap_or(0);
             }
         }
     }
@@ -155,10 +166,10 @@ fn interpolate(io: &Qualifiers, is_integer: bool, semantic: Semantic) -> Interpo
     }
 }
 
-pub(super) fn interpolate_at(io: &Qualifiers) -> InterpolateAt {
-    match io.flags {
-        flags if flags.contains(VarFlags::SAMPLE) => InterpolateAt::Sample,
-        flags if flags.contains(VarFlags::CENTROID) => InterpolateAt::Centroid,
+fn interpolate_at(io: &Qualifiers) -> InterpolateAt {
+    match Sampling::of(io.flags) {
+        Sampling::Sample => InterpolateAt::Sample,
+        Sampling::Centroid => InterpolateAt::Centroid,
         _ => InterpolateAt::Center,
     }
 }

@@ -1,9 +1,11 @@
 //! A summary of one shader, with the facts and the numbering of Gallium's `tgsi_shader_info`.
+//!
+//! For a fragment shader that reads `uv.x` of `centroid in vec2 uv`, `declare` notes what sits at the
+//! driver slot, `code` finds the load, and `access` records component x and the centroid barycentrics.
 
 mod access;
 mod code;
 mod declare;
-mod place;
 mod properties;
 mod render;
 mod resources;
@@ -27,7 +29,8 @@ use crate::Result;
 /// An input or output lacks a location or a driver location, or is laid out in scalars.
 pub fn scan_shader(shader: &Shader, need_texcoord: bool) -> Result<Summary> {
     shader.verify_unless_sealed()?;
-    let mut scanner = Scanner::new(shader, need_texcoord);
+    let summary = Summary::new(shader.stage);
+    let mut scanner = Scanner { shader, need_texcoord, summary, inputs: Vec::new(), outputs: Vec::new() };
     scanner.run().map_err(|error| error.within(format_args!("{} shader", shader.stage)))?;
     Ok(scanner.summary)
 }
@@ -36,23 +39,19 @@ struct Scanner<'a> {
     shader: &'a Shader,
     need_texcoord: bool,
     summary: Summary,
-    /// What is known of each input slot besides its entry in the summary.
+    /// By driver slot, as are the outputs.
     inputs: Vec<declare::SlotState>,
-    /// Likewise for outputs.
     outputs: Vec<declare::SlotState>,
 }
 
-impl<'a> Scanner<'a> {
-    fn new(shader: &'a Shader, need_texcoord: bool) -> Self {
-        Self { shader, need_texcoord, summary: Summary::new(shader.stage), inputs: Vec::new(), outputs: Vec::new() }
-    }
-
+impl Scanner<'_> {
     fn run(&mut self) -> Result<()> {
         properties::fill(self.shader, &mut self.summary);
         resources::fill(self.shader, &mut self.summary);
         self.declare_variables()?;
         self.scan_code()?;
-        self.finish_slots();
+        self.finish_inputs();
+        self.finish_outputs();
         Ok(())
     }
 }

@@ -1,26 +1,19 @@
 //! The summary as text and as JSON.
 
 use super::summary::highest;
-use super::{Barycentrics, Bindless, Declared, InputSlot, OutputSlot, Reads, Semantic, Summary, Uses, Writes};
+use super::{Declared, InputSlot, OutputSlot, Semantic, Summary};
 use crate::ir::Stage;
 use crate::json::{object, Json};
 use std::fmt;
 
-/// The names of the flags that are set.
-macro_rules! names {
-    ($set:ty, $flags:expr) => {
-        <$set>::NAMED.iter().filter(|(flag, _)| $flags.contains(*flag)).map(|&(_, name)| name).collect()
-    };
-}
-
 impl Summary {
     fn flag_lists(&self) -> [(&'static str, Vec<&'static str>); 5] {
         [
-            ("reads", names!(Reads, self.reads)),
-            ("writes", names!(Writes, self.writes)),
-            ("uses", names!(Uses, self.uses)),
-            ("barycentrics", names!(Barycentrics, self.barycentrics)),
-            ("bindless", names!(Bindless, self.bindless)),
+            ("reads", self.reads.names()),
+            ("writes", self.writes.names()),
+            ("uses", self.uses.names()),
+            ("barycentrics", self.barycentrics.names()),
+            ("bindless", self.bindless.names()),
         ]
     }
 

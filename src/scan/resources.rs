@@ -1,7 +1,8 @@
 //! The resources that a shader declares.
 
 use super::Summary;
-use crate::ir::{Handle, Mode, ResourceKind, Shader, Type, TypeId, Types, VarFlags};
+use crate::ir::{Mode, ResourceKind, Shader, Table, Type, TypeId, Types, VarFlags};
+use std::collections::BTreeSet;
 
 /// What a uniform of some type holds.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +29,7 @@ pub(super) fn fill(shader: &Shader, summary: &mut Summary) {
     let contents = contents_by_type(&shader.types);
     let mut has_default_block = shader.info.uniform_count > 0;
     for (_, variable) in shader.variables_of(Mode::Uniform) {
-        let held = contents[variable.ty.index()];
+        let held = contents[variable.ty];
         let is_handle = variable.io.flags.contains(VarFlags::BINDLESS);
         has_default_block |= held.has_numbers || is_handle;
         if !is_handle {
@@ -43,21 +44,19 @@ pub(super) fn fill(shader: &Shader, summary: &mut Summary) {
     summary.constant_buffers.add(1, uniform_buffer_count(shader));
 }
 
-fn contents_by_type(types: &Types) -> Vec<Contents> {
-    let mut table: Vec<Contents> = Vec::with_capacity(types.count());
+fn contents_by_type(types: &Types) -> Table<TypeId, Contents> {
+    let mut table = Table::with_capacity(types.count());
     for (_, ty) in types.iter() {
         let none = Contents::default();
-        table.push(match ty {
+        table.push(match *ty {
             Type::Resource { kind, .. } => Contents {
                 samplers: matches!(kind, ResourceKind::Sampler | ResourceKind::SampledTexture).into(),
                 views: matches!(kind, ResourceKind::Texture | ResourceKind::SampledTexture).into(),
-                images: (*kind == ResourceKind::Image).into(),
+                images: (kind == ResourceKind::Image).into(),
                 has_numbers: false,
             },
-            Type::Array { element, length, .. } => none.plus(table[element.index()], length.count().max(1)),
-            Type::Struct(fields) => {
-                fields.members.iter().fold(none, |sum, member| sum.plus(table[member.ty.index()], 1))
-            }
+            Type::Array { element, length, .. } => none.plus(table[element], length.count().max(1)),
+            Type::Struct(ref fields) => fields.members.iter().fold(none, |sum, member| sum.plus(table[member.ty], 1)),
             Type::Scalar(_) | Type::Vector { .. } | Type::Matrix { .. } => Contents { has_numbers: true, ..none },
             _ => none,
         });
@@ -67,17 +66,14 @@ fn contents_by_type(types: &Types) -> Vec<Contents> {
 
 /// Counts each element of an array of blocks, and the loose members of one block once.
 fn uniform_buffer_count(shader: &Shader) -> u32 {
-    let (mut count, mut blocks) = (0u32, Vec::new());
+    let (mut count, mut blocks) = (0u32, BTreeSet::new());
     for (_, variable) in shader.variables_of(Mode::UniformBuffer) {
-        let is_block = shader.types.as_struct(shader.types.without_arrays(variable.ty)).is_some_and(|ty| ty.is_block);
-        if is_block || variable.block_name.is_empty() {
+        if shader.types.block_under_arrays(variable.ty).is_some() || variable.block_name.is_empty() {
             count = count.saturating_add(element_count(&shader.types, variable.ty));
         } else {
-            blocks.push(&variable.block_name);
+            blocks.insert(&variable.block_name);
         }
     }
-    blocks.sort_unstable();
-    blocks.dedup();
     count.saturating_add(blocks.len() as u32)
 }
 

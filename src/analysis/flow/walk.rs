@@ -312,11 +312,11 @@ impl<'a> Walk<'a> {
     /// Whether values of this type have a node for each scalar, with its own dependencies.
     #[inline(always)]
     pub(super) fn is_followed(&self, ty: TypeId) -> bool {
-        self.shader.types.plain_scalars(ty) <= MAX_SCALARS
+        self.shader.types.is_plain(ty) && self.shader.types.scalar_count(ty) <= MAX_SCALARS
     }
 
     #[inline(always)]
     pub(super) fn node_count(&self, ty: TypeId) -> u32 {
-        Some(self.shader.types.plain_scalars(ty)).filter(|&count| count <= MAX_SCALARS).unwrap_or(1)
+        Some(self.shader.types.scalar_count(ty)).filter(|_| self.is_followed(ty)).unwrap_or(1)
     }
 }

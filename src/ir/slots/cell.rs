@@ -1,6 +1,6 @@
 //! The place of one scalar.
 
-use crate::ir::{Location, Scalar};
+use crate::ir::{Location, Qualifiers, Scalar};
 
 /// Where a scalar starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -11,6 +11,11 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    /// The component at which something with these qualifiers starts, in whichever half.
+    pub(crate) fn start_of(io: &Qualifiers) -> Self {
+        Self { location: io.location, high_half: false, component: io.component }
+    }
+
     /// The halves of components that a scalar here covers: low halves in bits 0 to 3, high above.
     pub(crate) fn halves(self, scalar: Scalar) -> u8 {
         match scalar.bits {
@@ -50,6 +55,11 @@ impl Cell {
     /// The cell of the `index`th scalar of a vector that starts here and stays in the slot.
     pub(crate) fn after(self, index: u32, scalar: Scalar) -> Self {
         Self { component: self.component + (index * scalar.components()) as u8, ..self }
+    }
+
+    /// The cell of each 32 bits of a scalar here.
+    pub(crate) fn words(self, scalar: Scalar) -> impl Iterator<Item = Self> {
+        (0..scalar.components()).map(move |index| self.after(index, Scalar::U32))
     }
 
     pub(crate) fn is_patch(self) -> bool {

@@ -1,16 +1,18 @@
 //! Which slots and components an input or output takes.
 
-use crate::ir::{
-    Interpolation, Location, Mode, Precision, Qualifiers, Scalar, ScalarKind, Stage, Type, TypeId, Types, VarFlags,
-    Variable,
-};
+use super::Cell;
+use crate::ir::{Location, Mode, Qualifiers, Scalar, Shader, Stage, Type, TypeId, Types, VarFlags, Variable};
+use std::ops::Range;
+
+/// The 32-bit components in a slot.
+pub(crate) const COMPONENTS: u32 = 4;
 
 /// Whether the variable's outermost array counts vertices or primitives, and so takes no slots.
 pub(crate) fn is_arrayed(types: &Types, stage: Stage, variable: &Variable) -> bool {
     if !matches!(types[variable.ty], Type::Array { .. }) {
         return false;
     }
-    let members = types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members);
+    let members = types.members_under_arrays(variable.ty);
     let has = |flag| variable.io.flags.contains(flag) || members.iter().any(|member| member.io.flags.contains(flag));
     match (stage, variable.mode) {
         (Stage::TessControl, Mode::Input | Mode::Output) | (Stage::TessEval, Mode::Input) => !has(VarFlags::PATCH),
@@ -40,11 +42,16 @@ pub(crate) fn slot_count(types: &Types, ty: TypeId) -> u32 {
         Type::Struct(fields) => {
             fields.members.iter().fold(0, |sum, member| sum.saturating_add(slot_count(types, member.ty)))
         }
-        _ => types.as_vector(ty).map_or(1, |(scalar, count)| (scalar.components() * count).div_ceil(4)),
+        _ => types.as_vector(ty).map_or(1, |(scalar, count)| vector_slots(scalar, count)),
     }
 }
 
-/// A scalar or vector within an input or output.
+/// The slots that a vector takes from component 0.
+pub(crate) fn vector_slots(scalar: Scalar, count: u32) -> u32 {
+    (scalar.components() * count).div_ceil(COMPONENTS)
+}
+
+/// Scalars side by side in an input or output: a scalar, a vector or a compact array.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leaf {
     /// Its own location and component, and the qualifiers of its variable and enclosing members.
@@ -55,66 +62,119 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
-    /// The slot and first component of its `index`th scalar.
-    pub(crate) fn place(&self, index: u32) -> (Location, u8) {
-        let component = u32::from(self.io.component) + index * self.scalar.components();
-        (self.io.location.offset(component / 4), (component % 4) as u8)
+    /// None for a type that holds several leaves.
+    pub(crate) fn of(types: &Types, ty: TypeId, io: Qualifiers) -> Option<Self> {
+        if let Some((scalar, count)) = types.as_vector(ty) {
+            return Some(Self { io, scalar, count });
+        }
+        let opaque = |scalar| Self { io: Qualifiers { flags: io.flags | VarFlags::FOREIGN, ..io }, scalar, count: 1 };
+        match types[ty] {
+            Type::Array { element, length, .. } if io.flags.contains(VarFlags::COMPACT) => match types[element] {
+                Type::Scalar(scalar) => Some(Self { io, scalar, count: length.count() }),
+                _ => None,
+            },
+            Type::Array { .. } | Type::Matrix { .. } | Type::Struct(_) => None,
+            Type::Foreign { bits: 32, .. } => Some(opaque(Scalar::U32)),
+            _ => Some(opaque(Scalar::U64)),
+        }
+    }
+
+    /// The components that it takes.
+    pub(crate) fn width(&self) -> u32 {
+        self.count * self.scalar.components()
+    }
+
+    /// Where its `index`th scalar starts, in components from the start of its first slot.
+    fn start_of(&self, index: u32) -> u32 {
+        u32::from(self.io.component) + index * self.scalar.components()
+    }
+
+    /// Whether it may start where it does: only what starts a slot, or is compact, runs on into the next.
+    pub(crate) fn is_aligned(&self) -> bool {
+        let fits = self.slots() <= 1 || self.io.component == 0 || self.io.flags.contains(VarFlags::COMPACT);
+        fits && self.start_of(0) % self.scalar.components() == 0
+    }
+
+    /// The slots that it reaches.
+    pub(crate) fn slots(&self) -> u32 {
+        self.start_of(self.count).div_ceil(COMPONENTS)
+    }
+
+    /// The slot of its `index`th scalar, counted from its first.
+    pub(crate) fn slot_of(&self, index: u32) -> u32 {
+        self.start_of(index) / COMPONENTS
+    }
+
+    /// The first component of its `index`th scalar.
+    pub(crate) fn component_of(&self, index: u32) -> u8 {
+        (self.start_of(index) % COMPONENTS) as u8
+    }
+
+    /// A bit for each component of its `index`th scalar.
+    pub(crate) fn mask_of(&self, index: u32) -> u8 {
+        ((1 << self.scalar.components()) - 1) << self.component_of(index)
+    }
+
+    pub(crate) fn cell(&self, index: u32) -> Cell {
+        let (location, component) = (self.io.location.offset(self.slot_of(index)), self.component_of(index));
+        Cell { location, component, high_half: self.io.flags.contains(VarFlags::HIGH_HALF) }
+    }
+
+    /// The cell of each 32 bits of it.
+    pub(crate) fn word_cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.width()).map(move |index| Self { scalar: Scalar::U32, ..self }.cell(index))
+    }
+
+    /// The indices of the scalars in each of its slots.
+    pub(crate) fn scalars_by_slot(self) -> impl Iterator<Item = Range<u32>> {
+        let first_in = move |slot: u32| (slot * COMPONENTS).saturating_sub(self.start_of(0)) / self.scalar.components();
+        (0..self.slots()).map(move |slot| first_in(slot)..first_in(slot + 1).min(self.count))
     }
 }
 
 /// Visits the leaves of a variable's [`slot_type`] in the order of its scalars.
-pub(crate) fn for_each_leaf(types: &Types, stage: Stage, variable: &Variable, visit: &mut dyn FnMut(Leaf)) {
-    walk(types, slot_type(types, stage, variable), variable.io, visit);
+pub(crate) fn for_each_leaf(shader: &Shader, variable: &Variable, visit: &mut dyn FnMut(Leaf)) {
+    walk(&shader.types, slot_type(&shader.types, shader.stage, variable), variable.io, visit);
+}
+
+/// The same leaves in a list.
+pub(crate) fn leaves(shader: &Shader, variable: &Variable) -> Vec<Leaf> {
+    let mut leaves = Vec::new();
+    for_each_leaf(shader, variable, &mut |leaf| leaves.push(leaf));
+    leaves
 }
 
 /// Returns the location after the last leaf.
-fn walk(types: &Types, ty: TypeId, mut io: Qualifiers, visit: &mut dyn FnMut(Leaf)) -> Location {
-    let mut leaf = |mut io: Qualifiers, scalar: Scalar, count: u32, opaque: bool| {
-        if opaque {
-            io.flags |= VarFlags::FOREIGN;
-        }
-        visit(Leaf { io, scalar, count });
-        io.location.offset((u32::from(io.component) + scalar.components() * count).div_ceil(4))
-    };
-    match &types[ty] {
-        _ if types.scalar_count(ty) == 0 => io.location,
-        Type::Struct(fields) => fields.members.iter().fold(io.location, |location, member| {
-            walk(types, member.ty, inherit(&Qualifiers { location, ..io }, &member.io), visit)
-        }),
-        Type::Matrix { column: child, .. } | Type::Array { element: child, .. } => {
-            if let (true, &Type::Scalar(scalar)) = (io.flags.contains(VarFlags::COMPACT), &types[*child]) {
-                return leaf(io, scalar, types.child_count(ty), false);
-            }
-            for _ in 0..types.child_count(ty) {
-                io.location = walk(types, *child, io, visit);
-            }
-            io.location
-        }
-        Type::Foreign { bits: 32, .. } => leaf(io, Scalar::U32, 1, true),
-        _ => match types.as_vector(ty) {
-            Some((scalar, count)) => leaf(io, scalar, count, false),
-            None => leaf(io, Scalar { kind: ScalarKind::Uint, bits: 64 }, 1, true),
-        },
+fn walk(types: &Types, ty: TypeId, io: Qualifiers, visit: &mut dyn FnMut(Leaf)) -> Location {
+    if types.scalar_count(ty) == 0 {
+        return io.location;
     }
+    if let Some(leaf) = Leaf::of(types, ty, io) {
+        visit(leaf);
+        return io.location.offset(leaf.slots());
+    }
+    types.children(ty).enumerate().fold(io.location, |location, (index, child)| {
+        let outer = Qualifiers { location, ..io };
+        let own = types.as_struct(ty).map_or(outer, |fields| inherit(&outer, &fields.members[index].io));
+        walk(types, child, own, visit)
+    })
 }
 
 /// A member's qualifiers, with those of what encloses it filled in.
-pub(crate) fn inherit(outer: &Qualifiers, member: &Qualifiers) -> Qualifiers {
-    fn stated<T: PartialEq>(own: T, unstated: T, inherited: T) -> T {
-        if own == unstated {
-            inherited
-        } else {
-            own
+pub(super) fn inherit(outer: &Qualifiers, member: &Qualifiers) -> Qualifiers {
+    fn fill<T: Default + PartialEq>(own: &mut T, inherited: T) {
+        if *own == T::default() {
+            *own = inherited;
         }
     }
     let mut io = *member;
-    io.location = stated(member.location, Location::Unassigned, outer.location);
-    io.interpolation = stated(member.interpolation, Interpolation::None, outer.interpolation);
-    io.precision = stated(member.precision, Precision::None, outer.precision);
-    io.stream = stated(member.stream, 0, outer.stream);
-    io.xfb.buffer = stated(member.xfb.buffer, 0, outer.xfb.buffer);
-    io.xfb.stride = stated(member.xfb.stride, 0, outer.xfb.stride);
-    io.xfb.offset = stated(member.xfb.offset, 0, outer.xfb.offset);
+    fill(&mut io.location, outer.location);
+    fill(&mut io.interpolation, outer.interpolation);
+    fill(&mut io.precision, outer.precision);
+    fill(&mut io.stream, outer.stream);
+    fill(&mut io.xfb.buffer, outer.xfb.buffer);
+    fill(&mut io.xfb.stride, outer.xfb.stride);
+    fill(&mut io.xfb.offset, outer.xfb.offset);
     io.flags |= outer.flags;
     if let (true, Location::Generic(slot)) = (io.flags.contains(VarFlags::PATCH), io.location) {
         io.location = Location::Patch(slot);

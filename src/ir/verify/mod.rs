@@ -26,6 +26,7 @@ use crate::{limits, Error, Result};
 use signature::Signature;
 use types::Shapes;
 use uses::Uses;
+pub(crate) use variables::check_reach;
 
 /// The item that an error is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,8 +2,7 @@
 
 use super::types::Shapes;
 use super::{check_type_handle, Culprit, Verdict};
-use crate::ir::slots::outer_levels;
-use crate::ir::slots::{for_each_leaf, is_arrayed, slot_count, slot_type, Leaf};
+use crate::ir::slots::{for_each_leaf, is_arrayed, outer_levels, slot_count, slot_type, Leaf};
 use crate::ir::{FunctionId, Handle, Io, Location, Mode, Op, Qualifiers, Register, Shader, Type, TypeId, Types};
 use crate::ir::{VarFlags, Variable};
 use crate::{limits, Result};
@@ -12,7 +11,7 @@ pub(super) fn check(shader: &Shader, shapes: &Shapes) -> Verdict {
     let mut parts = 0;
     for (id, variable) in shader.variables() {
         Culprit::Variable(id).blame(check_variable(shader, shapes, variable))?;
-        if matches!(variable.mode, Mode::Input | Mode::Output) {
+        if variable.mode.is_io() {
             Culprit::Variable(id).blame(check_interface(shader, variable, &mut parts))?;
         }
     }
@@ -71,14 +70,11 @@ fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> R
     let views = if is_per_view { limits::VIEWS } else { 1 };
     limits::check("the number of vertices", vertices, limits::VERTICES * views)?;
     limits::check("the number of scalars", types.scalar_count(inner) as usize, 4 * limits::LOCATIONS)?;
-    if let (Some((scalar, count)), true) = (types.as_vector(inner), variable.driver_location.is_none()) {
-        return count_parts(types, inner, parts).and_then(|()| check_leaf(&Leaf { io: variable.io, scalar, count }));
-    }
     count_parts(types, inner, parts)?;
     limits::check("the number of slots", slot_count(types, inner) as usize, limits::LOCATIONS)?;
     limits::check("the driver location", variable.driver_location.unwrap_or(0) as usize, limits::SCALARS)?;
     let mut result = Ok(());
-    for_each_leaf(types, shader.stage, variable, &mut |leaf| {
+    for_each_leaf(shader, variable, &mut |leaf| {
         if result.is_ok() {
             result = check_leaf(&leaf);
         }
@@ -106,27 +102,25 @@ fn count_parts(types: &Types, ty: TypeId, parts: &mut usize) -> Result<()> {
 }
 
 fn check_leaf(leaf: &Leaf) -> Result<()> {
-    let (first, width) = (u32::from(leaf.io.component), leaf.scalar.components());
-    let end = first + width * leaf.count;
-    let fits = end <= 4 || first == 0 || leaf.io.flags.contains(VarFlags::COMPACT);
-    ensure!(fits && first % width == 0, "{} of {} cannot start at component {first}", leaf.count, leaf.scalar);
-    check_span(&leaf.io, end.div_ceil(4))
+    ensure!(leaf.is_aligned(), "{} of {} cannot start at component {}", leaf.count, leaf.scalar, leaf.io.component);
+    check_span(&leaf.io, leaf.slots())
 }
 
 fn check_span(io: &Qualifiers, slots: u32) -> Result<()> {
     let is_generic = matches!(io.location, Location::Generic(_));
     ensure!(!(is_generic && io.flags.contains(VarFlags::PATCH)), "it has the patch flag but not a patch location");
-    let first = match io.location {
-        Location::Generic(slot) | Location::Patch(slot) | Location::Packed16(slot) => slot,
-        Location::LegacyAttribute(slot) => slot,
-        Location::Unassigned | Location::Builtin(_) | Location::System(_) => 0,
-    };
-    limits::check("the number of locations reached", first.saturating_add(slots) as usize, limits::LOCATIONS)
+    let reached = io.location.number().saturating_add(slots);
+    limits::check("the number of locations reached", reached as usize, limits::LOCATIONS)
 }
 
 fn check_io(io: &Io) -> Result<()> {
     check_qualifiers(&io.qualifiers)?;
     ensure!(io.slots > 0, "it reaches no slot");
+    check_reach(io)
+}
+
+/// Fails if a lowered access reaches past the last location or driver location.
+pub(crate) fn check_reach(io: &Io) -> Result<()> {
     limits::check("the driver location", io.base as usize, limits::SCALARS)?;
     check_span(&io.qualifiers, io.slots)
 }

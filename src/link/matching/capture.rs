@@ -4,7 +4,7 @@ use super::options::BUFFERS;
 use super::varying::Varying;
 use super::{declared_layout, names, Capture, CaptureMode, MatchOptions};
 use crate::error::{bail, Result};
-use crate::ir::slots::{captured_bytes, Part};
+use crate::ir::slots::{Extent, Leaf, Part};
 use crate::ir::{Mode, Qualifiers, Shader, Types, VarFlags, VarId, Xfb};
 use crate::plain::Plain;
 
@@ -84,7 +84,7 @@ impl List<'_> {
             self.buffer = index as u32;
         }
         let (types, part) = (&output.shader.types, part_at(output.shader, output.id, &path));
-        let (size, alignment) = measure(types, part)?;
+        let Extent { size, alignment } = measure(types, part)?;
         let offset = self.advance(size)?;
         self.layout
             .add(Item { entry: Some(index), id: output.id, path, buffer: self.buffer, offset }, part.io.stream)?;
@@ -149,16 +149,15 @@ impl Layout {
             let first = captures.len();
             let mut part = part_at(shader, item.id, &item.path);
             part.io.xfb.offset = item.offset;
-            for_each_scalar(&shader.types, part, &mut |io, bytes| {
-                let offset = io.xfb.offset;
-                let (location, component, count) = (io.location, io.component, (bytes / 4) as u8);
+            part.for_each_scalar(&shader.types, &mut |_, scalar| {
+                let Leaf { io: io @ Qualifiers { location, component, .. }, .. } = scalar;
+                let (offset, count) = (io.xfb.offset, scalar.width() as u8);
                 let next =
                     |run: &Capture| (run.location, run.component + run.count, run.offset + 4 * u32::from(run.count));
                 match captures[first..].last_mut().filter(|run| next(run) == (location, component, offset)) {
                     Some(run) => run.count += count,
                     None => {
-                        let shift = if io.flags.contains(VarFlags::PACKED_STREAMS) { 2 * component } else { 0 };
-                        let (entry, buffer, stream) = (item.entry, item.buffer, io.stream >> shift & 3);
+                        let (entry, buffer, stream) = (item.entry, item.buffer, io.stream_of(component));
                         captures.push(Capture { entry, location, component, count, stream, buffer, offset });
                     }
                 }
@@ -169,28 +168,15 @@ impl Layout {
 }
 
 pub(super) fn part_at(shader: &Shader, id: VarId, path: &[u32]) -> Part {
-    let whole = Part::whole(shader, &shader[id]);
-    path.iter().fold(whole, |part, &index| part.child(&shader.types, index.into()).unwrap_or(part))
+    Part::whole(shader, &shader[id]).descend(&shader.types, path)
 }
 
 /// The bytes that a part takes in a buffer, and the multiple that it must start at.
-pub(super) fn measure(types: &Types, part: Part) -> Result<(u32, u32)> {
-    let mut narrowest = 4;
-    for_each_scalar(types, part, &mut |_, bytes| narrowest = bytes.min(narrowest));
-    if narrowest < 4 {
-        bail!(Unsupported, "it holds {}-bit values, but OpenGL captures 32 or 64 bits", 8 * narrowest);
+pub(super) fn measure(types: &Types, part: Part) -> Result<Extent> {
+    let mut narrowest = 32;
+    part.for_each_scalar(types, &mut |_, leaf| narrowest = leaf.scalar.in_memory().bits.min(narrowest));
+    if narrowest < 32 {
+        bail!(Unsupported, "it holds {narrowest}-bit values, but OpenGL captures 32 or 64 bits");
     }
-    Ok(captured_bytes(types, part.ty))
-}
-
-/// Visits the qualifiers of each scalar, with its size in a buffer.
-fn for_each_scalar(types: &Types, part: Part, visit: &mut dyn FnMut(&Qualifiers, u32)) {
-    if types.as_struct(part.ty).is_some() {
-        part.members(types).for_each(|member| for_each_scalar(types, member, visit));
-    } else if types.child(part.ty, 0).is_some() {
-        let children = (0..types.child_count(part.ty)).filter_map(|index| part.child(types, index.into()));
-        children.for_each(|child| for_each_scalar(types, child, visit));
-    } else {
-        visit(&part.io, captured_bytes(types, part.ty).0);
-    }
+    Ok(Extent::of(types, part.ty))
 }

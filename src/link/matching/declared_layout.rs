@@ -5,7 +5,7 @@ use super::options::BUFFERS;
 use super::varying::Varying;
 use super::XfbLimits;
 use crate::error::{bail, Result};
-use crate::ir::slots::Part;
+use crate::ir::slots::{Extent, Part};
 use crate::ir::VarFlags;
 
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ impl Resolver<'_> {
     /// Adds the part at `path`, taking blocks member by member.
     fn output(&mut self, output: &Varying, path: &[u32]) -> Result<()> {
         let (types, part) = (&output.shader.types, part_at(output.shader, output.id, path));
-        if !types.as_struct(types.without_arrays(part.ty)).is_some_and(|fields| fields.is_block) {
+        if types.block_under_arrays(part.ty).is_none() {
             return self.part(output, part, path);
         }
         (0..types.child_count(part.ty)).try_for_each(|index| self.output(output, &[path, &[index]].concat()))
@@ -80,7 +80,7 @@ impl Resolver<'_> {
         if !flags.contains(VarFlags::EXPLICIT_XFB_OFFSET) {
             return Ok(());
         }
-        let (size, alignment) = measure(&output.shader.types, part)?;
+        let Extent { size, alignment } = measure(&output.shader.types, part)?;
         let (start, end) = (xfb.offset, xfb.offset.saturating_add(size));
         if start % alignment != 0 {
             bail!(Mismatch, "its offset {start} is not a multiple of {alignment}");

@@ -68,7 +68,7 @@ fn follow(types: &Types, mut ty: TypeId, mut suffix: &str) -> Result<Vec<u32>> {
         path.push(index);
         (ty, suffix) = (types.child(ty, index).unwrap_or(ty), rest);
     }
-    if types.as_struct(types.without_arrays(ty)).is_some() {
+    if types.struct_under_arrays(ty).is_some() {
         bail!(Mismatch, "a struct or block cannot be captured whole; name its members");
     }
     Ok(path)

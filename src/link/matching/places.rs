@@ -4,23 +4,18 @@ use super::varying::Varying;
 use crate::analysis::interface::Port;
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
-use crate::ir::slots::{slot_count, Cell};
+use crate::ir::slots::{slot_count, Cell, COMPONENTS};
 use crate::ir::{Interpolation, Location, Mode, Scalar, ScalarKind, Stage, Type, VarFlags};
 use crate::link::boundary::{Class, Grid, Occupant, Packing, Sides, Target};
 use std::cmp::Reverse;
-
-/// Each 32 bits of a port.
-fn components(port: &Port) -> impl Iterator<Item = (Location, u8)> + '_ {
-    (0..port.scalar.components() as u8).map(|index| (port.cell.location, port.cell.component + index))
-}
 
 /// Fails if varyings of one side overlap, or share an explicit location against GLSL's rules.
 pub(super) fn check_located(side: &[Varying]) -> Result<()> {
     let mut slots: FastMap<Location, [Option<(&Varying, Port)>; 4]> = FastMap::default();
     for varying in side.iter().filter(|varying| varying.place().is_some() && !varying.is_builtin()) {
         for port in varying.ports() {
-            for (location, component) in components(&port) {
-                let (slot, number) = (slots.entry(location).or_default(), number(port.cell));
+            for Cell { location, component, .. } in port.cell.words(port.scalar) {
+                let (slot, number) = (slots.entry(location).or_default(), location.number());
                 if let Some((other, _)) = slot[usize::from(component)].replace((varying, port)) {
                     bail!(Mismatch, "{other} and {varying} overlap at location {number}, component {component}");
                 }
@@ -34,14 +29,6 @@ pub(super) fn check_located(side: &[Varying]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn number(cell: Cell) -> u32 {
-    if let Location::Packed16(slot) = cell.location {
-        slot
-    } else {
-        cell.number()
-    }
 }
 
 fn may_alias(a: &Port, b: &Port) -> bool {
@@ -88,9 +75,9 @@ impl<'a> Places<'a> {
     /// Whether others may take the components that a varying leaves free in its slots.
     fn takes_mates(&self, varying: &Varying) -> bool {
         let types = &varying.shader.types;
-        let is_plain = !varying.has(VarFlags::FOREIGN | VarFlags::PER_VIEW)
-            && types.as_struct(types.without_arrays(varying.ty)).is_none();
-        let fits_a_slot = varying.leaves[0].count * varying.leaves[0].scalar.components() <= 4;
+        let is_plain =
+            !varying.has(VarFlags::FOREIGN | VarFlags::PER_VIEW) && types.struct_under_arrays(varying.ty).is_none();
+        let fits_a_slot = varying.leaves[0].width() <= COMPONENTS;
         !self.is_open
             && is_plain
             && fits_a_slot
@@ -124,8 +111,7 @@ impl<'a> Places<'a> {
                 bail!(Limit, "{located} reaches location {number}, but there are {count} slots {between}");
             }
             // Overlaps within one side have been ruled out, so this is one across the two.
-            let mut own = (0..scalar.components() as u8)
-                .map(|index| (self.grid.is_numbered_apart(cell), number, cell.component + index));
+            let mut own = cell.words(scalar).map(|word| (self.grid.is_numbered_apart(cell), number, word.component));
             if own.any(|component| self.reserved.insert(component, ()).is_some()) {
                 bail!(Mismatch, "{located} overlaps another varying at location {number} {between}");
             }
@@ -147,8 +133,7 @@ impl<'a> Places<'a> {
 
     /// The components that a varying takes in each slot, and the number of its slots.
     fn shape(&self, varying: &Varying) -> (u32, u32) {
-        let leaf = &varying.leaves[0];
-        let width = if self.takes_mates(varying) { leaf.count * leaf.scalar.components() } else { 4 };
+        let width = if self.takes_mates(varying) { varying.leaves[0].width() } else { COMPONENTS };
         (width, slot_count(&varying.shader.types, varying.ty))
     }
 
@@ -156,7 +141,7 @@ impl<'a> Places<'a> {
         let (types, (width, height), scalars) =
             (&varying.shader.types, self.shape(varying), self.occupants(varying, varying));
         // A matrix cannot be given a component.
-        let shifts = width < 4 && !matches!(types[types.without_arrays(varying.ty)], Type::Matrix { .. });
+        let shifts = width < COMPONENTS && !matches!(types[types.without_arrays(varying.ty)], Type::Matrix { .. });
         let (count, between) = (self.limit(scalars[0].cell), describe(self.stages));
         let Some(start) = self.grid.find_room(&scalars, shifts).filter(|start| start.number() + height <= count) else {
             bail!(Limit, "{varying} does not fit in the {count} slots {between}");

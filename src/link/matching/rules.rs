@@ -66,7 +66,7 @@ fn type_difference((ours, a): (&Types, TypeId), (theirs, b): (&Types, TypeId)) -
             if ours.child_count(a) == theirs.child_count(b) =>
         {
             let difference = type_difference((ours, given), (theirs, taken));
-            if ours.as_struct(ours.without_arrays(a)).is_some() {
+            if ours.struct_under_arrays(a).is_some() {
                 return difference;
             }
             difference.is_none()

@@ -2,9 +2,9 @@
 
 use crate::analysis::interface::Port;
 use crate::error::{bail, Result};
-use crate::ir::path::root_variable;
-use crate::ir::slots::{for_each_leaf, slot_type, Leaf};
-use crate::ir::{Effects, Location, Mode, Op, Qualifiers, Shader, Table, TypeId, VarFlags, VarId, Variable};
+use crate::ir::path::{root_variable, Action, PointerUse};
+use crate::ir::slots::{leaves, slot_type, Leaf};
+use crate::ir::{Location, Mode, Qualifiers, Shader, Table, TypeId, VarFlags, VarId, Variable};
 use std::fmt;
 
 /// What instructions anywhere in the shader do with a variable: GLSL's static use.
@@ -33,8 +33,7 @@ impl<'a> Varying<'a> {
         let usage = static_usage(shader);
         let mut all = Vec::new();
         for (id, variable) in shader.variables_of(mode) {
-            let mut leaves = Vec::new();
-            for_each_leaf(&shader.types, shader.stage, variable, &mut |leaf| leaves.push(leaf));
+            let leaves = leaves(shader, variable);
             let located = leaves.iter().filter(|leaf| leaf.io.location != Location::Unassigned).count();
             let ty = slot_type(&shader.types, shader.stage, variable);
             let varying = Self { shader, id, variable, ty, leaves, usage: usage[id] };
@@ -78,8 +77,7 @@ impl<'a> Varying<'a> {
 
     /// The name of the block that the variable is, or is an array of.
     pub(super) fn whole_block(&self) -> Option<&'a str> {
-        let types = &self.shader.types;
-        types.as_struct(types.without_arrays(self.ty)).filter(|fields| fields.is_block).map(|fields| &*fields.name)
+        self.shader.types.block_under_arrays(self.ty).map(|block| &*block.name)
     }
 
     /// The block's name and the variable's, as far as the other stage must share them.
@@ -107,27 +105,12 @@ impl fmt::Display for Varying<'_> {
 
 fn static_usage(shader: &Shader) -> Table<VarId, Usage> {
     let mut table = Table::filled(shader.variable_bound(), Usage::default());
-    let users = shader
-        .placed()
-        .filter(|&user| !matches!(shader[user].op, Op::Access | Op::Copy) && !shader.is_annotation(user));
-    for user in users {
-        let op = shader[user].op;
-        let pointers =
-            shader.args(user).iter().enumerate().filter(|(_, &arg)| shader.types.pointee(shader[arg].ty).is_some());
-        for (position, id) in pointers.filter_map(|(position, &arg)| Some((position, root_variable(shader, arg)?))) {
-            let is_destination = matches!(op, Op::Store | Op::CopyMemory) && position == 0;
-            let only_reads = match op {
-                Op::Load | Op::CopyMemory => true,
-                Op::Foreign if shader.types.pointee(shader[user].ty).is_none() => {
-                    shader.effects(user) & (Effects::KNOWN | Effects::WRITES_MEMORY) == Effects::KNOWN
-                }
-                _ => op.is_interpolate_at(),
-            };
-            let usage: &mut Usage = &mut table[id];
-            usage.is_read |= !is_destination;
-            usage.is_written |= is_destination || !only_reads;
-            usage.is_interpolated |= op.is_interpolate_at();
-        }
+    for used in shader.placed().flat_map(|user| PointerUse::all_by(shader, user)) {
+        let Some(id) = root_variable(shader, used.pointer) else { continue };
+        let (usage, action): (&mut Usage, _) = (&mut table[id], used.action(shader));
+        usage.is_read |= action != Action::Write;
+        usage.is_written |= action != Action::Read;
+        usage.is_interpolated |= shader[used.user].op.is_interpolate_at();
     }
     table
 }

@@ -4,7 +4,7 @@ use super::step::check_pair;
 use crate::error::bail;
 use crate::ir::slots::{views, Part};
 use crate::ir::{Builtin, Location, Mode, Shader, Stage, VarFlags, VarId};
-use crate::lower::numbering::{check_located, number, rank};
+use crate::lower::numbering::{check_located, number, Rank};
 use crate::lower::{split_blocks, transact, Modes};
 use crate::Result;
 use std::collections::BTreeMap;
@@ -64,8 +64,8 @@ pub fn assign_linked_io_var_locations(producer: &mut Shader, consumer: &mut Shad
             }
         }
     }
-    for (&(is_patch, _), width) in &mut slots {
-        let total = if is_patch { &mut assigned.patch_slots } else { &mut assigned.slots };
+    for (key, width) in &mut slots {
+        let total = if key.is_patch { &mut assigned.patch_slots } else { &mut assigned.slots };
         (*width, *total) = (*total, *total + *width);
     }
     for (shader, mode) in &mut sides {
@@ -80,8 +80,7 @@ pub fn assign_linked_io_var_locations(producer: &mut Shader, consumer: &mut Shad
 
 /// Leaves each variable of `mode` with one location. Returns whether that took a change.
 fn prepare(shader: &mut Shader, mode: Mode) -> Result<bool> {
-    let (_, by_scalar) = Modes::lowered(shader);
-    if by_scalar.has(mode) {
+    if Modes::by_scalar(shader).has(mode) {
         bail!(
             Precondition,
             "its \"{mode}\" variables are accessed by scalar offset, so their driver locations are final"
@@ -91,11 +90,18 @@ fn prepare(shader: &mut Shader, mode: Mode) -> Result<bool> {
     check_located(shader, mode).map(|()| changed)
 }
 
-/// Whether a variable's `slot`th slot holds patch data, and its place in the order.
-fn key(shader: &Shader, id: VarId, slot: u32) -> (bool, (bool, Location)) {
+/// A slot's place in the order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    is_patch: bool,
+    rank: Rank,
+}
+
+/// That of a variable's `slot`th slot.
+fn key(shader: &Shader, id: VarId, slot: u32) -> Key {
     let io = &shader[id].io;
     let patch_builtins = Location::Builtin(Builtin::TessLevelOuter)..=Location::Builtin(Builtin::BoundingBox1);
     let is_tessellation = matches!(shader.stage, Stage::TessControl | Stage::TessEval);
     let is_patch = io.flags.contains(VarFlags::PATCH) || (is_tessellation && patch_builtins.contains(&io.location));
-    (is_patch, rank(io.location.offset(slot)))
+    Key { is_patch, rank: Rank::of(io.location.offset(slot)) }
 }

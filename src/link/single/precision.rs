@@ -3,7 +3,8 @@
 use super::declaration::Declaration;
 use super::step::check_pair;
 use crate::hash::FastMap;
-use crate::ir::{Builtin, Location, Mode, Precision, Qualifiers, Shader, Stage};
+use crate::ir::slots::Cell;
+use crate::ir::{Mode, Precision, Shader, Stage};
 use crate::Result;
 
 /// Gives an output, and the input that starts at its location and component, one precision.
@@ -22,10 +23,11 @@ pub fn link_varying_precision(producer: &mut Shader, consumer: &mut Shader) -> R
 
     let mut wanted = FastMap::default();
     for (_, io) in &inputs {
-        wanted.entry(start(io)).or_insert(io.precision);
+        wanted.entry(Cell::start_of(io)).or_insert(io.precision);
     }
     let mut agreed = FastMap::default();
-    for (place, io) in outputs.iter().filter_map(|(_, io)| Some((Some(start(io)?), io))) {
+    for (_, io) in outputs.iter().filter(|(_, io)| io.location.is_known()) {
+        let place = Cell::start_of(io);
         let Some(&taken) = wanted.get(&place) else { continue };
         let precision = agreed.entry(place).or_insert(combine(io.precision, taken, is_rasterized));
         // Only the last stage before rasterization captures.
@@ -37,17 +39,12 @@ pub fn link_varying_precision(producer: &mut Shader, consumer: &mut Shader) -> R
     let mut changed = false;
     for (shader, declarations) in [(producer, outputs), (consumer, inputs)] {
         for (declaration, io) in declarations {
-            if let Some(&precision) = agreed.get(&start(&io)).filter(|&&precision| precision != io.precision) {
+            if let Some(&precision) = agreed.get(&Cell::start_of(&io)).filter(|&&agreed| agreed != io.precision) {
                 changed |= declaration.edit(shader, |io| io.precision = precision);
             }
         }
     }
     Ok(changed)
-}
-
-fn start(io: &Qualifiers) -> Option<(Location, u8)> {
-    let is_known = !matches!(io.location, Location::Unassigned | Location::Builtin(Builtin::Other));
-    is_known.then_some((io.location, io.component))
 }
 
 /// Precisions compare as none, high, medium, low.

@@ -48,10 +48,10 @@ pub fn remove_unused_io_vars(shader: &mut Shader, mode: Mode, used: &UsedSlots) 
     check_located(stage.shader(), stage.interface(mode))?;
     let baseline = Baseline::of(stage.shader());
     let stays = |(index, port): (PortId, &Port)| {
-        let is_pinned =
+        let is_held =
             port.io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN | VarFlags::EXPLICIT_XFB_BUFFER);
         let is_shared = mode == Mode::Output && stage.needs_own_output(index);
-        used.covers(port) || is_pinned || port.io.is_captured() || is_shared
+        used.covers(port) || is_held || port.io.is_captured() || is_shared
     };
     let staying = Table::of(stage.interface(mode).ports.iter().map(stays));
     let changed = remove(&mut stage, mode, &staying);

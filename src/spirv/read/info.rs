@@ -132,7 +132,7 @@ impl Reader<'_> {
                 if variable.io.location == location {
                     return Some(variable.ty);
                 }
-                let block = types.as_struct(types.without_arrays(variable.ty)).filter(|_| members_count)?;
+                let block = types.struct_under_arrays(variable.ty).filter(|_| members_count)?;
                 block.members.iter().find(|member| member.io.location == location).map(|member| member.ty)
             });
             ty.map_or(0, innermost_length)

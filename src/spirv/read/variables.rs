@@ -72,7 +72,7 @@ impl Reader<'_> {
         match variable.mode {
             Mode::Input | Mode::Output => self.finish_varying(id, &mut variable),
             // Some OpenGL drivers mislink a default-block struct that two stages declare.
-            Mode::Uniform if self.shader.types.as_struct(self.shader.types.without_arrays(ty)).is_some() => {
+            Mode::Uniform if self.shader.types.struct_under_arrays(ty).is_some() => {
                 variable.io.flags |= VarFlags::FOREIGN;
             }
             mode if is_resource(mode) && (is_untyped || self.is_more_than_its_binding(id, ty)) => {
@@ -106,14 +106,14 @@ impl Reader<'_> {
         let base = |&at: &Value| is_step(&self.shader, at).then(|| self.shader.args(at).first().copied()).flatten();
         let root = std::iter::successors(Some(pointer), base).take(limits::ADDRESS_STEPS).last().unwrap_or(pointer);
         let Some(id) = (self.shader[root].op == Op::Var).then(|| self.shader.named::<VarId>(root, 0)) else { return };
-        if matches!(self.shader[id].mode, Mode::Input | Mode::Output) {
+        if self.shader[id].mode.is_io() {
             self.shader[id].io.flags |= VarFlags::FOREIGN;
             self.source.variables[id.index()].io.flags |= VarFlags::FOREIGN;
         }
     }
 
     fn mode_of(&self, variable: Raw, ty: TypeId) -> Mode {
-        let block = || self.shader.types.as_struct(self.shader.types.without_arrays(ty));
+        let block = || self.shader.types.struct_under_arrays(ty);
         match variable.word(3) {
             class::Input | class::Output if self.is_task_payload(variable) => Mode::Foreign,
             class::Input => Mode::Input,
@@ -167,7 +167,7 @@ impl Reader<'_> {
             }
         }
         let types = &self.shader.types;
-        let members = types.as_struct(types.without_arrays(variable.ty)).map_or(&[][..], |block| &block.members);
+        let members = types.members_under_arrays(variable.ty);
         // The verifier refuses a block with more.
         for member in members.iter().take(4 * limits::LOCATIONS) {
             variable.io.flags |= member.io.flags & VarFlags::PATCH;

@@ -28,7 +28,7 @@ impl Writer<'_, '_> {
                 io.flags.set(VarFlags::CENTROID | VarFlags::SAMPLE, false);
             }
             (Stage::Fragment, Mode::Input | Mode::SystemValue) => {
-                for_each_leaf(&self.shader.types, stage, variable, &mut |leaf| {
+                for_each_leaf(self.shader, variable, &mut |leaf| {
                     let is_interpolated =
                         !matches!(leaf.io.interpolation, Interpolation::Flat | Interpolation::Explicit);
                     if is_interpolated && (leaf.scalar.bits == 64 || !leaf.scalar.is_float()) && leaf.scalar.bits > 1 {

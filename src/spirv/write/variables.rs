@@ -47,7 +47,7 @@ impl Writer<'_, '_> {
             self.edits.fates[id as usize].is_removed = !is_pinned && (is_own || self.module.is_one_shader());
             return Written { id: if is_pinned { id } else { 0 }, ..written };
         }
-        let is_varying = matches!(mode, Mode::Input | Mode::Output);
+        let is_varying = mode.is_io();
         let loses = match () {
             () if mode != before.mode => Loses::Interface,
             () if is_varying && now.io != before.io => Loses::Qualifiers,

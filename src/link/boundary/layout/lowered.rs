@@ -7,6 +7,7 @@ use crate::ir::slots::{Cell, Lowered};
 use crate::ir::{Builder, Handle, Interpolation, Io, Mode, Op, Sampling, Scalar, Shader, TypeId, Value, VarFlags};
 use crate::link::boundary::address::io_at;
 use crate::link::boundary::stage::Edit;
+use crate::lower::numbering::renumber_lowered;
 use crate::opt::sweep::filler;
 use crate::opt::values::{partial_vector, vector_of};
 
@@ -38,7 +39,8 @@ pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit
         }
     }
     if changed {
-        renumber(shader, side.mode);
+        // The old driver locations no longer fit.
+        renumber_lowered(shader, side.mode, |_, location| location.key());
     }
     changed
 }
@@ -131,9 +133,7 @@ fn scatter(
 
 /// Adds an access that has the flags of the one that it replaces.
 fn push_like(b: &mut Builder, old: &Access, op: Op, ty: TypeId, args: &[Value], literals: &[u64]) -> Value {
-    let new = b.push(op, ty, args, literals);
-    b.shader[new].flags = b.shader[old.inst].flags;
-    new
+    b.marked(op, ty, args, literals, b.shader[old.inst].flags)
 }
 
 /// Changes the operands and qualifiers of a load for another class, and returns its operation.
@@ -148,26 +148,4 @@ fn reinterpolate(b: &mut Builder, class: Class, io: u64, args: &mut Vec<Value>) 
     let interpolation = class.interpolation.unwrap_or(Interpolation::Smooth);
     args.push(b.push(Op::Barycentric, ty, &[], &[interpolation as u64, sampling as u64]));
     Op::LoadInterpolated
-}
-
-/// The old driver locations no longer fit, so each becomes the rank of its slot among those in use.
-fn renumber(shader: &mut Shader, mode: Mode) {
-    let mut accesses = Vec::with_capacity(16);
-    let mut slots = Vec::with_capacity(16);
-    for (inst, _) in Lowered::instructions(shader, mode) {
-        let io = shader.io(inst);
-        accesses.push(inst);
-        (0..io.slots).for_each(|offset| slots.push(io.qualifiers.location.offset(offset).key()));
-    }
-    slots.sort_unstable();
-    slots.dedup();
-    for inst in accesses {
-        let io = *shader.io(inst);
-        let base = slots.partition_point(|&slot| slot < io.qualifiers.location.key()) as u32;
-        if base != io.base {
-            shader.set_io(inst, Io { base, ..io });
-        }
-    }
-    *if mode == Mode::Input { &mut shader.info.input_count } else { &mut shader.info.output_count } =
-        slots.len() as u32;
 }

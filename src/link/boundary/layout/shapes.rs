@@ -3,12 +3,11 @@
 use super::Class;
 use crate::analysis::interface::PortId;
 use crate::graph::Sets;
-use crate::ir::slots::slot_type;
+use crate::ir::slots::{slot_type, vector_slots};
 use crate::ir::{Arena, Location, Mode, Table, Type, TypeId, Types, VarId};
 use crate::link::boundary::constraints::Constraints;
 use crate::link::boundary::lanes::{Lane, LaneId, Lanes};
 use crate::link::boundary::pair::{Pair, Sides, SIDES};
-use crate::opt::values::path_to;
 
 handle! {
     pub(super) struct AggregateId
@@ -57,7 +56,7 @@ impl LaneShape {
             };
             (variables[mode], vectors[mode]) = (Some(interface.of(id).first), Some(interface.vector_start(port)));
             let vector = shader.types.as_vector(variable_type(pair, mode, id));
-            in_aggregate |= vector.is_none_or(|(scalar, count)| scalar.components() * count > 4);
+            in_aggregate |= vector.is_none_or(|(scalar, count)| vector_slots(scalar, count) > 1);
         }
         let mut class = lane.class;
         class.is_interpolated_at = lane.usage(pair, Mode::Input).interpolated_at;
@@ -213,14 +212,14 @@ fn aggregate_of(pair: Pair, lanes: &Lanes, own: &[LaneId], depth: u32) -> Option
             all.contains(first + index) && lanes[lane].ports[mode] == Some(first + index)
         };
         (0..).zip(&aggregate.lanes).all(follows).then_some(())?;
-        let (_, ty, left) = path_to(types, variable_type(pair, mode, id), first - all.first, |ty| {
+        let (_, ty, left) = types.path_to(variable_type(pair, mode, id), first - all.first, |ty| {
             types.depth(ty) <= depth.max(1) && types.scalar_count(ty) as usize <= own.len()
         });
         (left == 0 && types.scalar_count(ty) as usize == own.len() && types.depth(ty) >= depth).then_some(())?;
         let element = types.without_arrays(ty);
         let members = types.as_struct(element).map_or(&[][..], |fields| &fields.members);
         aggregate.types[mode] = Some(ty);
-        aggregate.shifts &= types.as_vector(element).is_some_and(|(scalar, count)| scalar.components() * count <= 4);
+        aggregate.shifts &= types.as_vector(element).is_some_and(|(scalar, count)| vector_slots(scalar, count) == 1);
         aggregate.is_vector = aggregate.shifts && element == ty;
         aggregate.is_struct = !members.is_empty();
         aggregate.is_movable &= members.iter().all(|member| member.io.location == Location::Unassigned);

@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::link::boundary::names::{part_name, swizzled_name};
 use crate::link::boundary::stage::Edit;
 use crate::opt::sweep::filler;
-use crate::opt::values::{path_to, store_elements, vector_of};
+use crate::opt::values::{store_elements, vector_of};
 
 /// A variable that is exactly one packed varying only gets its new place. Any other is replaced by a new
 /// variable for each of those in it.
@@ -264,7 +264,7 @@ impl Rewriter<'_> {
         let (place, holder) = self.holder(first).filter(|&(place, _)| self.side.varying(place).form != Form::Vector)?;
         let types = &b.shader.types;
         let whole = slot_type(types, b.shader.stage, &b.shader[holder]);
-        let (path, found, _) = path_to(types, whole, place.index, |ty| ty == part);
+        let (path, found, _) = types.path_to(whole, place.index, |ty| ty == part);
         (found == part).then_some(())?;
         let mut indices: Vec<_> = path.into_iter().map(|index| b.index(index)).collect();
         if with_computed {

@@ -36,7 +36,7 @@ pub(super) fn stage_report(shader: &Shader, original: &Table<Value, bool>) -> St
 }
 
 fn unused(shader: &Shader, variable: &Variable) -> Unused {
-    let block = shader.types.as_struct(shader.types.without_arrays(variable.ty)).filter(|_| variable.name.is_empty());
+    let block = shader.types.struct_under_arrays(variable.ty).filter(|_| variable.name.is_empty());
     Unused {
         name: block.map_or(&variable.name, |block| &block.name).clone(),
         location: match variable.io.location {

@@ -16,7 +16,6 @@ use crate::ir::path::trace;
 use crate::ir::slots::slot_count;
 use crate::ir::{Member, Mode, Op, Shader, Value, VarId, Variable};
 use crate::link::pipeline::options::{LinkOptions, ResourceId};
-use crate::opt::values::path_to;
 use identity::same_resource;
 use layout::{can_be_declared, counterpart, extent, lie_apart};
 use std::cell::OnceCell;
@@ -66,7 +65,7 @@ impl<'a> Imports<'a> {
         let members = from.types.as_struct(variable.ty).map_or(0, |block| block.members.len());
         self.effort = self.effort.checked_sub(to.variable_bound() + members)?;
         let own = same_resource(from, variable, to, self.options)?;
-        let (_, _, element) = path_to(&from.types, variable.ty, source.scalar, |ty| from.types.as_vector(ty).is_some());
+        let (_, _, element) = from.types.path_to(variable.ty, source.scalar, |ty| from.types.as_vector(ty).is_some());
         let is_listed = self.options.shared_resources || self.is_listed(variable, source.scalar);
         let declared = own.iter().filter_map(|&own| {
             let scalar = counterpart(&from.types, variable.ty, source.scalar, &to.types, to[own].ty)?;

@@ -5,7 +5,7 @@ use super::modes::import_mode;
 use super::options::{import_options, import_target, slk_link_options, slk_target};
 use super::pointers::{input, optional_output};
 use super::report::slk_report;
-use super::shader::{edit_array, run_pass, slk_shader};
+use super::shader::{edit_array, run_on_pair, run_pass, slk_shader};
 use crate::error::bail;
 use crate::link::{self, Target, UsedSlots};
 
@@ -71,11 +71,7 @@ pub unsafe extern "C" fn slk_remove_unused_varyings(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
-            link::remove_unused_varyings(producer, consumer)
-        })
-    }
+    unsafe { run_on_pair(producer, consumer, changed, error, link::remove_unused_varyings) }
 }
 
 /// Replaces the consumer's reads of constant and duplicate outputs.
@@ -87,11 +83,7 @@ pub unsafe extern "C" fn slk_link_opt_varyings(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
-            link::link_opt_varyings(producer, consumer)
-        })
-    }
+    unsafe { run_on_pair(producer, consumer, changed, error, link::link_opt_varyings) }
 }
 
 /// Moves varyings, alike on both sides, so that they take the fewest slots. `target` may be NULL
@@ -107,13 +99,8 @@ pub unsafe extern "C" fn slk_compact_varyings(
 ) -> slk_result {
     // SAFETY: the header's contract.
     unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
+        run_on_pair(producer, consumer, changed, error, |producer, consumer| {
             link::compact_varyings(producer, consumer, &import_target(target)?.unwrap_or_default())
         })
     }
-}
-
-/// The handles of a pass over two stages, with their names.
-pub(super) fn pair(producer: *mut slk_shader, consumer: *mut slk_shader) -> [(*mut slk_shader, &'static str); 2] {
-    [(producer, "producer"), (consumer, "consumer")]
 }

@@ -1,10 +1,9 @@
 //! Entry points that give out driver locations.
 
 use super::call::{slk_error, slk_result};
-use super::link::pair;
 use super::modes::import_mode;
 use super::pointers::{known_flags, output};
-use super::shader::{run_pass, slk_shader};
+use super::shader::{run_on_pair, run_pass, slk_shader};
 use crate::link::{self, LocationFlags};
 
 /// For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
@@ -55,7 +54,7 @@ pub unsafe extern "C" fn slk_assign_linked_io_var_locations(
 ) -> slk_result {
     // SAFETY: the header's contract.
     unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
+        run_on_pair(producer, consumer, changed, error, |producer, consumer| {
             let counts = output(counts, "counts")?;
             let assigned = link::assign_linked_io_var_locations(producer, consumer)?;
             counts.write(slk_linked_slots { slots: assigned.slots, patch_slots: assigned.patch_slots });

@@ -2,12 +2,11 @@
 
 use super::call::{call, slk_error, slk_result};
 use super::growable::{growable, read_sized, write_sized};
-use super::link::pair;
 use super::options::{import_target, slk_target};
 use super::pointers::{array, check_bits, check_reserved, destroy, give, input, optional_output, string};
 use super::qualifiers::export_location;
 use super::report::SLK_NONE;
-use super::shader::{edit_array, run_pass, slk_shader};
+use super::shader::{edit_array, run_on_pair, slk_shader};
 use super::storage::Storage;
 use crate::error::{bail, Result};
 use crate::link::{self, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
@@ -208,11 +207,7 @@ pub unsafe extern "C" fn slk_link_xfb_varyings(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
-            link::link_xfb_varyings(producer, consumer)
-        })
-    }
+    unsafe { run_on_pair(producer, consumer, changed, error, link::link_xfb_varyings) }
 }
 
 /// Gives an output, and the input that starts at its location and component, one precision.
@@ -224,9 +219,5 @@ pub unsafe extern "C" fn slk_link_varying_precision(
     error: *mut *mut slk_error,
 ) -> slk_result {
     // SAFETY: the header's contract.
-    unsafe {
-        run_pass(pair(producer, consumer), changed, error, |[producer, consumer]| {
-            link::link_varying_precision(producer, consumer)
-        })
-    }
+    unsafe { run_on_pair(producer, consumer, changed, error, link::link_varying_precision) }
 }

@@ -95,6 +95,19 @@ pub(super) unsafe fn run_pass<const N: usize>(
     }
 }
 
+/// As [`run_pass`], for a pass over two stages.
+pub(super) unsafe fn run_on_pair(
+    producer: *mut slk_shader,
+    consumer: *mut slk_shader,
+    changed: *mut bool,
+    error: *mut *mut slk_error,
+    pass: impl FnOnce(&mut Shader, &mut Shader) -> Result<bool>,
+) -> slk_result {
+    let handles = [(producer, "producer"), (consumer, "consumer")];
+    // SAFETY: passed on from the caller.
+    unsafe { run_pass(handles, changed, error, |[producer, consumer]| pass(producer, consumer)) }
+}
+
 /// Checks a description and makes a shader from it, which keeps no pointer into it.
 #[no_mangle]
 pub unsafe extern "C" fn slk_shader_import(

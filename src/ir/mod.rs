@@ -5,6 +5,8 @@
 //!
 //! Accessors index with handles and panic on one from another shader. Every reader returns a shader
 //! that the verifier accepts, and a pass gives an error for any other.
+//!
+//! `fog = 1.0` is a [`Variable`], a floating [`Op::Var`] and [`Op::Const`], and an [`Op::Store`] in a [`Block`].
 
 mod builder;
 pub(crate) mod calls;

@@ -19,7 +19,7 @@ mod scalar_early;
 mod scalar_layout;
 mod select;
 mod shadow;
-mod usage;
+pub(crate) mod usage;
 
 pub use io::{lower_io, IoFlags, IoOptions, TypeSize};
 pub use mediump::{lower_mediump_io, MediumpFlags, MediumpOptions};

@@ -6,7 +6,7 @@ use crate::ir::{Effects, Op, Shader, Stage, Table, Value, VarId};
 
 named_flags! {
     /// What the code does with a variable.
-    pub(super) struct Usage {
+    pub(crate) struct Usage {
         /// Its address goes to something other than a load, store, copy or interpolation.
         ESCAPES = 0, "escapes";
         /// The address that escapes is that of the whole variable, or of a whole vertex of it.
@@ -20,16 +20,19 @@ named_flags! {
         STORES_COMPUTED_COMPONENT = 5, "stores_computed_component";
         /// Something uses its address.
         ACCESSED = 6, "accessed";
+        WRITTEN = 7, "written";
+        INTERPOLATED = 8, "interpolated";
     }
 }
 
 /// The usage of every variable.
-pub(super) fn survey(shader: &Shader) -> Table<VarId, Usage> {
+pub(crate) fn survey(shader: &Shader) -> Table<VarId, Usage> {
     let mut usages = Table::filled(shader.variable_bound(), Usage::EMPTY);
     let mut indices = Vec::new();
     let mut unknown_needs_original = false;
     for used in shader.values().flat_map(|user| PointerUse::all_by(shader, user)) {
-        let usage = Usage::ACCESSED | usage_by(shader, used);
+        let mut usage = Usage::ACCESSED | usage_by(shader, used);
+        usage.set(Usage::WRITTEN, used.action(shader) != Action::Read);
         match trace(shader, used.pointer, &mut indices) {
             Some(id) => usages[id] |= usage | usage_of_path(shader, id, &indices, usage, is_written(shader, used)),
             None => {
@@ -66,7 +69,7 @@ fn usage_by(shader: &Shader, used: PointerUse) -> Usage {
             escapes | if is_plain { Usage::EMPTY } else { Usage::NEEDS_ORIGINAL }
         }
         Action::Write => Usage::EMPTY,
-        Action::Read if user.op.is_interpolate_at() => Usage::READ | Usage::NEEDS_ORIGINAL,
+        Action::Read if user.op.is_interpolate_at() => Usage::READ | Usage::INTERPOLATED | Usage::NEEDS_ORIGINAL,
         Action::Read => Usage::READ,
         Action::Update | Action::Escape => escapes,
     }

@@ -95,15 +95,8 @@ impl<'a> Raw<'a> {
     }
 
     pub(super) fn string(self, first: usize) -> String {
-        let words = self.tail(first);
-        let mut bytes = Vec::with_capacity(4 * words.len());
-        for word in words.iter().map(|word| word.to_le_bytes()) {
-            bytes.extend_from_slice(&word);
-            if let Some(end) = word.iter().position(|&byte| byte == 0) {
-                bytes.truncate(bytes.len() - 4 + end);
-                break;
-            }
-        }
+        let mut bytes = Vec::with_capacity(4 * self.tail(first).len());
+        bytes.extend(self.bytes(first));
         String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
     }
 

@@ -113,11 +113,15 @@ fn components(module: &Module, id: u32) -> u32 {
     Some(module.type_of(id)).filter(|ty| ty.opcode() == op::TypeVector).map_or(1, |ty| ty.word(3).max(1))
 }
 
+/// The type of a scalar, or of a vector's components.
+pub(super) fn scalar_type(module: &Module, id: u32) -> Raw<'_> {
+    let ty = module.type_of(id);
+    Some(ty).filter(|ty| ty.opcode() == op::TypeVector).map_or(ty, |ty| module.definition(ty.word(2)))
+}
+
 /// A boolean's type has no width, and counts as one bit.
 pub(super) fn width(module: &Module, id: u32) -> u8 {
-    let ty = module.type_of(id);
-    let scalar = if ty.opcode() == op::TypeVector { module.definition(ty.word(2)) } else { ty };
-    scalar.word(2).clamp(1, 64) as u8
+    scalar_type(module, id).word(2).clamp(1, 64) as u8
 }
 
 fn apply(opcode: u32, a: u64, b: u64, result: u8, width: u8) -> Option<u64> {

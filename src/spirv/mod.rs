@@ -2,6 +2,9 @@
 //!
 //! Only the chosen entry points become IR. The writer starts from the original words, so all that
 //! linking does not touch comes out as it went in.
+//!
+//! To link `a.vert.spv` and `a.frag.spv`, `module` indexes each, `edit` specializes it, and `read` makes a
+//! shader of its entry point. The pipeline linker changes the two shaders, and `write` patches the modules.
 
 mod binary;
 mod edit;
@@ -24,7 +27,7 @@ use crate::error::bail;
 use crate::ir::{Shader, Stage};
 use crate::link::{link_stages, LinkOptions, Packing, Report, Specialization, Target};
 use crate::{limits, Error, Result};
-use edit::Specialized;
+use edit::Given;
 use entry::Chosen;
 use module::Module;
 use read::Purpose;
@@ -203,7 +206,7 @@ fn specialize(
     modules: &mut [Module],
     chosen: &[Chosen],
     options: &LinkOptions,
-) -> Result<Vec<Specialized>> {
+) -> Result<Vec<Vec<Given>>> {
     if !options.freeze_specializations && options.specializations.is_empty() {
         return Ok(Vec::new());
     }
@@ -220,13 +223,13 @@ fn blame_sizes(
     inputs: &[Input],
     modules: &[Module],
     chosen: &[Chosen],
-    specialized: &[Specialized],
+    specialized: &[Vec<Given>],
     error: Error,
 ) -> Error {
     let reads = |module: &Module, one: &Chosen| read::read(module, one.entry, one.stage, Purpose::Linking).is_ok();
     let constants = || {
         let failed = chosen.iter().find(|one| !reads(&modules[one.module], one))?;
-        let constants = specialized.get(failed.module)?.describe_sizes(&modules[failed.module])?;
+        let constants = edit::describe_sizes(&modules[failed.module], specialized.get(failed.module)?)?;
         reads(&Module::parse(inputs[failed.module].bytes).ok()?, failed).then_some(constants)
     };
     match constants() {

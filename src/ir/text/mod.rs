@@ -1,4 +1,6 @@
 //! The text form, which `docs/ir.md` describes. A file that knows a piece of syntax both writes and reads it.
+//!
+//! In `out @uv: f32 location=0`, `types` knows `f32`, and `attributes` knows `location=0`.
 
 mod attributes;
 mod constants;

@@ -2,6 +2,8 @@
 //!
 //! Handles and limits come first, so that later checks can index freely. One walk then checks the
 //! instructions, so a check that looks at any other must expect it to be malformed.
+//!
+//! For `%c = fadd %a, %b` it checks that the three types agree, and that `%a` and `%b` dominate `%c`.
 
 /// Fails with a formatted message, as an invalid shader, unless the condition holds.
 macro_rules! ensure {

@@ -7,6 +7,7 @@ use super::{rules, MatchOptions};
 use crate::error::{bail, Result};
 use crate::ir::{Location, Mode, Qualifiers, Shader, VarFlags, VarId};
 use crate::link::boundary::Sides;
+use crate::lower::usage::Usage;
 use crate::plain::Plain;
 use std::collections::BTreeMap;
 
@@ -122,7 +123,7 @@ impl<'a> Interface<'a> {
             if let Some(other) = readers[found].replace(index) {
                 bail!(Mismatch, "{output} matches both {} and {input}", self.inputs[other]);
             }
-            if input.usage.is_read && !output.is_assigned() {
+            if input.usage.contains(Usage::READ) && !output.is_assigned() {
                 warnings.push(Plain(&format!("{input} is undefined: {output} is never assigned")).to_string());
             }
         }
@@ -131,7 +132,7 @@ impl<'a> Interface<'a> {
 
     fn check_unmatched(&self, input: &Varying) -> Result<()> {
         match (self.producer, input.place()) {
-            _ if !input.usage.is_read || self.is_open() => Ok(()),
+            _ if !input.usage.contains(Usage::READ) || self.is_open() => Ok(()),
             (Some(producer), Some((Location::Generic(slot) | Location::Patch(slot), component))) => {
                 bail!(
                     Mismatch,
@@ -148,12 +149,12 @@ impl<'a> Interface<'a> {
 
     fn stays(&self, input: &Varying) -> bool {
         let is_pinned = input.has(VarFlags::ALWAYS_ACTIVE | VarFlags::MUST_BE_INPUT | VarFlags::FOREIGN);
-        input.usage.is_read || is_pinned || input.is_builtin() || self.is_open()
+        input.usage.contains(Usage::READ) || is_pinned || input.is_builtin() || self.is_open()
     }
 
     fn edit_input(&self, input: &Varying) -> Edit {
         let mut io = input.variable.io;
-        if input.usage.is_interpolated {
+        if input.usage.contains(Usage::INTERPOLATED) {
             io.flags |= VarFlags::MUST_BE_INPUT;
         }
         if self.is_open() {
@@ -175,7 +176,7 @@ impl<'a> Interface<'a> {
         // Fixed function may read a built-in.
         io.flags.set(VarFlags::XFB_ONLY, is_captured && !is_read && !output.is_builtin());
 
-        let is_shared = output.shader.stage.shares_outputs() && output.usage.is_read;
+        let is_shared = output.shader.stage.shares_outputs() && output.usage.contains(Usage::READ);
         let sets_stride = layout.is_some() && output.has(VarFlags::EXPLICIT_XFB_STRIDE);
         let is_pinned = output.is_builtin() || output.has(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN);
         Edit { id: output.id, io: (is_read || is_captured || is_shared || sets_stride || is_pinned).then_some(io) }

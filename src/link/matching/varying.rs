@@ -2,18 +2,10 @@
 
 use crate::analysis::interface::Port;
 use crate::error::{bail, Result};
-use crate::ir::path::{root_variable, Action, PointerUse};
 use crate::ir::slots::{leaves, slot_type, Leaf};
-use crate::ir::{Location, Mode, Qualifiers, Shader, Table, TypeId, VarFlags, VarId, Variable};
+use crate::ir::{Location, Mode, Qualifiers, Shader, TypeId, VarFlags, VarId, Variable};
+use crate::lower::usage::{survey, Usage};
 use std::fmt;
-
-/// What instructions anywhere in the shader do with a variable: GLSL's static use.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    pub(super) is_read: bool,
-    pub(super) is_written: bool,
-    pub(super) is_interpolated: bool,
-}
 
 /// An input or output. It displays as the words that name it in a message.
 pub(super) struct Varying<'a> {
@@ -24,13 +16,14 @@ pub(super) struct Varying<'a> {
     pub(super) ty: TypeId,
     /// Never empty.
     pub(super) leaves: Vec<Leaf>,
+    /// By instructions anywhere in the shader: GLSL's static use.
     pub(super) usage: Usage,
 }
 
 impl<'a> Varying<'a> {
     /// The variables of one mode that hold anything, in declaration order.
     pub(super) fn all(shader: &'a Shader, mode: Mode) -> Result<Vec<Self>> {
-        let usage = static_usage(shader);
+        let usage = survey(shader);
         let mut all = Vec::new();
         for (id, variable) in shader.variables_of(mode) {
             let leaves = leaves(shader, variable);
@@ -86,7 +79,7 @@ impl<'a> Varying<'a> {
     }
 
     pub(super) fn is_assigned(&self) -> bool {
-        self.usage.is_written || self.variable.initializer.is_some() || self.has(VarFlags::ASSIGNED)
+        self.usage.contains(Usage::WRITTEN) || self.variable.initializer.is_some() || self.has(VarFlags::ASSIGNED)
     }
 }
 
@@ -101,16 +94,4 @@ impl fmt::Display for Varying<'_> {
             ((block, name), _) => write!(f, "`{block}.{name}`"),
         }
     }
-}
-
-fn static_usage(shader: &Shader) -> Table<VarId, Usage> {
-    let mut table = Table::filled(shader.variable_bound(), Usage::default());
-    for used in shader.placed().flat_map(|user| PointerUse::all_by(shader, user)) {
-        let Some(id) = root_variable(shader, used.pointer) else { continue };
-        let (usage, action): (&mut Usage, _) = (&mut table[id], used.action(shader));
-        usage.is_read |= action != Action::Write;
-        usage.is_written |= action != Action::Read;
-        usage.is_interpolated |= shader[used.user].op.is_interpolate_at();
-    }
-    table
 }

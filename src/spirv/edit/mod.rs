@@ -1,5 +1,7 @@
 //! Rewrites of a module's words that come before reading it, so that the reader and the writer
 //! need know nothing of decoration groups, of sharing between entry points, or of specialization.
+//!
+//! If the vertex and the fragment entry point both call `f`, [`isolate()`] gives one of them a copy of `f`.
 
 mod groups;
 mod isolate;
@@ -9,4 +11,5 @@ mod specialize;
 
 pub(super) use groups::flatten_groups;
 pub(super) use isolate::isolate;
-pub(super) use specialize::{parse_value, specialize, Specialized};
+pub(super) use sizes::{describe_sizes, Given};
+pub(super) use specialize::{parse_value, specialize};

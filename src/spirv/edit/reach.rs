@@ -1,7 +1,8 @@
 //! The ids that entry points and functions use, directly or not.
 
+use crate::ir::Stage;
 use crate::spirv::binary::{Raw, HEADER_WORDS};
-use crate::spirv::generated::{decoration, model, op};
+use crate::spirv::generated::{decoration, op};
 use crate::spirv::module::{is_variable, Module};
 
 /// A set of ids that is closed under use. It may hold too many where an instruction is unknown.
@@ -19,14 +20,7 @@ impl<'a> Reach<'a> {
         for entry in entries.into_iter().map(|index| module.entry_point(index)) {
             reach.mark(entry.function());
             entry.interface().iter().for_each(|&id| reach.mark(id));
-            has_workgroups |= !matches!(
-                entry.raw.word(1),
-                model::Vertex
-                    | model::TessellationControl
-                    | model::TessellationEvaluation
-                    | model::Geometry
-                    | model::Fragment
-            );
+            has_workgroups |= matches!(entry.stage(), None | Some(Stage::Task | Stage::Mesh | Stage::Compute));
         }
         let is_variable = |id| is_variable(module.definition(id).opcode());
         for raw in module.instructions(HEADER_WORDS..module.functions[0].start) {

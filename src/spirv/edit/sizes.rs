@@ -5,12 +5,12 @@ use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::sign_extend;
 use crate::spirv::binary::{Raw, HEADER_WORDS};
-use crate::spirv::evaluate::{width, Evaluator};
+use crate::spirv::evaluate::{scalar_type, width, Evaluator};
 use crate::spirv::generated::{built_in, decoration, mode, op};
 use crate::spirv::module::{Module, Section};
 
 /// A specialization constant that has become a plain one.
-pub(super) struct Given {
+pub(in crate::spirv) struct Given {
     pub id: u32,
     pub spec_id: u32,
     pub is_frozen: bool,
@@ -63,7 +63,7 @@ pub(super) fn check(module: &Module, given: &[Given]) -> Result<()> {
 }
 
 /// The given constants that set any size, with their values.
-pub(super) fn describe_all(module: &Module, given: &[Given]) -> Option<String> {
+pub(in crate::spirv) fn describe_sizes(module: &Module, given: &[Given]) -> Option<String> {
     describe(module, given, sizes(module).into_iter().map(|size| size.id))
 }
 
@@ -82,9 +82,7 @@ fn describe(module: &Module, given: &[Given], ids: impl IntoIterator<Item = u32>
 }
 
 fn number(module: &Module, id: u32, bits: u64) -> i128 {
-    let ty = module.type_of(id);
-    let scalar = if ty.opcode() == op::TypeVector { module.definition(ty.word(2)) } else { ty };
-    match scalar.word(3) {
+    match scalar_type(module, id).word(3) {
         0 => bits.into(),
         _ => sign_extend(bits, width(module, id)).into(),
     }

@@ -6,22 +6,12 @@ use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::{sign_extend, truncate, Float};
 use crate::ir::Stage;
+use crate::link::settings::one_of;
 use crate::link::LinkOptions;
 use crate::spirv::binary::{push, Raw, HEADER_WORDS};
 use crate::spirv::generated::{decoration, op};
 use crate::spirv::module::{Module, Section};
 use crate::spirv::operations::{Constant, Form};
-
-/// The constants of a module that were given values.
-#[derive(Default)]
-pub(in crate::spirv) struct Specialized(Vec<Given>);
-
-impl Specialized {
-    /// Those that set a size, with their values, for a message.
-    pub(in crate::spirv) fn describe_sizes(&self, module: &Module) -> Option<String> {
-        sizes::describe_all(module, &self.0)
-    }
-}
 
 /// The scalar specialization constants, each with its `SpecId`.
 fn constants(module: &Module) -> impl Iterator<Item = (Raw<'_>, u32)> {
@@ -36,7 +26,7 @@ pub(in crate::spirv) fn specialize(
     module: &mut Module,
     chosen: &[(usize, Stage)],
     options: &LinkOptions,
-) -> Result<Specialized> {
+) -> Result<Vec<Given>> {
     let given: FastMap<_, _> = options.specializations.iter().map(|one| ((one.stage, one.id), one.bits)).collect();
     let users: Vec<_> = chosen.iter().map(|&(entry, stage)| (stage, Reach::of_entry_points(module, [entry]))).collect();
     let unchosen = (0..module.entry_points.len()).filter(|&entry| chosen.iter().all(|one| one.0 != entry));
@@ -75,7 +65,7 @@ pub(in crate::spirv) fn specialize(
         module.replace(rewrite(module, &values))?;
         sizes::check(module, &specialized)?;
     }
-    Ok(Specialized(specialized))
+    Ok(specialized)
 }
 
 fn rewrite(module: &Module, values: &FastMap<u32, u64>) -> Vec<u32> {
@@ -109,7 +99,9 @@ pub(in crate::spirv) fn parse_value(module: &Module, entry: usize, spec_id: u32,
     let ty = module.definition(constant.word(1));
     let width = ty.word(2).clamp(1, 64);
     let (bits, kind) = match ty.opcode() {
-        op::TypeBool => (parse_bool(text), "true or false".to_owned()),
+        op::TypeBool => {
+            (one_of(&[(0, "false"), (0, "0"), (1, "true"), (1, "1")], text).ok(), "true or false".to_owned())
+        }
         op::TypeFloat => (parse_float(text, ty), format!("a {width}-bit float")),
         _ if ty.word(3) == 0 => (parse_integer(text, width, false), format!("an unsigned {width}-bit integer")),
         _ => (parse_integer(text, width, true), format!("a signed {width}-bit integer")),
@@ -117,14 +109,6 @@ pub(in crate::spirv) fn parse_value(module: &Module, entry: usize, spec_id: u32,
     match bits {
         Some(bits) => Ok(bits),
         None => bail!(InvalidArgument, "specialization constant {spec_id} must be {kind}, not {text:?}"),
-    }
-}
-
-fn parse_bool(text: &str) -> Option<u64> {
-    match text {
-        "false" | "0" => Some(0),
-        "true" | "1" => Some(1),
-        _ => None,
     }
 }
 

@@ -1,4 +1,6 @@
 //! A module's words, with an index of its sections, definitions, names and decorations.
+//!
+//! After `OpDecorate %7 Location 2`, `decoration(7, Location)` is 2, and `definition(7)` is the `OpVariable`.
 
 mod index;
 

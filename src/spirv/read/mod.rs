@@ -1,6 +1,8 @@
 //! From one entry point of a module to a shader.
 //!
 //! Origin tags are word offsets for instructions, blocks and functions, and ids for variables and types.
+//!
+//! `OpFAdd` at word 310 becomes `fadd` with the origin 310. `OpImageFetch`, which the IR lacks, becomes `foreign`.
 
 mod composites;
 mod constants;

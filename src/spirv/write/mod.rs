@@ -2,6 +2,8 @@
 //!
 //! An instruction that kept its origin is copied from the original words with its operands patched,
 //! and keeps its id. Only what linking made is built anew.
+//!
+//! If linking made `%x` a constant, `%9 = OpFMul %float %x %y` stays `%9`, and names a new `OpConstant`.
 
 mod arithmetic;
 mod assemble;

@@ -20,11 +20,7 @@ pub(super) struct Explainer {
 
 impl Explainer {
     pub(super) fn new(stages: &[LinkStage]) -> Self {
-        let placed = |stage: &LinkStage| {
-            let mut placed = Table::filled(stage.shader().value_bound(), false);
-            stage.shader().placed().for_each(|inst| placed[inst] = true);
-            placed
-        };
+        let placed = |stage: &LinkStage| Table::of(stage.shader().code().map(|(_, inst)| inst.block().is_some()));
         Self { report: Report::default(), original: stages.iter().map(placed).collect() }
     }
 

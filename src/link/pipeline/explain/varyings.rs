@@ -1,7 +1,7 @@
 //! What became of each varying.
 
 use crate::analysis::interface::PortId;
-use crate::ir::number::Float;
+use crate::ir::number::{sign_extend, Float};
 use crate::ir::slots::Cell;
 use crate::ir::{Location, Mode, Scalar, ScalarKind, Table};
 use crate::link::boundary::{
@@ -160,11 +160,10 @@ fn slot_map(scalars: impl Iterator<Item = (Cell, Scalar, String)>) -> Vec<Slot> 
 }
 
 fn constant_text(scalar: Scalar, bits: u64) -> String {
-    let unused = 64 - scalar.bits;
     match (scalar.kind, scalar.bits) {
         (ScalarKind::Float, 32 | 64) => Float::new(bits, scalar.bits).to_string(),
         (ScalarKind::Float, _) => format!("{bits:#x}"),
-        (ScalarKind::Int, _) => ((bits << unused) as i64 >> unused).to_string(),
+        (ScalarKind::Int, _) => sign_extend(bits, scalar.bits).to_string(),
         _ => bits.to_string(),
     }
 }

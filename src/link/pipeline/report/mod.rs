@@ -1,4 +1,6 @@
 //! What linking did, and why.
+//!
+//! An output `spare` that nothing reads is a [`Varying`] of its [`Boundary`], with the fate [`Fate::Removed`].
 
 mod json;
 #[cfg(test)]

@@ -1,4 +1,7 @@
 //! Every operand is available where it is used.
+//!
+//! Most operands come from earlier in their user's block, and are accepted on sight. Only the other users wait for
+//! the dominator tree.
 
 use super::flow::Flow;
 use super::{Culprit, Verdict};
@@ -41,7 +44,8 @@ impl Scope {
 struct Definition {
     /// For a placed instruction, its number in that order from 1; else 0.
     position: u32,
-    /// It is plainly available in a block that starts at or before this position.
+    /// A later instruction whose block starts at or before this position can use it with no further check. That is
+    /// its own position, which admits the rest of its block, or the maximum if it dominates every block.
     horizon: u32,
 }
 
@@ -50,10 +54,13 @@ pub(super) struct Uses<'a> {
     definitions: Table<Value, Definition>,
     /// Of each floating value that cannot be used just anywhere, in order.
     scopes: Vec<(Value, Scope)>,
+    /// The instructions in blocks that have been read so far.
     placed: u32,
+    /// Those of all instructions that [`may_be_step`].
     pub(super) steps: usize,
     /// The position at which the current block starts.
     block_start: u32,
+    /// The maximum while the current block dominates every other; else 0.
     least_horizon: u32,
     /// The instructions that can be judged only once all are read.
     pending: Vec<Value>,

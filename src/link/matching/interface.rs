@@ -148,8 +148,8 @@ impl<'a> Interface<'a> {
     }
 
     fn stays(&self, input: &Varying) -> bool {
-        let is_pinned = input.has(VarFlags::ALWAYS_ACTIVE | VarFlags::MUST_BE_INPUT | VarFlags::FOREIGN);
-        input.usage.contains(Usage::READ) || is_pinned || input.is_builtin() || self.is_open()
+        let must_stay = input.has(VarFlags::ALWAYS_ACTIVE | VarFlags::MUST_BE_INPUT | VarFlags::FOREIGN);
+        input.usage.contains(Usage::READ) || must_stay || input.is_builtin() || self.is_open()
     }
 
     fn edit_input(&self, input: &Varying) -> Edit {
@@ -178,8 +178,8 @@ impl<'a> Interface<'a> {
 
         let is_shared = output.shader.stage.shares_outputs() && output.usage.contains(Usage::READ);
         let sets_stride = layout.is_some() && output.has(VarFlags::EXPLICIT_XFB_STRIDE);
-        let is_pinned = output.is_builtin() || output.has(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN);
-        Edit { id: output.id, io: (is_read || is_captured || is_shared || sets_stride || is_pinned).then_some(io) }
+        let must_stay = output.is_builtin() || output.has(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN);
+        Edit { id: output.id, io: (is_read || is_captured || is_shared || sets_stride || must_stay).then_some(io) }
     }
 
     /// The input comes first, because its qualifiers are those that count.

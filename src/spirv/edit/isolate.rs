@@ -8,13 +8,13 @@ use crate::spirv::module::{is_note, Module};
 
 /// Copies what the entry point shares with other entry points, or with functions that it never calls.
 pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()> {
-    if module.is_one_shader() && module.pinned.is_empty() {
+    if module.is_one_shader() && module.opaque_uses.is_empty() {
         return Ok(());
     }
     let own = Reach::of_entry_points(module, [entry]);
     let mut others = Reach::of_entry_points(module, (0..module.entry_points.len()).filter(|&other| other != entry));
     let functions = module.functions.iter().map(|function| module.words[function.start + 2]);
-    others.extend(functions.filter(|id| !own.contains(*id) || module.pinned.binary_search(id).is_ok()));
+    others.extend(functions.filter(|id| !own.contains(*id) || module.opaque_uses.binary_search(id).is_ok()));
 
     let mut copier = Copier::new(module);
     let is_shared = |id: u32| own.contains(id) && others.contains(id);

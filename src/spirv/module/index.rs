@@ -59,7 +59,7 @@ impl Module {
             };
         }
         module.ends[Section::Globals as usize] = module.functions.first().map_or(at, |first| first.start);
-        module.pinned.sort_unstable();
+        module.opaque_uses.sort_unstable();
         if !module.volatile.is_empty() {
             module.spread_volatility();
         }
@@ -109,7 +109,7 @@ impl Module {
                 op::ExtInstImport if self.at(at).bytes(2).eq(*b"GLSL.std.450") => self.glsl = self.words[at + 1],
                 op::DecorationGroup | op::GroupDecorate | op::GroupMemberDecorate => self.has_groups = true,
                 _ if is_note(opcode) => self.index_note(at, end)?,
-                _ if section == Section::Globals => self.pinned.extend(&self.words[at + 1..end]),
+                _ if section == Section::Globals => self.opaque_uses.extend(&self.words[at + 1..end]),
                 _ => {}
             }
             if section != Section::Globals {
@@ -160,7 +160,7 @@ impl Module {
             self.variables.push(self.words[at + 2]);
         } else if is_foreign {
             let first = (at + if raw.shape().is_some() { 5 } else { 1 }).min(end);
-            self.pinned.extend(&self.words[first..end]);
+            self.opaque_uses.extend(&self.words[first..end]);
         }
         Ok(end)
     }

@@ -68,8 +68,9 @@ pub(super) struct Module {
     pub locals: usize,
     /// The function that each call names.
     pub callees: Vec<u32>,
-    /// Words that may be ids, from instructions outside functions that we don't understand.
-    pub pinned: Vec<u32>,
+    /// Words that may be ids, from instructions outside functions that we don't understand. What they
+    /// name can be neither removed nor changed.
+    pub opaque_uses: Vec<u32>,
     /// The id of the GLSL.std.450 import, or 0.
     pub glsl: u32,
     /// The ids that are decorated as volatile, and the types that hold or point to a member that is.

@@ -97,7 +97,7 @@ impl Reader<'_> {
     /// Whether a declaration of a resource in another stage would lack something.
     fn is_more_than_its_binding(&self, id: u32, ty: TypeId) -> bool {
         self.oddities_of(ty).intersects(Oddities::DECORATED | Oddities::DECORATED_MEMBER)
-            || self.module.pinned.binary_search(&id).is_ok()
+            || self.module.opaque_uses.binary_search(&id).is_ok()
     }
 
     /// Says that the linker must leave alone the varying that a pointer leads into, if there is one.
@@ -173,7 +173,7 @@ impl Reader<'_> {
             variable.io.flags |= member.io.flags & VarFlags::PATCH;
         }
         qualifiers::settle_patch(&mut variable.io);
-        if self.module.pinned.binary_search(&id).is_ok() {
+        if self.module.opaque_uses.binary_search(&id).is_ok() {
             variable.io.flags |= VarFlags::ALWAYS_ACTIVE;
         }
         let oddities = self.oddities_of(variable.ty);

@@ -41,11 +41,11 @@ impl Writer<'_, '_> {
         let mut written = Written { id, pointer, is_retyped: false, is_used: false };
         if !self.shader.is_declared(handle) {
             // What we don't understand may name it, so it stays, unused.
-            let is_pinned = self.module.pinned.binary_search(&id).is_ok();
+            let must_stay = self.module.opaque_uses.binary_search(&id).is_ok();
             // An entry point has its own copy of its other variables, but shares its resources.
             let is_own = matches!(class, class::Input | class::Output | class::Private | class::Function);
-            self.edits.fates[id as usize].is_removed = !is_pinned && (is_own || self.module.is_one_shader());
-            return Written { id: if is_pinned { id } else { 0 }, ..written };
+            self.edits.fates[id as usize].is_removed = !must_stay && (is_own || self.module.is_one_shader());
+            return Written { id: if must_stay { id } else { 0 }, ..written };
         }
         let is_varying = mode.is_io();
         let loses = match () {

@@ -20,6 +20,7 @@ api_tests = {
   'scan': ['scan.c'],
   'lower': ['lower.c'],
   'spirv': ['spirv.c'],
+  'stages': ['stages.c'],
   'threads': ['threads.cpp'],
 }
 

@@ -211,6 +211,54 @@
 // The semantic of a built-in that TGSI has no name for.
 #define SLK_SCAN_UNKNOWN_SEMANTIC 255
 
+// No fragment shader runs: there is none, or the rasterizer discards everything.
+#define SLK_STATE_NO_FRAGMENT (1 << 0)
+
+// Neither alpha-to-coverage nor an alpha test reads the alpha at location 0.
+#define SLK_STATE_NO_ALPHA_TO_COVERAGE (1 << 1)
+
+// Locations that `attachments` does not list have no attachment.
+#define SLK_STATE_NO_OTHER_ATTACHMENTS (1 << 2)
+
+// The view may choose the layer or the viewport, so both are left alone.
+#define SLK_STATE_MULTIVIEW (1 << 3)
+
+// The topology is dynamic, or patches.
+#define SLK_TOPOLOGY_UNKNOWN 0
+
+// Points.
+#define SLK_TOPOLOGY_POINTS 1
+
+// Line lists and strips, with or without adjacency.
+#define SLK_TOPOLOGY_LINES 2
+
+// Triangle lists, strips and fans, with or without adjacency.
+#define SLK_TOPOLOGY_TRIANGLES 3
+
+// The polygon mode is dynamic.
+#define SLK_POLYGON_MODE_UNKNOWN 0
+
+// Triangles are filled.
+#define SLK_POLYGON_MODE_FILL 1
+
+// Their edges are drawn.
+#define SLK_POLYGON_MODE_LINE 2
+
+// Their vertices are drawn.
+#define SLK_POLYGON_MODE_POINT 3
+
+// Blending may read everything, as the advanced equations do.
+#define SLK_BLEND_UNKNOWN 0
+
+// Blending is off, or no factor has the source's alpha or a second source.
+#define SLK_BLEND_NONE 1
+
+// It may read the source's alpha.
+#define SLK_BLEND_ALPHA 2
+
+// It may read the source's alpha and a second source.
+#define SLK_BLEND_DUAL_SOURCE 3
+
 // The first part of this header's version.
 #define SLK_VERSION_MAJOR 0
 
@@ -257,6 +305,9 @@ typedef struct slk_target {
   uint32_t packing;
   // 1 if uniform blocks with one binding are one block whatever their names, as in Vulkan.
   uint32_t blocks_by_binding;
+  // 1 if the clip distances in use are those that the shader has, as in Vulkan, so that those
+  // that never clip may go.
+  uint32_t clips_by_declaration;
 } slk_target;
 
 // The pipeline layout lets a stage see a resource. A read of it may move to that stage, which the
@@ -286,6 +337,48 @@ typedef struct slk_specialization {
   uint64_t bits;
 } slk_specialization;
 
+// Where the fragment shader's outputs at one location go.
+typedef struct slk_color_attachment {
+  // The location in the shader.
+  uint32_t location;
+  // The components that are written, as in VkColorComponentFlags. An absent attachment has none.
+  uint32_t write_mask;
+  // An SLK_BLEND.
+  uint32_t blend;
+  // Zero.
+  uint32_t reserved;
+} slk_color_attachment;
+
+// The format of a vertex attribute. A missing colour component reads as 0, and a missing alpha
+// as 1.
+typedef struct slk_vertex_format {
+  // The location in the shader.
+  uint32_t location;
+  // The components that the format has, as in VkColorComponentFlags: at least one.
+  uint32_t components;
+} slk_vertex_format;
+
+// What holds in every draw with a pipeline. Zero is unknown, so leave dynamic state out.
+typedef struct slk_pipeline_state {
+  // sizeof(slk_pipeline_state)
+  uint32_t size;
+  // SLK_STATE flags.
+  uint32_t flags;
+  // The SLK_TOPOLOGY of input assembly. A tessellation, geometry or mesh shader says itself what
+  // it makes.
+  uint32_t topology;
+  // An SLK_POLYGON_MODE.
+  uint32_t polygon_mode;
+  // Colour attachments.
+  const struct slk_color_attachment *attachments;
+  // Vertex formats.
+  const struct slk_vertex_format *vertex_formats;
+  // The length of `attachments`.
+  uint32_t attachment_count;
+  // The length of `vertex_formats`.
+  uint32_t vertex_format_count;
+} slk_pipeline_state;
+
 // What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
 typedef struct slk_link_options {
   // sizeof(slk_link_options)
@@ -306,6 +399,12 @@ typedef struct slk_link_options {
   uint32_t cost_budget;
   // Zero.
   uint32_t reserved;
+  // What the fixed functions are known to do, or NULL.
+  const struct slk_pipeline_state *state;
+  // Bit `1 << stage` for each enum slk_stage that is to stay exactly as it is.
+  uint32_t kept_stages;
+  // Zero.
+  uint32_t reserved2;
 } slk_link_options;
 
 // The slots that the other stage uses, as one mask for each component.
@@ -658,6 +757,46 @@ typedef struct slk_spirv_inputs {
   const struct slk_spirv_entry *entries;
 } slk_spirv_inputs;
 
+// Where a constant's value is in the data. It has the layout of VkSpecializationMapEntry.
+typedef struct slk_specialization_entry {
+  // The constant's id. One that the module lacks is ignored.
+  uint32_t id;
+  // The first byte.
+  uint32_t offset;
+  // The number of bytes.
+  size_t size;
+} slk_specialization_entry;
+
+// Values for specialization constants. It has the layout of VkSpecializationInfo.
+typedef struct slk_specialization_info {
+  // The length of `entries`.
+  uint32_t entry_count;
+  // The constants.
+  const struct slk_specialization_entry *entries;
+  // The number of bytes in `data`.
+  size_t data_size;
+  // Their values.
+  const void *data;
+} slk_specialization_info;
+
+// One stage of a pipeline, as in VkPipelineShaderStageCreateInfo.
+typedef struct slk_spirv_stage {
+  // sizeof(slk_spirv_stage), in every item of an array.
+  uint32_t size;
+  // enum slk_stage
+  uint32_t stage;
+  // The module, in either byte order.
+  const uint32_t *words;
+  // The length of `words`.
+  size_t word_count;
+  // The entry point's name, or NULL for the module's only one of this stage.
+  const char *entry;
+  // NULL for none. Other constants are unknown, unless SLK_LINK_FREEZE_SPECIALIZATIONS is set.
+  const struct slk_specialization_info *specialization;
+  // What errors call the module, or NULL.
+  const char *name;
+} slk_spirv_stage;
+
 // Success.
 #define SLK_OK 0
 
@@ -889,13 +1028,19 @@ slk_result slk_link_spirv(const struct slk_spirv_inputs *inputs,
                           struct slk_report **report,
                           struct slk_error **error);
 
-// The linked form of the input module at `index`, in the same byte order. It points into
-// `outputs`.
+// The linked form of the input module or stage at `index`, in the same byte order. It points
+// into `outputs`.
 slk_result slk_spirv_outputs_get(const struct slk_spirv_outputs *outputs,
                                  uint32_t index,
                                  const uint32_t **words,
                                  size_t *word_count,
                                  struct slk_error **error);
+
+// Says whether the words at `index` differ from those that were given.
+slk_result slk_spirv_outputs_changed(const struct slk_spirv_outputs *outputs,
+                                     uint32_t index,
+                                     bool *changed,
+                                     struct slk_error **error);
 
 // Frees linked modules.
 void slk_spirv_outputs_destroy(struct slk_spirv_outputs *outputs);
@@ -903,6 +1048,17 @@ void slk_spirv_outputs_destroy(struct slk_spirv_outputs *outputs);
 // Makes a shader from the one entry point that `inputs` chooses, to scan, lower or export it.
 slk_result slk_shader_read_spirv(const struct slk_spirv_inputs *inputs,
                                  struct slk_shader **shader,
+                                 struct slk_error **error);
+
+// Links the stages of one pipeline, given in any order. Two of them may have the same words.
+// `outputs` gets one module for each, with no other entry point if it changed. Create the pipeline
+// with the same entry names and specialization data as before. `options` may be NULL. So may
+// `report`, and linking is then faster.
+slk_result slk_link_spirv_stages(const struct slk_spirv_stage *stages,
+                                 uint32_t stage_count,
+                                 const struct slk_link_options *options,
+                                 struct slk_spirv_outputs **outputs,
+                                 struct slk_report **report,
                                  struct slk_error **error);
 
 // Frees a string that a call gave through a `char **`.

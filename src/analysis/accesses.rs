@@ -3,7 +3,7 @@
 use super::interface::{Interface, PortId};
 use crate::ir::path::{root_variable, trace};
 use crate::ir::slots::{is_arrayed, slot_type, Lowered};
-use crate::ir::{Op, Shader, Table, TypeId, Value, VarFlags, VarId};
+use crate::ir::{Builtin, Mode, Op, Shader, Table, TypeId, Value, VarFlags, VarId};
 use std::ops::Range;
 
 /// An access of more scalars than this is not taken apart.
@@ -194,6 +194,14 @@ impl Accesses {
         note(&mut self.usage, &self.touched, &access);
         self.list.push(access);
     }
+}
+
+/// Whether the code as it is now reads or writes any of these inputs or outputs.
+pub(crate) fn accesses_builtins(shader: &Shader, mode: Mode, builtins: &[Builtin]) -> bool {
+    let interface = Interface::new(shader, mode);
+    let usage = Accesses::new(shader, &interface).usage;
+    let is_accessed = |port: PortId| usage[port].read || usage[port].written;
+    interface.ports.handles().any(|port| is_accessed(port) && interface[port].cell.location.is_among(builtins))
 }
 
 fn note(usage: &mut Table<PortId, Usage>, touched: &[Option<PortId>], access: &Access) {

@@ -1,8 +1,8 @@
 //! Structs that begin with their `size`, so that a later version can add fields at the end.
 //!
 //! An older caller's struct is shorter than ours. It is read with zeros for the rest, so zero must be the default
-//! of every new field, and is written only as far as it goes. A struct in an array or inside another cannot grow:
-//! use its reserved fields, or put a second array beside it.
+//! of every new field, and is written only as far as it goes. A struct inside another cannot grow, nor one
+//! in an array unless each item has its size: use its reserved fields, or put a second array beside it.
 
 use super::pointers::input;
 use crate::error::{bail, Result};
@@ -54,6 +54,24 @@ pub(super) unsafe fn read_sized<T: Growable>(pointer: *const T, name: &str) -> R
         copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(pointer.cast(), size);
         Ok(copy.assume_init())
     }
+}
+
+/// Copies of the items of an array, whose stride is their size. `pointer` is null, or readable for `count` of those.
+pub(super) unsafe fn read_sized_array<T: Growable>(pointer: *const T, count: u32, name: &str) -> Result<Vec<T>> {
+    let (mut items, mut offset) = (Vec::new(), 0);
+    for index in 0..count {
+        // SAFETY: the items ahead of this one had the size of the first, and were readable.
+        unsafe {
+            let item = pointer.wrapping_byte_add(offset);
+            let (stride, size) = (*input(pointer.cast::<u32>(), name)?, *input(item.cast::<u32>(), name)?);
+            if size != stride {
+                bail!(InvalidArgument, "the size of {name}[{index}] is {size}, but that of the first is {stride}");
+            }
+            items.push(read_sized(item, name)?);
+            offset += stride as usize;
+        }
+    }
+    Ok(items)
 }
 
 /// Fills in an output, all but its size. `pointer` is null, or writable for the size that it begins with.

@@ -42,6 +42,8 @@ mod report;
 mod scan;
 mod shader;
 mod spirv;
+mod stages;
+mod state;
 mod storage;
 mod text;
 mod version;

@@ -3,6 +3,7 @@
 use super::call::{call, slk_error, slk_result};
 use super::growable::{growable, read_sized, write_sized};
 use super::pointers::{array, check_bits, known, known_flags};
+use super::state::{import_state, slk_pipeline_state};
 use crate::error::{bail, Result};
 use crate::ir::Stage;
 use crate::link::{LinkOptions, Packing, ResourceId, Specialization, Target, Visibility};
@@ -46,6 +47,9 @@ pub struct slk_target {
     pub packing: u32,
     /// 1 if uniform blocks with one binding are one block whatever their names, as in Vulkan.
     pub blocks_by_binding: u32,
+    /// 1 if the clip distances in use are those that the shader has, as in Vulkan, so that those
+    /// that never clip may go.
+    pub clips_by_declaration: u32,
 }
 growable!(slk_target, first ended with packing);
 
@@ -86,6 +90,7 @@ fn export_target(target: &Target) -> slk_target {
         uniform_components: target.uniform_components,
         packing: target.packing.bits(),
         blocks_by_binding: target.blocks_by_binding.into(),
+        clips_by_declaration: target.clips_by_declaration.into(),
     }
 }
 
@@ -97,6 +102,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
     // SAFETY: passed on from the caller.
     let target = unsafe { read_sized(target, "target") }?;
     check_bits(target.blocks_by_binding, 1, "target: blocks_by_binding")?;
+    check_bits(target.clips_by_declaration, 1, "target: clips_by_declaration")?;
     Ok(Some(Target {
         slots: target.slots,
         patch_slots: target.patch_slots,
@@ -104,6 +110,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
         uniform_components: target.uniform_components,
         packing: known_flags(Packing::from_bits, target.packing, "target: packing")?,
         blocks_by_binding: target.blocks_by_binding != 0,
+        clips_by_declaration: target.clips_by_declaration != 0,
     }))
 }
 
@@ -182,6 +189,12 @@ pub struct slk_link_options {
     pub cost_budget: u32,
     /// Zero.
     pub reserved: u32,
+    /// What the fixed functions are known to do, or NULL.
+    pub state: *const slk_pipeline_state,
+    /// Bit `1 << stage` for each enum slk_stage that is to stay exactly as it is.
+    pub kept_stages: u32,
+    /// Zero.
+    pub reserved2: u32,
 }
 growable!(slk_link_options, first ended with reserved);
 
@@ -216,7 +229,8 @@ pub(super) unsafe fn import_options(
         let specializations = array(options.specializations, options.specialization_count as usize, "specializations")?;
         (import_target(options.target)?, visible, specializations)
     };
-    check_bits(options.reserved, 0, "options: reserved")?;
+    check_bits(options.reserved | options.reserved2, 0, "options: reserved")?;
+    check_bits(options.kept_stages, (1 << Stage::ALL.len()) - 1, "options: kept_stages")?;
     let mut known_bits = 0;
     let mut has = |flag| {
         known_bits |= flag;
@@ -235,6 +249,9 @@ pub(super) unsafe fn import_options(
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
         allow_mismatch: has(SLK_LINK_ALLOW_MISMATCH),
         report,
+        // SAFETY: passed on from the caller.
+        state: unsafe { import_state(options.state) }?,
+        keep: Stage::ALL.iter().copied().filter(|&stage| options.kept_stages >> stage as u32 & 1 != 0).collect(),
     };
     check_bits(options.flags, known_bits, "options: flags")?;
     Ok(imported)

@@ -8,7 +8,7 @@ use super::report::{slk_report, SLK_NONE};
 use super::shader::slk_shader;
 use crate::error::{bail, Result};
 use crate::ir::Stage;
-use crate::spirv::{self, Entry, Input};
+use crate::spirv::{self, Entry, Input, LinkedStage};
 use std::borrow::Cow;
 use std::ffi::c_char;
 
@@ -54,7 +54,30 @@ growable!(slk_spirv_inputs, first ended with entries);
 
 /// Linked SPIR-V modules.
 pub struct slk_spirv_outputs {
-    modules: Vec<Vec<u32>>,
+    modules: Vec<LinkedModule>,
+}
+
+struct LinkedModule {
+    words: Vec<u32>,
+    changed: bool,
+}
+
+impl slk_spirv_outputs {
+    pub(super) fn of_stages(stages: Vec<LinkedStage>) -> Self {
+        Self {
+            modules: stages
+                .into_iter()
+                .map(|LinkedStage { words, changed, .. }| LinkedModule { words, changed })
+                .collect(),
+        }
+    }
+
+    fn get(&self, index: u32) -> Result<&LinkedModule> {
+        match self.modules.get(index as usize) {
+            Some(module) => Ok(module),
+            None => bail!(InvalidArgument, "index is {index}, out of range: there are {} modules", self.modules.len()),
+        }
+    }
 }
 
 /// Calls `body` with the inputs in Rust's form. `inputs` and each pointer in it is null or readable.
@@ -105,7 +128,13 @@ pub unsafe extern "C" fn slk_link_spirv(
             let (modules, outcome) = with_inputs(inputs, |inputs, entries| {
                 let parsed = spirv::Parsed::new(inputs)?;
                 let options = import_options(options, report.is_some(), || parsed.target())?;
-                parsed.link(entries, &options)
+                let (linked, outcome) = parsed.link(entries, &options)?;
+                let module = |(words, input): (Option<Vec<u32>>, &Input)| {
+                    // `with_inputs` made the bytes from words.
+                    let given = || input.bytes.align_to().1.to_vec();
+                    LinkedModule { changed: words.is_some(), words: words.unwrap_or_else(given) }
+                };
+                Ok((linked.into_iter().zip(inputs).map(module).collect(), outcome))
             })?;
             outputs.write(give(slk_spirv_outputs { modules }));
             report.map(|report| report.write(slk_report::give(outcome)));
@@ -114,8 +143,8 @@ pub unsafe extern "C" fn slk_link_spirv(
     }
 }
 
-/// The linked form of the input module at `index`, in the same byte order. It points into
-/// `outputs`.
+/// The linked form of the input module or stage at `index`, in the same byte order. It points
+/// into `outputs`.
 #[no_mangle]
 pub unsafe extern "C" fn slk_spirv_outputs_get(
     outputs: *const slk_spirv_outputs,
@@ -127,13 +156,29 @@ pub unsafe extern "C" fn slk_spirv_outputs_get(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
-            let modules = &input(outputs, "outputs")?.modules;
+            let outputs = input(outputs, "outputs")?;
             let (words, word_count) = (output(words, "words")?, output(word_count, "word_count")?);
-            let Some(module) = modules.get(index as usize) else {
-                bail!(InvalidArgument, "index is {index}, out of range: there are {} modules", modules.len());
-            };
+            let module = &outputs.get(index)?.words;
             words.write(module.as_ptr());
             word_count.write(module.len());
+            Ok(())
+        })
+    }
+}
+
+/// Says whether the words at `index` differ from those that were given.
+#[no_mangle]
+pub unsafe extern "C" fn slk_spirv_outputs_changed(
+    outputs: *const slk_spirv_outputs,
+    index: u32,
+    changed: *mut bool,
+    error: *mut *mut slk_error,
+) -> slk_result {
+    // SAFETY: the header's contract.
+    unsafe {
+        call(error, || {
+            let module = input(outputs, "outputs")?.get(index)?;
+            optional_output(changed, "changed")?.map(|changed| changed.write(module.changed));
             Ok(())
         })
     }

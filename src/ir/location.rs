@@ -50,6 +50,13 @@ named_enum! {
     }
 }
 
+impl Builtin {
+    /// The slots of the clip distances.
+    pub(crate) const CLIP: &[Self] = &[Self::ClipDistance0, Self::ClipDistance1];
+    /// Those of the cull distances, unless they continue that array.
+    pub(crate) const CULL: &[Self] = &[Self::CullDistance0, Self::CullDistance1];
+}
+
 named_enum! {
     /// A value that the hardware supplies without a slot.
     pub enum SystemValue {
@@ -102,6 +109,10 @@ pub enum Location {
 }
 
 impl Location {
+    pub(crate) fn is_among(self, builtins: &[Builtin]) -> bool {
+        matches!(self, Self::Builtin(builtin) if builtins.contains(&builtin))
+    }
+
     /// A number of 35 bits that only this location has, and that sorts as locations do.
     #[inline]
     pub(crate) fn key(self) -> u64 {

@@ -34,8 +34,9 @@ mod single;
 
 pub use boundary::{Packing, Target};
 pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
-#[cfg(feature = "spirv")]
-pub(crate) use pipeline::link_stages;
+pub use pipeline::draw_state::*;
 pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
-pub use pipeline::{link_pipeline, options::*, settings};
+pub use pipeline::{link_pipeline, options::*, settings, LinkOptionsBuilder};
 pub use single::*;
+#[cfg(feature = "spirv")]
+pub(crate) use {boundary::check_adjacent, pipeline::link_stages};

@@ -30,7 +30,24 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(Vec<u32>, bool)> {
         bail!(InvalidShader, "truncated SPIR-V: {} bytes are not a header and whole words", bytes.len());
     }
     let word = |bytes: &[u8]| u32::from_ne_bytes(bytes.try_into().unwrap_or_default());
-    let mut words: Vec<_> = bytes.chunks_exact(4).map(word).collect();
+    in_native_order(bytes.chunks_exact(4).map(word).collect())
+}
+
+/// As [`decode`], which also says what is wrong with words that have no header.
+pub(super) fn decode_words(words: &[u32]) -> Result<(Vec<u32>, bool)> {
+    limits::check("the module's size in bytes", size_of_val(words), limits::MODULE_BYTES)?;
+    if words.len() < HEADER_WORDS || ![MAGIC, MAGIC.swap_bytes()].contains(&words[0]) {
+        return decode(&to_bytes(words));
+    }
+    in_native_order(words.to_vec())
+}
+
+pub(super) fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_ne_bytes()).collect()
+}
+
+fn in_native_order(mut words: Vec<u32>) -> Result<(Vec<u32>, bool)> {
+    let swapped = words[0] != MAGIC;
     if swapped {
         swap_bytes(&mut words);
     }

@@ -121,6 +121,27 @@ pub(super) fn choose_pipeline(inputs: &[Input], modules: &[Module], choices: &[E
     Ok(chosen)
 }
 
+/// The entry point of a stage that has this name, or the only one of that stage.
+pub(super) fn choose_stage(module: &Module, stage: Stage, name: Option<&str>) -> Result<Chosen> {
+    if module.functions.is_empty() {
+        bail!(InvalidShader, "truncated SPIR-V: it ends before the first function");
+    }
+    let all = || (0..module.entry_points.len()).map(|index| (index, module.entry_point(index)));
+    let listed = || all().map(|(_, entry)| entry.to_string()).collect::<Vec<_>>().join(", ");
+    let mut found = all().filter(|(_, entry)| match name {
+        Some(name) => entry.matches(&Entry { stage: Some(stage), name }),
+        None => entry.stage() == Some(stage),
+    });
+    match (found.next(), found.next(), name) {
+        (Some((entry, _)), None, _) => Ok(Chosen { module: 0, entry, stage }),
+        (Some(_), ..) => bail!(InvalidArgument, "it has more than one {stage} entry point, so name one: {}", listed()),
+        (None, _, Some(name)) => {
+            bail!(InvalidArgument, "no {stage} entry point is named {name:?}; there are: {}", listed())
+        }
+        (None, _, None) => bail!(InvalidArgument, "it has no {stage} entry point; there are: {}", listed()),
+    }
+}
+
 fn list(inputs: &[Input], modules: &[Module], entries: impl Iterator<Item = (usize, usize)>) -> String {
     let describe =
         |(module, entry): (usize, usize)| format!("{} in {}", modules[module].entry_point(entry), inputs[module].name);

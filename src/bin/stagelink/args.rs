@@ -27,8 +27,11 @@ pub enum Command {
 #[derive(Args)]
 pub struct Link {
     /// SPIR-V modules, in any order
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "stage")]
     pub files: Vec<PathBuf>,
+    /// In place of the files: the module of one stage, whose result is named as in vert.spv
+    #[arg(long, value_name = "STAGE=FILE", value_parser = stage_file, conflicts_with = "files")]
+    pub stage: Vec<StageFile>,
     /// The folder for the linked modules, which keep their file names
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
@@ -95,6 +98,18 @@ impl Entries {
     pub fn chosen(&self) -> Vec<Entry<'_>> {
         self.entry.iter().map(|text| entry(text)).collect()
     }
+}
+
+/// A `--stage` argument.
+#[derive(Clone)]
+pub struct StageFile {
+    pub stage: Stage,
+    pub path: PathBuf,
+}
+
+fn stage_file(text: &str) -> Result<StageFile, String> {
+    let (name, path) = text.split_once('=').ok_or("expected STAGE=FILE, such as vert=sky.spv")?;
+    Ok(StageFile { stage: stage(name).map_err(|error| error.to_string())?, path: path.into() })
 }
 
 /// A `--spec` argument. Only the module can tell what type its value has.

@@ -19,6 +19,10 @@ pub enum Error {
     EntryWithoutModule,
     #[error("{0} holds {1} shaders, and scan takes one; see --entry")]
     NotOneShader(PathBuf, usize),
+    #[error("--entry {0} must name its stage when used with --stage, as in --entry vert:{0}")]
+    EntryWithoutStage(String),
+    #[error("there is no {0} shader to {1}")]
+    NoSuchStage(stagelink::ir::Stage, &'static str),
     #[error("{0} has no file name")]
     NoFileName(PathBuf),
     #[error("{0} and {1} have the same file name, so their results would collide")]

@@ -26,6 +26,14 @@ impl File {
         spirv::Input { name: &self.name, bytes: &self.bytes }
     }
 
+    /// Fails as the SPIR-V reader does, unless it is whole words.
+    pub fn words(&self) -> Result<Vec<u32>> {
+        if self.bytes.len() % 4 != 0 {
+            spirv::Parsed::new(&[self.as_spirv()])?;
+        }
+        Ok(self.bytes.chunks_exact(4).map(|word| u32::from_ne_bytes([word[0], word[1], word[2], word[3]])).collect())
+    }
+
     /// Whether the SPIR-V reader gets it, if only to say what is wrong: it knows a broken module, and source text.
     fn is_spirv(&self) -> bool {
         let magics = [SPIRV_MAGIC.to_le_bytes(), SPIRV_MAGIC.to_be_bytes()];

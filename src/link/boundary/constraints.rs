@@ -21,6 +21,7 @@ named_flags! {
         RATES_DIFFER = 10, "is per-primitive in only one of the stages";
         SHAPE = 11, "its layout cannot be changed alike in both stages";
         NEIGHBOUR = 12, "shares a variable with a value that cannot move";
+        KEPT = 13, "one of the two stages is kept";
     }
 }
 
@@ -62,6 +63,7 @@ impl Constraints {
                 (mode == Mode::Output && pair.is_rasterized() && port.io.is_captured(), Self::CAPTURED),
                 (has(VarFlags::ALWAYS_ACTIVE), Self::ALWAYS_ACTIVE),
                 (mode == Mode::Output && port.io.stream != 0, Self::STREAM),
+                (pair.stage(mode).is_kept, Self::KEPT),
             ]);
             (id, of_variable | own)
         })

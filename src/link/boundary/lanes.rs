@@ -118,7 +118,7 @@ impl Lane {
     pub(crate) fn is_transparent(&self) -> bool {
         let harmless = Constraints::CAPTURED | Constraints::WITH_BUILTINS;
         harmless.contains(self.constraints.input)
-            && (harmless | Constraints::ALWAYS_ACTIVE).contains(self.constraints.output)
+            && (harmless | Constraints::ALWAYS_ACTIVE | Constraints::KEPT).contains(self.constraints.output)
     }
 }
 

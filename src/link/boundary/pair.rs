@@ -51,7 +51,7 @@ pub(crate) struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     /// The stage that has the boundary as its inputs or outputs.
-    fn stage(self, mode: Mode) -> &'a LinkStage<'a> {
+    pub(super) fn stage(self, mode: Mode) -> &'a LinkStage<'a> {
         Sides { output: self.producer, input: self.consumer }[mode]
     }
 
@@ -69,6 +69,11 @@ impl<'a> Pair<'a> {
 
     pub(crate) fn is_rasterized(self) -> bool {
         self.consumer.shader().stage == Stage::Fragment
+    }
+
+    /// Whether both shaders run, and both may change.
+    pub(crate) fn are_both_linked(self) -> bool {
+        !(self.producer.is_kept || self.consumer.is_kept || self.consumer.never_runs)
     }
 
     /// Whether either shader has one of `flags`.

@@ -28,7 +28,7 @@ named_flags! {
 }
 
 /// A description of what the linked shaders will run on. The default suits any driver's own IR.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Target {
     /// Generic slots between two stages. No varying is moved past them.
@@ -43,6 +43,8 @@ pub struct Target {
     pub packing: Packing,
     /// Uniform blocks with one binding are one block whatever their names, as in Vulkan.
     pub blocks_by_binding: bool,
+    /// The clip distances in use are those that the shader has, as in Vulkan, so those that never clip may go.
+    pub clips_by_declaration: bool,
 }
 
 impl Default for Target {
@@ -54,6 +56,7 @@ impl Default for Target {
             uniform_components: 1024,
             packing: Packing::EMPTY,
             blocks_by_binding: false,
+            clips_by_declaration: false,
         }
     }
 }
@@ -64,6 +67,7 @@ impl Target {
         Self {
             packing: Packing::MIX_PRECISION | Packing::SHARED_PATCH_NUMBERS,
             blocks_by_binding: true,
+            clips_by_declaration: true,
             ..Self::default()
         }
     }

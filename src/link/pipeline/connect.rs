@@ -10,6 +10,10 @@ pub(super) fn run<'a>(shaders: &'a mut [&mut Shader], options: &'a LinkOptions) 
     let mut stages: Vec<_> = shaders.iter_mut().map(|shader| LinkStage::new(shader)).collect();
     stages.sort_by_key(|stage| stage.shader().stage);
     check_stages(&stages)?;
+    for stage in &mut stages {
+        stage.is_kept = options.keeps(stage.shader().stage);
+        stage.never_runs = options.state.no_fragment && stage.shader().stage == Stage::Fragment;
+    }
     let boundaries = stages.windows(2).map(|two| {
         let pair = Pair { producer: &two[0], consumer: &two[1] };
         let lanes = Lanes::new(pair)?;

@@ -1,6 +1,7 @@
 //! Step 7: giving what is left its places, and tidying each stage.
 
 use super::explain::Explainer;
+use super::fixed_function;
 use super::state::Pipeline;
 use crate::link::boundary::{Layout, Pair, Shapes};
 
@@ -16,8 +17,9 @@ pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>
         }
         layout.apply(producer, consumer, lanes);
     }
-    for stage in &mut pipeline.stages {
+    for stage in pipeline.stages.iter_mut().filter(|stage| !stage.is_kept) {
         stage.clean_up();
         stage.keep_shading_rate();
     }
+    fixed_function::remove_builtins(pipeline);
 }

@@ -3,11 +3,13 @@
 use super::state::Pipeline;
 use crate::analysis::interface::{Port, PortId};
 use crate::ir::{Builtin, Location, Stage, Table, VarFlags};
-use crate::link::boundary::{Lane, Lanes, LinkStage, Need};
+use crate::link::boundary::{Constraints, Lane, Lanes, LinkStage, Need};
 
 pub(super) fn run(pipeline: &mut Pipeline) {
     if let Some(last) = pipeline.stages.last_mut() {
-        last.mark(Table::filled(last.outputs.ports.len(), true));
+        let mut outputs = Table::filled(last.outputs.ports.len(), true);
+        last.ignored.iter().for_each(|&port| outputs[port] = false);
+        last.mark(outputs);
     }
     for index in (0..pipeline.boundaries.len()).rev() {
         let (producer, consumer, lanes) = pipeline.boundary(index);
@@ -20,10 +22,16 @@ fn mark_producer(producer: &mut LinkStage, consumer: &LinkStage, lanes: &mut Lan
     let all_stay = lanes.has_unknown_extent();
     let mut outputs = builtins_needed(producer, consumer, |port| consumer.needs_input(port));
     let is_kept = |lane: &Lane| all_stay || lane.need == Need::Consumer || lane.constraints.output.keeps();
+    // An input of a kept stage needs an output to match it, but no value unless it is read.
+    let is_only_declared = |lane: &Lane| {
+        lane.constraints.input == Constraints::KEPT
+            && !(all_stay || lane.constraints.output.keeps())
+            && lane.ports.input.is_some_and(|port| !consumer.needs_input(port))
+    };
     for lane in lanes.all_mut() {
         let is_read = |port| all_stay || consumer.needs_input(port) || lane.constraints.input.keeps();
         lane.need = if lane.ports.input.is_some_and(is_read) { Need::Consumer } else { Need::Nobody };
-        lane.ports.output.into_iter().for_each(|port| outputs[port] = is_kept(lane));
+        lane.ports.output.into_iter().for_each(|port| outputs[port] = is_kept(lane) && !is_only_declared(lane));
     }
     producer.mark(outputs);
     for lane in lanes.all_mut().filter(|lane| lane.need == Need::Nobody) {
@@ -43,26 +51,34 @@ pub(super) fn builtins_needed(
     let is_fixed = |port: &Port| port.io.flags.intersects(VarFlags::ALWAYS_ACTIVE | VarFlags::FOREIGN);
     let inputs =
         consumer.inputs.ports.iter().filter(|&(id, port)| !port.cell.is_generic() && (is_read(id) || is_fixed(port)));
-    let mut wanted: Vec<_> = inputs.filter_map(|(_, port)| removable_as(port)).collect();
-    if is_rasterized {
-        wanted.extend([Builtin::Position, Builtin::PointSize, Builtin::ClipDistance0]);
-    }
-    let needed = |port: &Port| {
-        let is_wanted = removable_as(port).is_none_or(|builtin| wanted.contains(&builtin));
+    let read: Vec<_> = inputs.map(|(_, port)| kept_by(port)).collect();
+    let needed = |(id, port): (PortId, &Port)| {
+        let is_wanted =
+            read.contains(&kept_by(port)) || is_for_hardware(port, is_rasterized) && !producer.ignored.contains(&id);
         !port.cell.is_generic() && (is_wanted || (is_rasterized && port.io.is_captured()) || is_fixed(port))
     };
-    Table::of(producer.outputs.ports.items().iter().map(needed))
+    Table::of(producer.outputs.ports.iter().map(needed))
 }
 
-/// For a built-in that can go if nothing reads it, the one whose readers keep it.
-fn removable_as(port: &Port) -> Option<Builtin> {
+/// The built-in input whose readers keep an output.
+fn kept_by(port: &Port) -> Location {
     use Builtin::*;
-    let Location::Builtin(builtin) = port.cell.location else { return None };
-    match builtin {
-        BackColor0 => Some(Color0),
-        BackColor1 => Some(Color1),
+    let Location::Builtin(builtin) = port.cell.location else { return port.cell.location };
+    Location::Builtin(match builtin {
+        BackColor0 => Color0,
+        BackColor1 => Color1,
         // Cull distances may continue the array of clip distances.
-        ClipDistance0 | ClipDistance1 | CullDistance0 | CullDistance1 => Some(ClipDistance0),
-        _ => (builtin <= PointSize).then_some(builtin),
+        ClipDistance1 | CullDistance0 | CullDistance1 => ClipDistance0,
+        other => other,
+    })
+}
+
+/// Whether a fixed function may take a built-in output.
+fn is_for_hardware(port: &Port, is_rasterized: bool) -> bool {
+    use Builtin::*;
+    match kept_by(port) {
+        Location::Builtin(Position | PointSize | ClipDistance0) => is_rasterized,
+        Location::Builtin(builtin) => builtin > PointSize,
+        _ => true,
     }
 }

@@ -4,15 +4,19 @@
 //! shader that reads all but `spare`.
 //!
 //! 1. [`connect`] pairs the outputs with the inputs, and is the only step that can fail.
-//! 2. [`prepare`] fixes specialization constants, and finds what must stay where it is.
+//! 2. [`prepare`] fixes specialization constants, applies the [`fixed_function`] state, and finds what must stay where it is.
 //! 3. [`propagate`] gives the fragment shader the constant `tint`.
 //! 4. [`liveness`] finds that nothing needs `spare`, nor `tint` any more.
 //! 5. [`motion`] has the fragment shader compute `view` from `world`.
 //! 6. [`sweep`] removes the code that only fed those three.
 //! 7. [`layout`] packs `world` into the first slot.
 
+mod builder;
+mod builtins;
 mod connect;
+pub(super) mod draw_state;
 mod explain;
+mod fixed_function;
 mod layout;
 mod liveness;
 mod motion;
@@ -22,8 +26,11 @@ mod propagate;
 pub(super) mod report;
 #[doc(hidden)]
 pub mod settings;
+mod stand_ins;
 mod state;
 mod sweep;
+
+pub use builder::LinkOptionsBuilder;
 
 use crate::ir::Shader;
 use crate::Result;
@@ -39,12 +46,16 @@ use report::Report;
 pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     shaders.iter().try_for_each(|shader| shader.verify_unless_sealed())?;
     let report = link_stages(shaders, options)?;
-    shaders.iter_mut().for_each(|shader| shader.refresh_masks());
+    shaders.iter_mut().filter(|shader| !options.keeps(shader.stage)).for_each(|shader| shader.refresh_masks());
     Ok(report)
 }
 
 /// As [`link_pipeline`], for a caller that has no use for the masks.
 pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+    stand_ins::link_with(shaders, options, |shaders| run_steps(shaders, options))
+}
+
+fn run_steps(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     let mut pipeline = connect::run(shaders, options)?;
     let mut explainer = options.report.then(|| Explainer::new(&pipeline.stages));
     prepare::run(&mut pipeline);

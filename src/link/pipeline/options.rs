@@ -1,5 +1,6 @@
 //! What the caller asks of the pipeline linker, and how each option is written as text.
 
+use super::draw_state::PipelineState;
 use super::settings::Kind::{List, Number, Switch, Value};
 use super::settings::{constant, number, one_of, parts, settings, stage, Setting};
 use crate::error::{bail, Result};
@@ -7,7 +8,7 @@ use crate::ir::Stage;
 use crate::link::boundary::{Packing, Target};
 
 /// A resource that a pipeline layout names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ResourceId {
     /// A descriptor, or an OpenGL binding in set 0.
@@ -27,7 +28,7 @@ pub enum ResourceId {
 }
 
 /// The pipeline layout lets a stage see a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Visibility {
     /// The stage.
     pub stage: Stage,
@@ -36,7 +37,7 @@ pub struct Visibility {
 }
 
 /// The value of a specialization constant in one stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Specialization {
     /// The stage.
     pub stage: Stage,
@@ -47,7 +48,7 @@ pub struct Specialization {
 }
 
 /// The steps that [`link_pipeline`](crate::link::link_pipeline) takes. Dead varyings always go.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct LinkOptions {
     /// What the result must suit.
@@ -77,6 +78,16 @@ pub struct LinkOptions {
     pub allow_mismatch: bool,
     /// Fill in the report. On by default; without it the report is empty and linking is faster.
     pub report: bool,
+    /// What the fixed functions are known to do. By default, nothing is known.
+    pub state: PipelineState,
+    /// Stages that stay exactly as they are. Their neighbours adapt as far as they can.
+    pub keep: Vec<Stage>,
+}
+
+impl LinkOptions {
+    pub(crate) fn keeps(&self, stage: Stage) -> bool {
+        self.keep.contains(&stage)
+    }
 }
 
 impl Default for LinkOptions {
@@ -94,6 +105,8 @@ impl Default for LinkOptions {
             freeze_specializations: false,
             allow_mismatch: false,
             report: true,
+            state: PipelineState::default(),
+            keep: Vec::new(),
         }
     }
 }
@@ -120,6 +133,26 @@ settings! {
         freeze_spec: Switch(|options| &mut options.freeze_specializations);
         /// Accept an input that no output declares, which reads as zero, or one of another type
         allow_mismatch: Switch(|options| &mut options.allow_mismatch);
+        /// Give this stage back byte for byte, and adapt its neighbours as far as they can
+        keep: List("STAGE", |options, text| stage(text).map(|stage| options.keep.push(stage)));
+        /// No fragment shader runs: there is none, or the rasterizer discards everything
+        no_fragment: Switch(|options| &mut options.state.no_fragment);
+        /// The components that a colour attachment takes, or none if it is absent
+        color_mask: List("LOCATION=rgba|rg|none", |options, text| options.state.add_color_mask(text));
+        /// What blending may read besides those; unknown covers the advanced equations [default: dual_source]
+        blend: List("LOCATION=none|alpha|dual_source|unknown", |options, text| options.state.add_blend(text));
+        /// Locations without a colour mask have no attachment
+        no_other_attachments: Switch(|options| &mut options.state.no_other_attachments);
+        /// Neither alpha-to-coverage nor an alpha test reads the alpha at location 0
+        no_alpha_to_coverage: Switch(|options| &mut options.state.no_alpha_to_coverage);
+        /// What is drawn; with lines or triangles, polygons count as filled unless a polygon mode is given
+        topology: Value("points|lines|triangles", |options, text| options.state.set_topology(text));
+        /// How triangles are rasterized
+        polygon_mode: Value("fill|line|point|unknown", |options, text| options.state.set_polygon_mode(text));
+        /// The components that a vertex attribute's format has
+        vertex_format: List("LOCATION=r|rg|rgb", |options, text| options.state.add_vertex_format(text));
+        /// The view may choose the layer or the viewport, so leave both alone
+        multiview: Switch(|options| &mut options.state.multiview);
         /// Leave the report empty
         report: Switch(|options| &mut options.report);
         /// The API whose rules the result follows [default: by the modules' contents]

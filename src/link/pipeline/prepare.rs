@@ -1,5 +1,6 @@
 //! Step 2: bringing each stage into the form that the later steps work on.
 
+use super::fixed_function;
 use super::state::Pipeline;
 use crate::ir::Mode;
 use crate::link::boundary::Pair;
@@ -15,6 +16,7 @@ pub(super) fn run(pipeline: &mut Pipeline) {
         }
         stage.spell_out_accesses(&[Mode::Input, Mode::Output][usize::from(index == 0)..1 + usize::from(index < last)]);
     }
+    fixed_function::apply_at_ends(pipeline);
     for index in 0..last {
         let (producer, consumer, lanes) = pipeline.boundary(index);
         lanes.find_constraints(Pair { producer, consumer });

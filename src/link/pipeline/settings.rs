@@ -54,17 +54,24 @@ pub(super) use settings;
 pub const STAGE_HELP: &str =
     "A STAGE is vert, tesc, tese, geom, task, mesh or frag, or its long name, such as tess_eval.";
 
+/// The name that GLSL's file extensions give a stage.
+pub fn short_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "vert",
+        Stage::TessControl => "tesc",
+        Stage::TessEval => "tese",
+        Stage::Geometry => "geom",
+        Stage::Fragment => "frag",
+        Stage::Compute => "comp",
+        Stage::Task | Stage::Mesh => stage.name(),
+    }
+}
+
 pub fn stage(name: &str) -> Result<Stage> {
-    Ok(match (name, Stage::from_name(name)) {
-        (_, Some(stage)) => stage,
-        ("vert", _) => Stage::Vertex,
-        ("tesc", _) => Stage::TessControl,
-        ("tese", _) => Stage::TessEval,
-        ("geom", _) => Stage::Geometry,
-        ("frag", _) => Stage::Fragment,
-        ("comp", _) => Stage::Compute,
-        _ => bail!(InvalidArgument, "'{name}' is no stage. {STAGE_HELP}"),
-    })
+    match Stage::ALL.iter().find(|&&stage| [stage.name(), short_name(stage)].contains(&name)) {
+        Some(&stage) => Ok(stage),
+        None => bail!(InvalidArgument, "'{name}' is no stage. {STAGE_HELP}"),
+    }
 }
 
 /// The parts of `STAGE:ID=VALUE`. Each caller reads the value in its own way.

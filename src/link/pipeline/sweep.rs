@@ -10,5 +10,5 @@ pub(super) fn run(pipeline: &mut Pipeline, explainer: Option<&mut Explainer>) {
     if let Some(explainer) = explainer {
         explainer.note_unanalysed(&pipeline.stages);
     }
-    pipeline.stages.iter_mut().for_each(LinkStage::sweep);
+    pipeline.stages.iter_mut().filter(|stage| !stage.is_kept).for_each(LinkStage::sweep);
 }

@@ -7,9 +7,10 @@ use crate::spirv::generated::{class, debug, op};
 use crate::spirv::module::{is_note, Module};
 
 /// Copies what the entry point shares with other entry points, or with functions that it never calls.
-pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()> {
+/// Returns the module as it was, if there was any.
+pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<Option<Module>> {
     if module.is_one_shader() && module.opaque_uses.is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let own = Reach::of_entry_points(module, [entry]);
     let mut others = Reach::of_entry_points(module, (0..module.entry_points.len()).filter(|&other| other != entry));
@@ -29,10 +30,10 @@ pub(in crate::spirv) fn isolate(module: &mut Module, entry: usize) -> Result<()>
         }
     }
     if copier.next_id == module.bound() {
-        return Ok(());
+        return Ok(None);
     }
     let words = copier.rewrite(entry, &own)?;
-    module.replace(words)
+    module.replace(words).map(Some)
 }
 
 struct Copier<'a> {

@@ -3,13 +3,14 @@
 //!
 //! If the vertex and the fragment entry point both call `f`, [`isolate()`] gives one of them a copy of `f`.
 
+mod extract;
 mod groups;
 mod isolate;
 mod reach;
 mod sizes;
 mod specialize;
 
+pub(super) use extract::extract;
 pub(super) use groups::flatten_groups;
 pub(super) use isolate::isolate;
-pub(super) use sizes::{describe_sizes, Given};
-pub(super) use specialize::{parse_value, specialize};
+pub(super) use specialize::{has_constant, parse_value, specialize};

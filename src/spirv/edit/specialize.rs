@@ -5,13 +5,27 @@ use super::sizes::{self, Given};
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::{sign_extend, truncate, Float};
-use crate::ir::Stage;
 use crate::link::settings::one_of;
 use crate::link::LinkOptions;
 use crate::spirv::binary::{push, Raw, HEADER_WORDS};
+use crate::spirv::entry::Chosen;
 use crate::spirv::generated::{decoration, op};
 use crate::spirv::module::{Module, Section};
 use crate::spirv::operations::{Constant, Form};
+
+/// The constants of a module that were given values.
+pub(in crate::spirv) struct Specialized {
+    constants: Vec<Given>,
+    /// The module as it was.
+    pub before: Module,
+}
+
+impl Specialized {
+    /// Those that set a size, with their values, for a message.
+    pub(in crate::spirv) fn describe_sizes(&self, module: &Module) -> Option<String> {
+        sizes::describe_sizes(module, &self.constants)
+    }
+}
 
 /// The scalar specialization constants, each with its `SpecId`.
 fn constants(module: &Module) -> impl Iterator<Item = (Raw<'_>, u32)> {
@@ -21,15 +35,22 @@ fn constants(module: &Module) -> impl Iterator<Item = (Raw<'_>, u32)> {
     scalars.filter_map(|raw| Some((raw, module.decoration(raw.word(2), decoration::SpecId)?)))
 }
 
+pub(in crate::spirv) fn has_constant(module: &Module, spec_id: u32) -> bool {
+    constants(module).any(|constant| constant.1 == spec_id)
+}
+
 /// Gives the constants that the chosen entry points use the values that `options` has for their stages.
 pub(in crate::spirv) fn specialize(
     module: &mut Module,
-    chosen: &[(usize, Stage)],
+    chosen: &[Chosen],
     options: &LinkOptions,
-) -> Result<Vec<Given>> {
+) -> Result<Option<Specialized>> {
+    if !options.freeze_specializations && options.specializations.is_empty() || constants(module).next().is_none() {
+        return Ok(None);
+    }
     let given: FastMap<_, _> = options.specializations.iter().map(|one| ((one.stage, one.id), one.bits)).collect();
-    let users: Vec<_> = chosen.iter().map(|&(entry, stage)| (stage, Reach::of_entry_points(module, [entry]))).collect();
-    let unchosen = (0..module.entry_points.len()).filter(|&entry| chosen.iter().all(|one| one.0 != entry));
+    let users: Vec<_> = chosen.iter().map(|one| (one.stage, Reach::of_entry_points(module, [one.entry]))).collect();
+    let unchosen = (0..module.entry_points.len()).filter(|&entry| chosen.iter().all(|one| one.entry != entry));
     let unchosen = Reach::of_entry_points(module, unchosen);
     let (mut values, mut specialized) = (FastMap::default(), Vec::new());
     for (constant, spec_id) in constants(module) {
@@ -61,11 +82,12 @@ pub(in crate::spirv) fn specialize(
             None => {}
         }
     }
-    if !specialized.is_empty() {
-        module.replace(rewrite(module, &values))?;
-        sizes::check(module, &specialized)?;
+    if specialized.is_empty() {
+        return Ok(None);
     }
-    Ok(specialized)
+    let before = module.replace(rewrite(module, &values))?;
+    sizes::check(module, &specialized)?;
+    Ok(Some(Specialized { constants: specialized, before }))
 }
 
 fn rewrite(module: &Module, values: &FastMap<u32, u64>) -> Vec<u32> {

@@ -30,7 +30,14 @@ impl Section {
 
 impl Module {
     pub(in crate::spirv) fn parse(bytes: &[u8]) -> Result<Self> {
-        let (words, swapped) = binary::decode(bytes)?;
+        Self::decoded(binary::decode(bytes)?)
+    }
+
+    pub(in crate::spirv) fn parse_words(words: &[u32]) -> Result<Self> {
+        Self::decoded(binary::decode_words(words)?)
+    }
+
+    fn decoded((words, swapped): (Vec<u32>, bool)) -> Result<Self> {
         let mut module = Self::index(words, swapped)?;
         if module.has_groups {
             module.replace(edit::flatten_groups(&module)?)?;
@@ -38,10 +45,10 @@ impl Module {
         Ok(module)
     }
 
-    /// Takes edited words in place of its own.
-    pub(in crate::spirv) fn replace(&mut self, words: Vec<u32>) -> Result<()> {
-        *self = Self::index(words, self.swapped)?;
-        Ok(())
+    /// Takes edited words in place of its own, and returns the module as it was.
+    pub(in crate::spirv) fn replace(&mut self, words: Vec<u32>) -> Result<Self> {
+        let edited = Self::index(words, self.swapped)?;
+        Ok(std::mem::replace(self, edited))
     }
 
     fn index(words: Vec<u32>, swapped: bool) -> Result<Self> {

@@ -4,7 +4,7 @@
 
 mod index;
 
-use super::binary::{swap_bytes, Raw, BOUND_WORD, HEADER_WORDS};
+use super::binary::{Raw, BOUND_WORD, HEADER_WORDS};
 use super::generated::op;
 use crate::limits;
 use std::ops::Range;
@@ -85,11 +85,15 @@ impl Module {
     }
 
     /// Its words, in the byte order that it came in.
-    pub(super) fn into_words(mut self) -> Vec<u32> {
-        if self.swapped {
-            swap_bytes(&mut self.words);
+    pub(super) fn words_as_stored(&self) -> impl Iterator<Item = u32> + '_ {
+        self.words.iter().map(|word| if self.swapped { word.swap_bytes() } else { *word })
+    }
+
+    pub(super) fn is_stored_as(&self, words: &[u32]) -> bool {
+        match self.swapped {
+            true => self.words_as_stored().eq(words.iter().copied()),
+            false => self.words == words,
         }
-        self.words
     }
 
     pub(super) fn bound(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! Reading a shader's properties.
 
-use super::Reader;
+use super::{Distances, Reader};
 use crate::ir::{Builtin, DepthLayout, Location, Mode, Primitive, ShaderFlags, Spacing, Stage, Type, TypeId};
 use crate::spirv::binary::Raw;
 use crate::spirv::entry::EntryPoint;
@@ -140,5 +140,6 @@ impl Reader<'_> {
         let clip = count(Builtin::ClipDistance0, capability::ClipDistance);
         let cull = count(Builtin::CullDistance0, capability::CullDistance);
         (self.shader.info.clip_distances, self.shader.info.cull_distances) = (clip, cull);
+        self.source.distances = Distances { clip, cull };
     }
 }

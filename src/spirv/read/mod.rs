@@ -46,11 +46,19 @@ pub(super) struct Source {
     /// Some instruction's ids cannot be told from its literals, so no value may change its id.
     pub has_unknown_layout: bool,
     pub shades_per_sample: bool,
+    pub distances: Distances,
     pub fast_math: FastMath,
     /// Why the IR does not tell the whole truth, so that no link of it may be written.
     pub obstacle: Option<Error>,
     /// Indexed by id.
     items: Vec<Item>,
+}
+
+/// How many a shader had.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Distances {
+    pub clip: u32,
+    pub cull: u32,
 }
 
 impl Source {

@@ -36,7 +36,8 @@ impl Edits<'_> {
 
     fn push_requirements(&self, out: &mut Vec<u32>) {
         let section = |section| &self.module.words[self.module.section(section)];
-        out.extend_from_slice(section(Section::Capabilities));
+        let stays = |raw: Raw| !self.dropped_capabilities.contains(&raw.word(1));
+        self.push_kept(out, self.module.section(Section::Capabilities), stays);
         for &capability in self.capabilities.iter().filter(|&&capability| !self.module.has_capability(capability)) {
             push(out, op::Capability, &[capability], &[]);
         }

@@ -49,6 +49,7 @@ pub(super) struct Edits<'m> {
     pub interfaces: Vec<(usize, Vec<u32>)>,
     /// What the new code needs, which the module may already declare.
     pub capabilities: Vec<u32>,
+    pub dropped_capabilities: Vec<u32>,
     pub extensions: Vec<&'static str>,
     /// The id of the GLSL.std.450 import, or 0.
     pub glsl: u32,
@@ -70,6 +71,7 @@ impl<'m> Edits<'m> {
             code: Vec::with_capacity(module.words.len() - module.section(Section::Globals).end + 64),
             interfaces: Vec::new(),
             capabilities: Vec::new(),
+            dropped_capabilities: Vec::new(),
             extensions: Vec::new(),
             glsl: module.glsl,
             names: Vec::with_capacity(32),

@@ -9,6 +9,7 @@ mod arithmetic;
 mod assemble;
 mod composites;
 mod constants;
+mod distances;
 mod edits;
 mod few;
 mod function;
@@ -80,7 +81,7 @@ struct Writer<'a, 'm> {
 /// The module's words, in its own byte order, with these of its entry points replaced.
 pub(super) fn write<'a>(
     module: &Module,
-    stages: impl Iterator<Item = &'a mut (Shader, Source)>,
+    stages: impl Iterator<Item = (&'a mut Shader, &'a Source)>,
     features: Features,
 ) -> Result<Vec<u32>> {
     let mut edits = Edits::new(module);
@@ -88,11 +89,12 @@ pub(super) fn write<'a>(
         if source.shades_per_sample || shader.info.flags.contains(ShaderFlags::SAMPLE_SHADING) {
             super::sample_shading::request(shader);
         }
-        let type_ids = std::mem::take(&mut source.type_ids);
+        let type_ids = source.type_ids.clone();
         let mut writer = Writer { type_ids, ..Writer::new(&mut edits, shader, source, features) };
         writer.write_variables();
         writer.write_functions();
         writer.write_interface();
+        writer.drop_distance_capabilities();
     }
     edits.assemble()
 }

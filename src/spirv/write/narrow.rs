@@ -17,8 +17,8 @@ const ARITHMETIC: [(Features, u32); 3] =
 
 impl Features {
     /// Those that some module of a pipeline computes with, which the device must therefore support.
-    pub(in crate::spirv) fn of(modules: &[Module]) -> Self {
-        let declared = ARITHMETIC.iter().filter(|entry| modules.iter().any(|module| module.has_capability(entry.1)));
+    pub(in crate::spirv) fn of<'a>(modules: impl Iterator<Item = &'a Module> + Clone) -> Self {
+        let declared = ARITHMETIC.iter().filter(|entry| modules.clone().any(|module| module.has_capability(entry.1)));
         Self(declared.fold(0, |all, entry| all | entry.0 .0))
     }
 

@@ -24,7 +24,9 @@ fn edited(path: &Path, edit: impl FnOnce(&mut Shader)) -> (Shader, Shader) {
     let mut stages = [read(&modules[0], 0, stage, Purpose::Linking).unwrap()];
     edit(&mut stages[0].0);
     stages[0].0.verify().unwrap();
-    let words = write(&modules[0], stages.iter_mut(), Features::of(&modules)).unwrap();
+    let words =
+        write(&modules[0], stages.iter_mut().map(|(shader, source)| (shader, &*source)), Features::of(modules.iter()))
+            .unwrap();
     let bytes: Vec<_> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
 
     let mut validator = Command::new("spirv-val");

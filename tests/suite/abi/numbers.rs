@@ -1,7 +1,7 @@
 //! The headers and the Rust code give each name the same number.
 
 use stagelink::ir::*;
-use stagelink::link::{Fate, LocationFlags, Packing};
+use stagelink::link::{Blend, Fate, LocationFlags, Packing, PolygonMode, Topology};
 use stagelink::lower::{IoFlags, MediumpFlags, Modes, ScalarFlags, SplitFlags};
 use stagelink::ErrorKind;
 use std::collections::BTreeMap;
@@ -71,6 +71,9 @@ fn enums_and_flags_have_the_same_numbers_in_c() {
         ("SLK_SPLIT_", flags!(SplitFlags)),
         ("SLK_MEDIUMP_", flags!(MediumpFlags)),
         ("SLK_LOCATIONS_", flags!(LocationFlags)),
+        ("SLK_TOPOLOGY_", variants!(Topology)),
+        ("SLK_POLYGON_MODE_", variants!(PolygonMode)),
+        ("SLK_BLEND_", variants!(Blend)),
         ("SLK_FATE_", variants!(Fate)),
         ("SLK_ERROR_", errors),
     ] {

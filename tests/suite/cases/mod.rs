@@ -3,6 +3,7 @@
 //! A case opens with `// link: OPTIONS`, and may have `// compile: OPTIONS` for glslang. Each source
 //! follows a line `//--- NAME`.
 
+mod state;
 mod wrong;
 
 use std::collections::BTreeMap;

@@ -141,3 +141,33 @@ fn every_example_shrinks_and_stays_valid() {
         folder.succeeds("for module in out/*; do spirv-val --target-env vulkan1.3 $module || exit; done");
     }
 }
+
+#[test]
+fn each_stage_may_be_given_its_own_module() {
+    let folder = Folder::with_example("specialization");
+    let by_file = folder.succeeds("stagelink link -o a --spec frag:0=1 vert.spv frag.spv");
+    folder.write("x=y.spv", folder.read("frag.spv"));
+    let stages = "stagelink link -o b --stage frag=x=y.spv --stage vertex=vert.spv";
+    assert_eq!(folder.succeeds(&format!("{stages} --spec frag:0=1 --entry vert:main")), by_file);
+    assert!(["vert", "frag"]
+        .iter()
+        .all(|stage| folder.read(&format!("a/{stage}.spv")) == folder.read(&format!("b/{stage}.spv"))));
+    folder.fails(&format!("{stages} --entry main"), 1, &["--entry vert:main"]);
+    folder.fails(&format!("{stages} --spec geom:0=1"), 1, &["no geometry shader"]);
+    folder.fails(&format!("{stages} vert.spv"), 2, &["cannot be used with"]);
+    folder.fails("stagelink link -o b --stage geom=vert.spv", 1, &["vert.spv: it has no geometry entry point"]);
+}
+
+#[test]
+fn malformed_state_is_an_error_of_the_command_line() {
+    let folder = Folder::with_example("basic");
+    for (flag, hint) in [
+        ("--color-mask 0", "LOCATION=VALUE"),
+        ("--color-mask 0=xy", "r, g, b and a"),
+        ("--vertex-format 0=", "r, g, b and a"),
+        ("--topology quads", "points, lines, triangles"),
+        ("--keep pixel", "no stage"),
+    ] {
+        folder.fails(&format!("stagelink link -o out {flag} vert.spv frag.spv"), 2, &[hint]);
+    }
+}

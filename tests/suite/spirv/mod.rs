@@ -12,6 +12,7 @@ mod resources;
 mod sizes;
 mod specialization;
 mod stack;
+mod stages;
 mod targets;
 pub mod tools;
 mod unknown;

@@ -2,7 +2,7 @@
 
 use super::LinkStage;
 use crate::analysis::sampling::asks_for_samples;
-use crate::ir::{Mode, ShaderFlags};
+use crate::ir::{Mode, Run, ShaderFlags};
 use crate::opt::sweep::sweep;
 use crate::opt::tidy::tidy;
 use crate::opt::unused::remove_if_unused;
@@ -11,7 +11,10 @@ use std::cell::OnceCell;
 impl LinkStage<'_> {
     /// Removes the code that [`Self::mark`] did not reach.
     pub(crate) fn sweep(&mut self) {
-        let (Some(Some(flow)), Some((_, live))) = (self.flow.take(), self.live.take()) else { return };
+        let (Some(Some(flow)), Some((outputs, live))) = (self.flow.take(), self.live.take()) else {
+            return self.ignored.clear();
+        };
+        self.ignored.retain(|&port| !outputs[port]);
         self.is_changed |= sweep(self.shader, &flow, &live);
         // Only a constant that the sweep made can have become an operand of an access that stays.
         let has_new_operands = self.shader.value_bound() > live.insts.len();
@@ -37,6 +40,10 @@ impl LinkStage<'_> {
         }
         if self.is_changed {
             remove_if_unused(self.shader, &[Mode::Private, Mode::Local], |_, _| true);
+        }
+        if !self.ignored.is_empty() {
+            let is_ignored = |ports: Run<_>| !ports.is_empty() && ports.iter().all(|port| self.ignored.contains(&port));
+            remove_if_unused(self.shader, &[Mode::Output], |id, _| is_ignored(self.outputs.of(id)));
         }
     }
 

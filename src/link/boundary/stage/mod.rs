@@ -18,6 +18,12 @@ pub(crate) struct LinkStage<'a> {
     shader: &'a mut Shader,
     pub(crate) inputs: Interface,
     pub(crate) outputs: Interface,
+    /// The caller gets it back as it was, so all of its code counts as live.
+    pub(crate) is_kept: bool,
+    /// It is a fragment shader that no fragment reaches.
+    pub(crate) never_runs: bool,
+    /// The outputs that make no difference to the fixed functions. After the sweep, those that are dead.
+    pub(crate) ignored: Vec<PortId>,
     reads: OnceCell<Accesses>,
     writes: OnceCell<Accesses>,
     flow: OnceCell<Option<Flow>>,
@@ -43,6 +49,9 @@ impl<'a> LinkStage<'a> {
         let asked_for_samples = asks_for_samples(shader);
         Self {
             first_bound: shader.value_bound(),
+            is_kept: false,
+            never_runs: false,
+            ignored: Vec::new(),
             is_changed: false,
             needs_tidying: false,
             shader,
@@ -110,7 +119,8 @@ impl<'a> LinkStage<'a> {
     }
 
     pub(crate) fn needs_input(&self, port: PortId) -> bool {
-        self.live().map_or_else(|| self.accesses(Mode::Input).usage[port].read, |live| live.inputs[port])
+        let live = self.live().filter(|_| !self.is_kept);
+        !self.never_runs && live.map_or_else(|| self.accesses(Mode::Input).usage[port].read, |live| live.inputs[port])
     }
 
     /// Whether an output must stay one for the shader's own sake.

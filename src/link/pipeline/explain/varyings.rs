@@ -107,6 +107,9 @@ impl Narrator<'_> {
             return (if assigned.cell == lane.cell { Fate::Kept } else { Fate::Moved }, reason);
         }
         match lane.outcome {
+            Outcome::Unchanged if self.pair.consumer.never_runs => {
+                (Fate::Removed, "no fragment shader runs".to_owned())
+            }
             Outcome::Unchanged if lane.ports.input.is_none() => {
                 (Fate::Removed, format!("the {consumer} shader has no such input"))
             }

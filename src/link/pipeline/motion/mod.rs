@@ -64,7 +64,7 @@ fn plan(
     tolerances: Option<&Tolerances>,
     options: &LinkOptions,
 ) -> Option<Plan> {
-    if pair.either_has(ShaderFlags::FLOAT_CONTROLS) || lanes.has_unknown_extent() {
+    if !pair.are_both_linked() || pair.either_has(ShaderFlags::FLOAT_CONTROLS) || lanes.has_unknown_extent() {
         return None;
     }
     let flow = pair.producer.flow()?;

@@ -177,6 +177,7 @@ impl Reader<'_> {
         check_bits(member.has, SLK_HAS_OFFSET, "has")?;
         check_bits(member.row_major, 1, "row_major")?;
         Ok(Member {
+            semantic: String::new(),
             // SAFETY: passed on from the caller.
             name: unsafe { self.name(member.name) }?,
             ty: self.ty(member.type_, "type")?,
@@ -228,6 +229,7 @@ impl Reader<'_> {
             set: variable.set,
             binding: has(SLK_HAS_BINDING).then_some(variable.binding),
             block_name: String::new(),
+            semantic: String::new(),
             initializer: has(SLK_HAS_INITIALIZER).then(initializer).transpose()?,
             origin: Origin(variable.origin),
         })

@@ -6,7 +6,7 @@ use super::pointers::{array, check_bits, known, known_flags};
 use super::state::{import_state, slk_pipeline_state};
 use crate::error::{bail, Result};
 use crate::ir::Stage;
-use crate::link::{LinkOptions, Packing, ResourceId, Specialization, Target, Visibility};
+use crate::link::{LinkOptions, MatchBy, Packing, ResourceId, Specialization, Target, Visibility};
 
 /// Flat, smooth and noperspective inputs may share a slot.
 pub const SLK_PACKING_MIX_INTERPOLATION: u32 = 1 << 0;
@@ -111,6 +111,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
         packing: known_flags(Packing::from_bits, target.packing, "target: packing")?,
         blocks_by_binding: target.blocks_by_binding != 0,
         clips_by_declaration: target.clips_by_declaration != 0,
+        is_portable: false,
     }))
 }
 
@@ -167,6 +168,13 @@ pub const SLK_LINK_ALLOW_MISMATCH: u32 = 1 << 6;
 /// One set and binding may name another resource in each stage, as with per-stage mappings of a
 /// descriptor heap, so no read of a descriptor moves.
 pub const SLK_LINK_PER_STAGE_BINDINGS: u32 = 1 << 7;
+/// Each location holds one whole variable, named alike in both stages, as translators to HLSL, MSL, GLSL
+/// and WGSL need.
+pub const SLK_LINK_PORTABLE: u32 = 1 << 16;
+/// Remove unused vertex attributes and resources, and from SPIR-V all else that is unused.
+pub const SLK_LINK_STRIP_UNUSED: u32 = 1 << 17;
+/// Pair outputs with inputs by HLSL semantic, else by name, whatever their locations.
+pub const SLK_LINK_MATCH_NAME: u32 = 1 << 18;
 
 /// What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
 #[repr(C)]
@@ -248,6 +256,9 @@ pub(super) unsafe fn import_options(
         specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
         allow_mismatch: has(SLK_LINK_ALLOW_MISMATCH),
+        portable: has(SLK_LINK_PORTABLE),
+        strip_unused: has(SLK_LINK_STRIP_UNUSED),
+        match_by: if has(SLK_LINK_MATCH_NAME) { MatchBy::Name } else { MatchBy::Location },
         report,
         // SAFETY: passed on from the caller.
         state: unsafe { import_state(options.state) }?,

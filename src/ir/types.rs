@@ -116,13 +116,15 @@ pub struct Member {
     pub matrix_stride: u32,
     /// In a buffer: matrices are stored by rows.
     pub row_major: bool,
+    /// In an input or output: its HLSL semantic, or empty.
+    pub semantic: String,
 }
 
 impl Member {
     /// A member with no qualifiers and no layout.
     pub fn new(name: impl Into<String>, ty: TypeId) -> Self {
         let io = Qualifiers::default();
-        Self { name: name.into(), ty, io, offset: None, matrix_stride: 0, row_major: false }
+        Self { name: name.into(), ty, io, offset: None, matrix_stride: 0, row_major: false, semantic: String::new() }
     }
 }
 

@@ -188,6 +188,8 @@ pub struct Variable {
     pub binding: Option<u32>,
     /// The name of the interface block that it was a member of, or empty.
     pub block_name: String,
+    /// The HLSL semantic of an input or output, or empty.
+    pub semantic: String,
     /// A floating value that it holds at first.
     pub initializer: Option<Value>,
     /// The host's tag.
@@ -207,6 +209,7 @@ impl Variable {
             set: 0,
             binding: None,
             block_name: String::new(),
+            semantic: String::new(),
             initializer: None,
             origin: Origin::NEW,
         }

@@ -7,7 +7,7 @@ use super::read::{self, Purpose, Source};
 use super::{edit, flavor, unlinked, write};
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
-use crate::link::{link_stages, LinkOptions, Packing, Report};
+use crate::link::{link_stages, LinkOptions, MatchBy, Packing, Report};
 use crate::{limits, Error, Result};
 use std::borrow::Cow;
 
@@ -19,7 +19,7 @@ pub(super) struct Loaded {
     shared: Option<Module>,
     is_specialized: bool,
     /// For each chosen entry point.
-    sources: Vec<(Stage, Source)>,
+    sources: Vec<(Chosen, Source)>,
     /// Why no link of it may be written.
     obstacle: Option<Error>,
 }
@@ -54,7 +54,7 @@ impl Loaded {
             }
         })?;
         let (shaders, sources): (_, Vec<_>) =
-            stages.into_iter().zip(chosen).map(|((shader, source), one)| (shader, (one.stage, source))).unzip();
+            stages.into_iter().zip(chosen).map(|((shader, source), one)| (shader, (*one, source))).unzip();
         let obstacle = isolated.err().or_else(|| sources.iter().find_map(|(_, source)| source.obstacle.clone()));
         let (name, obstacle) = (name.to_owned(), obstacle.map(|error| error.within(name)));
         Ok((Self { name, module, shared, is_specialized: specialized.is_some(), sources, obstacle }, shaders))
@@ -65,7 +65,7 @@ impl Loaded {
     }
 
     fn is_kept(&self, options: &LinkOptions) -> bool {
-        self.sources.iter().all(|&(stage, _)| options.keeps(stage))
+        self.sources.iter().all(|(one, _)| options.keeps(one.stage))
     }
 
     /// Its words with nothing linked, unless they are those that it came with.
@@ -78,9 +78,14 @@ impl Loaded {
         if self.is_kept(options) {
             return Ok(None);
         }
-        let stages = shaders.iter_mut().zip(&self.sources).filter(|(_, (stage, _))| !options.keeps(*stage));
-        let words = write::write(&self.module, stages.map(|(shader, (_, source))| (shader, source)), features)
-            .map_err(|error| error.within(&self.name))?;
+        let stages = shaders.iter_mut().zip(&self.sources).filter(|(_, (one, _))| !options.keeps(one.stage));
+        let mut written = write::write(&self.module, stages.map(|(shader, (_, source))| (shader, source)), features);
+        if options.strip_unused {
+            let linked = self.sources.iter().filter(|(one, _)| !options.keeps(one.stage)).map(|(one, _)| one.entry);
+            let linked: Vec<_> = linked.collect();
+            written = written.and_then(|words| write::strip(&self.module.rewritten(words)?, &linked));
+        }
+        let words = written.map_err(|error| error.within(&self.name))?;
         Ok(if self.module.is_stored_as(&words) { self.unlinked(options) } else { Some(words) })
     }
 }
@@ -109,7 +114,7 @@ pub(super) fn link(loaded: &[&Loaded], shaders: &mut [Shader], options: &LinkOpt
     }
     let mut report = link_stages(&mut shaders.iter_mut().collect::<Vec<_>>(), &options).map_err(|error| {
         let stages =
-            loaded.iter().flat_map(|one| one.sources.iter().map(|(stage, _)| format!("{} ({stage})", one.name)));
+            loaded.iter().flat_map(|one| one.sources.iter().map(|(own, _)| format!("{} ({})", one.name, own.stage)));
         error.within(stages.collect::<Vec<_>>().join(", "))
     })?;
 
@@ -118,12 +123,17 @@ pub(super) fn link(loaded: &[&Loaded], shaders: &mut [Shader], options: &LinkOpt
         first += one.sources.len();
         one.write(&mut shaders[first - one.sources.len()..first], features, &options)
     });
-    let outputs = obstacle.map_or_else(|| written.collect(), Err).unwrap_or_else(|cause| {
-        if options.report {
-            unlinked::retract(&mut report, &cause);
+    let outputs = match obstacle.map_or_else(|| written.collect(), Err) {
+        Ok(outputs) => outputs,
+        // As they were, the stages do not fit together.
+        Err(cause) if options.match_by == MatchBy::Name => return Err(cause),
+        Err(cause) => {
+            if options.report {
+                unlinked::retract(&mut report, &cause);
+            }
+            loaded.iter().map(|one| one.unlinked(&options)).collect()
         }
-        loaded.iter().map(|one| one.unlinked(&options)).collect()
-    });
+    };
     for one in loaded.iter().filter(|one| options.report && one.is_specialized && one.is_kept(&options)) {
         let name = &one.name;
         report.warnings.push(format!("{name} is kept, so its pipeline must give it the same specialization constants"));

@@ -16,6 +16,10 @@ fn optional(key: &str, value: Option<impl Display>) -> String {
     value.map_or_else(String::new, |value| format!(" {key}={value}"))
 }
 
+fn named(key: &str, name: &str) -> String {
+    optional(key, (!name.is_empty()).then(|| name_text(name)))
+}
+
 fn bare<T: Default + PartialEq + Display>(value: T) -> String {
     match value == T::default() {
         true => String::new(),
@@ -127,7 +131,8 @@ pub(super) fn variable_text(variable: &Variable) -> String {
         optional("driver_location", variable.driver_location),
         pair("set", variable.set),
         optional("binding", variable.binding),
-        optional("block", Some(&*variable.block_name).filter(|name| !name.is_empty()).map(name_text)),
+        named("block", &variable.block_name),
+        named("semantic", &variable.semantic),
     ]
     .concat()
 }
@@ -138,6 +143,7 @@ pub(super) fn read_variable(line: &mut Line, variable: &mut Variable) -> Result<
         || read_pair(line, "set", &mut variable.set)?
         || read_optional(line, "binding", &mut variable.binding)?
         || read_with(line, "block", &mut variable.block_name, read_name)?
+        || read_with(line, "semantic", &mut variable.semantic, read_name)?
         || read_origin(line, &mut variable.origin)?
     {}
     Ok(())
@@ -145,13 +151,17 @@ pub(super) fn read_variable(line: &mut Line, variable: &mut Variable) -> Result<
 
 pub(super) fn member_text(member: &Member) -> String {
     let layout = optional("offset", member.offset) + &pair("matrix_stride", member.matrix_stride);
-    qualifiers_text(&member.io) + &layout + if member.row_major { " row_major" } else { "" }
+    qualifiers_text(&member.io)
+        + &named("semantic", &member.semantic)
+        + &layout
+        + if member.row_major { " row_major" } else { "" }
 }
 
 pub(super) fn read_member(line: &mut Line, member: &mut Member) -> Result<()> {
     while read_qualifier(line, &mut member.io)?
         || read_optional(line, "offset", &mut member.offset)?
         || read_pair(line, "matrix_stride", &mut member.matrix_stride)?
+        || read_with(line, "semantic", &mut member.semantic, read_name)?
         || line.keyword("row_major").then(|| member.row_major = true).is_some()
     {}
     Ok(())

@@ -50,6 +50,17 @@ pub(crate) fn swizzled_name(shader: &Shader, interface: &Interface, ports: &[Por
     name
 }
 
+/// A name without what says which side it is on: the struct that a compiler took it from, as in
+/// `input.color`, and the start of `inColor` or `out_color`.
+pub(crate) fn stem(name: &str) -> &str {
+    let name = name.split_once('.').map_or(name, |(_, member)| member);
+    let without = |side| {
+        let rest: &str = name.strip_prefix(side)?;
+        rest.strip_prefix('_').or(rest.starts_with(|first: char| first.is_ascii_uppercase()).then_some(rest))
+    };
+    without("in").or_else(|| without("out")).unwrap_or(name)
+}
+
 /// A port as an error names it.
 pub(crate) fn describe_port(shader: &Shader, interface: &Interface, port: PortId) -> String {
     let side = if interface.mode == Mode::Input { "input" } else { "output" };

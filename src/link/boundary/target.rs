@@ -45,6 +45,8 @@ pub struct Target {
     pub blocks_by_binding: bool,
     /// The clip distances in use are those that the shader has, as in Vulkan, so those that never clip may go.
     pub clips_by_declaration: bool,
+    /// Each slot holds one whole variable, which has one name in both stages.
+    pub(crate) is_portable: bool,
 }
 
 impl Default for Target {
@@ -57,6 +59,7 @@ impl Default for Target {
             packing: Packing::EMPTY,
             blocks_by_binding: false,
             clips_by_declaration: false,
+            is_portable: false,
         }
     }
 }
@@ -70,6 +73,14 @@ impl Target {
             clips_by_declaration: true,
             ..Self::default()
         }
+    }
+
+    /// The same without what lets a slot hold more than one variable can.
+    pub(crate) fn portable(&self) -> Self {
+        let mut packing = self.packing;
+        let mixes = Packing::MIX_INTERPOLATION | Packing::MIX_SAMPLING | Packing::MIX_WIDTHS;
+        packing.set(mixes | Packing::PAIR_16_BIT | Packing::FILL_BESIDE_ARRAYS, false);
+        Self { packing, is_portable: true, ..self.clone() }
     }
 
     /// SPIR-V for any OpenGL driver.

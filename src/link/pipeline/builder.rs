@@ -1,7 +1,7 @@
 //! Options in one expression.
 
 use super::draw_state::{Blend, Channels, ColorAttachment, PolygonMode, Topology, VertexFormat};
-use super::options::{LinkOptions, ResourceId, Specialization, Visibility};
+use super::options::{LinkOptions, MatchBy, ResourceId, Specialization, Visibility};
 use crate::ir::Stage;
 use crate::link::boundary::Target;
 
@@ -46,6 +46,9 @@ impl LinkOptionsBuilder {
         per_stage_bindings: bool;
         freeze_specializations: bool;
         allow_mismatch: bool;
+        match_by: MatchBy;
+        portable: bool;
+        strip_unused: bool;
         report: bool;
     }
 

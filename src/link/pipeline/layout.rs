@@ -2,16 +2,20 @@
 
 use super::explain::Explainer;
 use super::fixed_function;
+use super::options::LinkOptions;
 use super::state::Pipeline;
 use crate::link::boundary::{Layout, Pair, Shapes};
 
 pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>) {
-    let target = pipeline.options.pack.then_some(&pipeline.options.target);
+    let LinkOptions { target, pack, .. } = pipeline.options;
     for index in 0..pipeline.boundaries.len() {
         let (producer, consumer, lanes) = pipeline.boundary(index);
         let pair = Pair { producer, consumer };
         let shapes = Shapes::new(pair, lanes);
-        let layout = Layout::plan(lanes, &shapes, lanes.needs(), target);
+        let layout = match target.is_portable {
+            true => Layout::plan_portable(lanes, &shapes, lanes.needs(), target, *pack),
+            false => Layout::plan(lanes, &shapes, lanes.needs(), pack.then_some(target)),
+        };
         if let Some(explainer) = &mut explainer {
             explainer.add_boundary(pair, lanes, &shapes, &layout);
         }

@@ -13,6 +13,7 @@
 
 mod builder;
 mod builtins;
+mod by_name;
 mod connect;
 pub(super) mod draw_state;
 mod explain;
@@ -32,11 +33,13 @@ mod sweep;
 
 pub use builder::LinkOptionsBuilder;
 
-use crate::ir::Shader;
+use crate::ir::{Mode, Shader, Stage};
+use crate::opt::unused::remove_if_unused;
 use crate::Result;
 use explain::Explainer;
-use options::LinkOptions;
+use options::{LinkOptions, MatchBy};
 use report::Report;
+use std::borrow::Cow;
 
 /// Links the stages of one pipeline, given in any order.
 ///
@@ -46,18 +49,46 @@ use report::Report;
 pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     shaders.iter().try_for_each(|shader| shader.verify_unless_sealed())?;
     let report = link_stages(shaders, options)?;
-    shaders.iter_mut().filter(|shader| !options.keeps(shader.stage)).for_each(|shader| shader.refresh_masks());
+    for shader in shaders.iter_mut().filter(|shader| !options.keeps(shader.stage)) {
+        if options.strip_unused {
+            strip_unused(shader);
+        }
+        shader.refresh_masks();
+    }
     Ok(report)
 }
 
-/// As [`link_pipeline`], for a caller that has no use for the masks.
+fn strip_unused(shader: &mut Shader) {
+    remove_if_unused(shader, &[Mode::Uniform, Mode::UniformBuffer, Mode::PushConstant, Mode::StorageBuffer], |_, _| {
+        true
+    });
+    if shader.stage == Stage::Vertex {
+        remove_if_unused(shader, &[Mode::Input], |_, _| true);
+    }
+}
+
+/// As [`link_pipeline`], for a caller that has no use for the masks, and strips the results itself.
 pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
-    stand_ins::link_with(shaders, options, |shaders| run_steps(shaders, options))
+    let mut options = Cow::Borrowed(options);
+    if options.portable {
+        options.to_mut().target = options.target.portable();
+    }
+    let link = |shaders: &mut [&mut Shader]| stand_ins::link_with(shaders, &options, |all| run_steps(all, &options));
+    if options.match_by == MatchBy::Location {
+        return link(shaders);
+    }
+    // On copies, since a later check may still fail.
+    let mut copies: Vec<_> = shaders.iter().map(|shader| Shader::clone(shader)).collect();
+    let mut stages: Vec<_> = copies.iter_mut().collect();
+    by_name::relocate_all(&mut stages, &options)?;
+    let report = link(&mut stages)?;
+    shaders.iter_mut().zip(copies).for_each(|(shader, copy)| **shader = copy);
+    Ok(report)
 }
 
 fn run_steps(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     let mut pipeline = connect::run(shaders, options)?;
-    let mut explainer = options.report.then(|| Explainer::new(&pipeline.stages));
+    let mut explainer = options.report.then(|| Explainer::new(&pipeline));
     prepare::run(&mut pipeline);
     let terms = propagate::run(&mut pipeline);
     if options.propagate || options.move_code {

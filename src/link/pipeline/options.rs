@@ -47,6 +47,17 @@ pub struct Specialization {
     pub bits: u64,
 }
 
+/// What pairs an output with an input of the next stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MatchBy {
+    /// Location and component, as in Vulkan.
+    #[default]
+    Location,
+    /// The HLSL semantic, else the name. The results have locations that agree.
+    Name,
+}
+
 /// The steps that [`link_pipeline`](crate::link::link_pipeline) takes. Dead varyings always go.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -76,6 +87,14 @@ pub struct LinkOptions {
     /// An input that no output declares reads as zero, and one of another type reinterprets the
     /// bits, where each is an error by default. For hosts whose own passes drop unwritten outputs.
     pub allow_mismatch: bool,
+    /// What pairs outputs with inputs.
+    pub match_by: MatchBy,
+    /// Each location holds one whole variable, named alike in both stages, as translators to HLSL, MSL,
+    /// GLSL and WGSL need. Off by default.
+    pub portable: bool,
+    /// Remove unused vertex attributes and resources, and from SPIR-V all else that is unused. Off by
+    /// default, since reflection may need them.
+    pub strip_unused: bool,
     /// Fill in the report. On by default; without it the report is empty and linking is faster.
     pub report: bool,
     /// What the fixed functions are known to do. By default, nothing is known.
@@ -104,6 +123,9 @@ impl Default for LinkOptions {
             specializations: Vec::new(),
             freeze_specializations: false,
             allow_mismatch: false,
+            match_by: MatchBy::Location,
+            portable: false,
+            strip_unused: false,
             report: true,
             state: PipelineState::default(),
             keep: Vec::new(),
@@ -153,6 +175,12 @@ settings! {
         vertex_format: List("LOCATION=r|rg|rgb", |options, text| options.state.add_vertex_format(text));
         /// The view may choose the layer or the viewport, so leave both alone
         multiview: Switch(|options| &mut options.state.multiview);
+        /// Pair outputs with inputs by location, or by HLSL semantic and else by name [default: location]
+        match: Value("location|name", set_match_by);
+        /// Give each location one whole variable, named alike in both stages, for SPIRV-Cross and naga
+        portable: Switch(|options| &mut options.portable);
+        /// Remove unused attributes, bindings, functions, types and capabilities
+        strip_unused: Switch(|options| &mut options.strip_unused);
         /// Leave the report empty
         report: Switch(|options| &mut options.report);
         /// The API whose rules the result follows [default: by the modules' contents]
@@ -184,6 +212,11 @@ fn add_visibility(options: &mut LinkOptions, text: &str) -> Result<()> {
 fn add_specialization(options: &mut LinkOptions, text: &str) -> Result<()> {
     let (stage, id, bits) = constant(text)?;
     options.specializations.push(Specialization { stage, id, bits: number(bits)? });
+    Ok(())
+}
+
+fn set_match_by(options: &mut LinkOptions, text: &str) -> Result<()> {
+    options.match_by = one_of(&[(MatchBy::Location, "location"), (MatchBy::Name, "name")], text)?;
     Ok(())
 }
 

@@ -6,20 +6,27 @@ use crate::spirv::generated::{decoration, op};
 use crate::spirv::module::{is_variable, Module};
 
 /// A set of ids that is closed under use. It may hold too many where an instruction is unknown.
-pub(super) struct Reach<'a> {
+pub(in crate::spirv) struct Reach<'a> {
     module: &'a Module,
     reached: Vec<bool>,
     pending: Vec<u32>,
 }
 
 impl<'a> Reach<'a> {
-    /// What the entry points with these indices use.
+    /// What the entry points with these indices use or list.
     pub(super) fn of_entry_points(module: &'a Module, entries: impl IntoIterator<Item = usize>) -> Self {
+        let entries: Vec<_> = entries.into_iter().collect();
+        let mut reach = Self::of_code(module, entries.iter().copied());
+        reach.extend(entries.into_iter().flat_map(|index| module.entry_point(index).interface()).copied());
+        reach
+    }
+
+    /// What their code and execution modes use.
+    pub(in crate::spirv) fn of_code(module: &'a Module, entries: impl IntoIterator<Item = usize>) -> Self {
         let mut reach = Self { module, reached: vec![false; module.id_count()], pending: Vec::new() };
         let mut has_workgroups = false;
         for entry in entries.into_iter().map(|index| module.entry_point(index)) {
             reach.mark(entry.function());
-            entry.interface().iter().for_each(|&id| reach.mark(id));
             has_workgroups |= matches!(entry.stage(), None | Some(Stage::Task | Stage::Mesh | Stage::Compute));
         }
         let is_variable = |id| is_variable(module.definition(id).opcode());
@@ -37,12 +44,12 @@ impl<'a> Reach<'a> {
         reach
     }
 
-    pub(super) fn contains(&self, id: u32) -> bool {
+    pub(in crate::spirv) fn contains(&self, id: u32) -> bool {
         self.reached.get(id as usize) == Some(&true)
     }
 
     /// Adds ids and all that they use.
-    pub(super) fn extend(&mut self, ids: impl IntoIterator<Item = u32>) {
+    pub(in crate::spirv) fn extend(&mut self, ids: impl IntoIterator<Item = u32>) {
         let module = self.module;
         ids.into_iter().for_each(|id| self.mark(id));
         while let Some(id) = self.pending.pop() {

@@ -51,6 +51,14 @@ impl Module {
         Ok(std::mem::replace(self, edited))
     }
 
+    /// The module that the writer made of this one, from words in the byte order that both came in.
+    pub(in crate::spirv) fn rewritten(&self, mut words: Vec<u32>) -> Result<Self> {
+        if self.swapped {
+            binary::swap_bytes(&mut words);
+        }
+        Self::index(words, self.swapped)
+    }
+
     fn index(words: Vec<u32>, swapped: bool) -> Result<Self> {
         let bound = words[BOUND_WORD] as usize;
         limits::check("the id bound", bound, limits::ID_BOUND)?;

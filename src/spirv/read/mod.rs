@@ -82,6 +82,8 @@ impl Source {
 pub(super) struct Declaration {
     pub id: u32,
     address: Value,
+    /// Only of an input or output.
+    pub name: String,
     pub ty: TypeId,
     pub mode: Mode,
     pub io: Qualifiers,

@@ -211,6 +211,7 @@ impl Reader<'_> {
                 (None, ..) => bail!(InvalidShader, "struct %{id} has no member {} to name or decorate", note.word(2)),
                 (Some(member), op::MemberName, _) => member.name = note.string(3),
                 (Some(member), _, decoration::Offset) if !is_captured => member.offset = Some(note.word(4)),
+                (Some(member), _, decoration::UserSemantic) => member.semantic = note.string(4),
                 (Some(member), _, decoration::MatrixStride) => member.matrix_stride = note.word(4),
                 (Some(member), _, decoration::RowMajor) => member.row_major = true,
                 (Some(_), _, decoration::Coherent | decoration::Aliased) => *oddities |= Oddities::DECORATED_MEMBER,

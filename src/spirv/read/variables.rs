@@ -88,9 +88,10 @@ impl Reader<'_> {
             variable.initializer = Some(self.value(raw.word(4))?);
         }
         let Variable { mode, io, initializer, .. } = variable;
+        let name = if matches!(mode, Mode::Input | Mode::Output) { variable.name.clone() } else { String::new() };
         let handle = self.shader.add_variable(variable);
         let address = self.shader.create(Op::Var, pointer, &[], &[handle.index() as u64]);
-        self.source.variables.push(Declaration { id, address, ty, mode, io, initializer });
+        self.source.variables.push(Declaration { id, address, name, ty, mode, io, initializer });
         self.adopt(raw, id, address)
     }
 
@@ -142,6 +143,7 @@ impl Reader<'_> {
             match (note.opcode(), note.word(2)) {
                 (op::Name, _) if variable.mode == Mode::Local && self.purpose == Purpose::Linking => {}
                 (op::Name, _) => variable.name = note.string(2),
+                (_, decoration::UserSemantic) => variable.semantic = note.string(3),
                 (_, decoration::DescriptorSet) => variable.set = note.word(3),
                 (_, decoration::Binding) => variable.binding = Some(note.word(3)),
                 // The shader may write the same memory through another variable.

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::spirv::binary::{self, push, push_string, Raw, BOUND_WORD, HEADER_WORDS, MAX_INSTRUCTION_WORDS};
 use crate::spirv::generated::{debug, decoration, op};
-use crate::spirv::module::{is_note, is_variable, Section};
+use crate::spirv::module::{is_note, Section};
 use std::ops::Range;
 
 impl Edits<'_> {
@@ -35,19 +35,19 @@ impl Edits<'_> {
     }
 
     fn push_requirements(&self, out: &mut Vec<u32>) {
-        let section = |section| &self.module.words[self.module.section(section)];
-        let stays = |raw: Raw| !self.dropped_capabilities.contains(&raw.word(1));
-        self.push_kept(out, self.module.section(Section::Capabilities), stays);
+        let section = |section| self.module.section(section);
+        self.push_kept(out, section(Section::Capabilities), |raw| !self.dropped_capabilities.contains(&raw.word(1)));
         for &capability in self.capabilities.iter().filter(|&&capability| !self.module.has_capability(capability)) {
             push(out, op::Capability, &[capability], &[]);
         }
-        out.extend_from_slice(section(Section::Extensions));
+        let is_dropped = |raw: Raw| self.dropped_extensions.iter().any(|name| raw.bytes(1).eq(name.bytes()));
+        self.push_kept(out, section(Section::Extensions), |raw| !is_dropped(raw));
         for name in &self.extensions {
             if !self.module.has_extension(name) {
                 push_string(out, op::Extension, &[], name);
             }
         }
-        out.extend_from_slice(section(Section::Imports));
+        out.extend_from_slice(&self.module.words[section(Section::Imports)]);
         if self.glsl != self.module.glsl {
             push_string(out, op::ExtInstImport, &[self.glsl], "GLSL.std.450");
         }
@@ -82,7 +82,7 @@ impl Edits<'_> {
         self.push_kept(out, range, |raw| match self.fate(raw.word(1)).loses {
             _ if !is_note(raw.opcode()) => true,
             _ if self.is_gone(raw.word(1)) => false,
-            _ if raw.opcode() == op::Name => true,
+            _ if raw.opcode() == op::Name => !self.fate(raw.word(1)).is_renamed,
             Loses::Nothing => true,
             Loses::Qualifiers => !is_qualifier(raw.word(2)),
             Loses::Interface => matches!(raw.word(2), decoration::RestrictPointer | decoration::AliasedPointer),
@@ -90,7 +90,7 @@ impl Edits<'_> {
     }
 
     #[inline]
-    fn is_gone(&self, id: u32) -> bool {
+    pub(super) fn is_gone(&self, id: u32) -> bool {
         let fate = self.fate(id);
         let function = || self.module.function_holding(self.module.definition(id).at);
         fate.is_removed
@@ -105,9 +105,9 @@ impl Edits<'_> {
         let is_extended = |raw: Raw| matches!(raw.opcode(), op::ExtInst | op::ExtInstWithForwardRefsKHR);
         let has_extended = std::cell::Cell::new(false);
         self.push_kept(out, globals.clone(), |raw| {
-            let fate = || self.fate(raw.word(2));
+            let fate = self.fate(if raw.opcode() == op::TypeForwardPointer { raw.word(1) } else { module.result(raw) });
             has_extended.set(has_extended.get() || is_extended(raw));
-            !is_extended(raw) && (!is_variable(raw.opcode()) || !(fate().is_removed || fate().is_redeclared))
+            !is_extended(raw) && !fate.is_removed && !fate.is_redeclared
         });
         out.extend_from_slice(&self.declarations);
         if has_extended.get() {

@@ -12,10 +12,11 @@ use std::ops::Range;
 pub(super) struct Fate {
     /// Defined in a function that was written, and still there.
     pub is_written: bool,
-    /// A global variable that is gone.
+    /// A declaration outside functions that is gone.
     pub is_removed: bool,
     /// A global variable whose declaration is among the new ones.
     pub is_redeclared: bool,
+    pub is_renamed: bool,
     pub loses: Loses,
 }
 
@@ -51,6 +52,9 @@ pub(super) struct Edits<'m> {
     pub capabilities: Vec<u32>,
     pub dropped_capabilities: Vec<u32>,
     pub extensions: Vec<&'static str>,
+    /// What the module declares and no longer needs.
+    pub dropped_capabilities: Vec<u32>,
+    pub dropped_extensions: Vec<&'static str>,
     /// The id of the GLSL.std.450 import, or 0.
     pub glsl: u32,
     pub names: Vec<u32>,
@@ -73,6 +77,8 @@ impl<'m> Edits<'m> {
             capabilities: Vec::new(),
             dropped_capabilities: Vec::new(),
             extensions: Vec::new(),
+            dropped_capabilities: Vec::new(),
+            dropped_extensions: Vec::new(),
             glsl: module.glsl,
             names: Vec::with_capacity(32),
             decorations: Vec::with_capacity(32),

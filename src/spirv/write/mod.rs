@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod assemble;
+mod capabilities;
 mod composites;
 mod constants;
 mod distances;
@@ -16,12 +17,14 @@ mod function;
 mod memory;
 mod narrow;
 mod qualifiers;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod types;
 mod variables;
 
 pub(super) use narrow::Features;
+pub(super) use strip::strip;
 
 use super::binary::push;
 use super::generated::decoration;

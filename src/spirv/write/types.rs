@@ -101,7 +101,10 @@ impl Writer<'_, '_> {
                 Type::Array { element: self.private_type(element), length, stride: 0, origin }
             }
             Type::Struct(mut fields) => {
-                fields.is_block = false;
+                // SPIRV-Cross takes a struct for a block of the same name, and then declares neither.
+                if std::mem::take(&mut fields.is_block) && !fields.name.is_empty() {
+                    fields.name += "_private";
+                }
                 for member in &mut fields.members {
                     let io = Qualifiers { precision: member.io.precision, ..Qualifiers::default() };
                     *member =

@@ -3,7 +3,7 @@
 use super::edits::Loses;
 use super::{Pointer, Writer};
 use crate::ir::{Handle, Location, Mode, SystemValue, Value, VarId, Variable};
-use crate::spirv::binary::push;
+use crate::spirv::binary::{push, push_string};
 use crate::spirv::generated::{capability, class, decoration, op};
 
 /// A variable as it is in the result.
@@ -48,6 +48,7 @@ impl Writer<'_, '_> {
             return Written { id: if must_stay { id } else { 0 }, ..written };
         }
         let is_varying = mode.is_io();
+        let is_renamed = is_varying && now.name != before.name;
         let loses = match () {
             () if mode != before.mode => Loses::Interface,
             () if is_varying && now.io != before.io => Loses::Qualifiers,
@@ -65,8 +66,11 @@ impl Writer<'_, '_> {
         if is_redeclared {
             self.declare_variable(written, self.shader[handle].initializer);
         }
+        if is_renamed {
+            self.edits.name(&[id], &self.shader[handle].name);
+        }
         let fate = &mut self.edits.fates[id as usize];
-        (fate.loses, fate.is_redeclared) = (loses, is_redeclared);
+        (fate.loses, fate.is_redeclared, fate.is_renamed) = (loses, is_redeclared, is_renamed);
         written
     }
 
@@ -85,6 +89,16 @@ impl Writer<'_, '_> {
         self.edits.name(&target, &self.shader[handle].name);
         self.write_qualifiers(&target, &self.legal_qualifiers(handle));
         self.write_builtin(&target, io.location);
+        let semantic = &self.shader[handle].semantic;
+        // It comes from a variable of this module, which so has the extension for it.
+        if matches!(mode, Mode::Input | Mode::Output) && !semantic.is_empty() {
+            push_string(
+                &mut self.edits.decorations,
+                op::DecorateString,
+                &[written.id, decoration::UserSemantic],
+                semantic,
+            );
+        }
         if io.location == Location::System(SystemValue::SampleId) {
             self.edits.require(capability::SampleRateShading);
         }

@@ -38,9 +38,13 @@ impl Items {
     /// A vector loses only its end, so that no new component offset appears.
     pub(super) fn keeping_starts(lanes: &Lanes, shapes: &Shapes, mut needs: Table<LaneId, Need>) -> Self {
         for lane in needs.handles().skip(1).rev() {
-            let (shape, before) = (&shapes.lanes[lane], lane.back(1));
-            if shape.vectors == shapes.lanes[before].vectors && shape.vectors != Sides::default() && shape.is_free() {
-                needs[before] = needs[before].max(needs[lane]);
+            if shapes.continues_vector(lane) {
+                needs[lane.back(1)] = needs[lane.back(1)].max(needs[lane]);
+            }
+        }
+        for lane in needs.handles().skip(1) {
+            if shapes.continues_vector(lane) && needs[lane] != Need::Nobody {
+                needs[lane] = needs[lane.back(1)];
             }
         }
         Self::new(lanes, shapes, needs, true)
@@ -106,8 +110,8 @@ impl Items {
     }
 
     /// The layout in which nothing moves.
-    pub(super) fn in_place(&self, lanes: &Lanes) -> Layout {
-        let mut varyings = Arena::with_capacity(self.list.len());
+    pub(super) fn in_place(&self, lanes: &Lanes, shapes: &Shapes) -> Layout {
+        let mut varyings = Arena::<_, PackedVarying>::with_capacity(self.list.len());
         for item @ &Item { form, need, .. } in &self.list {
             let mut start = item.lanes.start;
             let adjoin = |&a: &LaneId, &b: &LaneId| {
@@ -116,10 +120,21 @@ impl Items {
             for run in self.lanes_of(item).chunk_by(adjoin) {
                 let (span, cell) = (Span { start, len: run.len() as u32 }, lanes[run[0]].cell);
                 start += span.len;
-                varyings.push(PackedVarying { lanes: span, cell, form, retyped: None, class: None, need });
+                // What the packer could have told apart is still one vector.
+                let goes_on = |last: &&mut PackedVarying| {
+                    (last.form, form, last.need) == (Form::Vector, Form::Vector, need)
+                        && shapes.continues_vector(run[0])
+                        && self.lanes[span.start as usize - 1] == run[0].back(1)
+                };
+                match varyings.items_mut().last_mut().filter(goes_on) {
+                    Some(last) => last.lanes.len += span.len,
+                    None => {
+                        _ = varyings.push(PackedVarying { lanes: span, cell, form, retyped: None, class: None, need })
+                    }
+                }
             }
         }
-        Layout { varyings, lanes: self.lanes.clone(), slots: self.locations(lanes).len() as u32 }
+        Layout { varyings, lanes: self.lanes.clone(), slots: self.locations(lanes).len() as u32, is_portable: false }
     }
 
     /// A bound that no layout can beat.

@@ -6,6 +6,8 @@
 
 mod items;
 mod lowered;
+mod merge;
+mod naming;
 mod pack;
 mod shapes;
 mod variables;
@@ -47,6 +49,8 @@ pub(crate) struct Layout {
     varyings: Arena<PackedId, PackedVarying>,
     lanes: Vec<LaneId>,
     pub(crate) slots: u32,
+    /// Both stages are to call each varying by one name.
+    is_portable: bool,
 }
 
 /// Where one lane goes.
@@ -61,9 +65,12 @@ pub(crate) struct Assignment {
 impl Layout {
     /// The best layout for the lanes' `needs`. Without a `target` nothing moves.
     pub(crate) fn plan(lanes: &Lanes, shapes: &Shapes, needs: Table<LaneId, Need>, target: Option<&Target>) -> Self {
-        let Some(target) = target else { return Items::keeping_starts(lanes, shapes, needs).in_place(lanes) };
+        let Some(target) = target else { return Items::keeping_starts(lanes, shapes, needs).in_place(lanes, shapes) };
+        if target.is_portable {
+            return Self::plan_portable(lanes, shapes, needs, target, true);
+        }
         let items = Items::new(lanes, shapes, needs.clone(), true);
-        let in_place = items.in_place(lanes);
+        let in_place = items.in_place(lanes, shapes);
         // Where nothing can be gained, the shaders are left as their authors wrote them.
         let is_settled = |slots| in_place.slots == slots && items.is_in_order(lanes, target);
         if lanes.has_unknown_extent() || is_settled(items.fewest_conceivable(lanes, target)) {
@@ -73,6 +80,30 @@ impl Layout {
         let layouts = [&items].into_iter().chain(&split).filter_map(|items| pack::pack(lanes, shapes, items, target));
         let best = layouts.min_by_key(|layout| layout.slots);
         best.filter(|best| best.slots <= in_place.slots && !is_settled(best.slots)).unwrap_or(in_place)
+    }
+
+    /// The same with one whole variable in each slot. Unless `may_move`, all stay in their slots.
+    pub(crate) fn plan_portable(
+        lanes: &Lanes,
+        shapes: &Shapes,
+        needs: Table<LaneId, Need>,
+        target: &Target,
+        may_move: bool,
+    ) -> Self {
+        // Some languages have no blocks, arrays or matrices between stages.
+        let items = Items::new(lanes, shapes, needs, false);
+        let merged = |mut layout: Self| {
+            layout.is_portable = true;
+            (layout.merge_slots(lanes, shapes, target.packing), layout)
+        };
+        let (is_whole, in_place) = merged(items.in_place(lanes, shapes));
+        let is_better = |packed: &Self| {
+            !is_whole
+                || packed.slots < in_place.slots
+                || packed.slots == in_place.slots && !items.is_in_order(lanes, target)
+        };
+        let packed = (may_move && !lanes.has_unknown_extent()).then(|| pack::pack(lanes, shapes, &items, target));
+        packed.flatten().filter(is_better).map_or(in_place, |packed| merged(packed).1)
     }
 
     fn lanes_of(&self, varying: &PackedVarying) -> &[LaneId] {
@@ -98,8 +129,9 @@ impl Layout {
     /// Rewrites both stages. Returns whether either changed.
     pub(crate) fn apply(&self, producer: &mut LinkStage, consumer: &mut LinkStage, lanes: &Lanes) -> bool {
         let assignments = &self.assignments(lanes);
-        let is_rasterized = Pair { producer, consumer }.is_rasterized();
-        let side = |mode| Side { layout: self, lanes, assignments, mode, is_rasterized };
+        let pair = Pair { producer, consumer };
+        let (is_rasterized, names) = (pair.is_rasterized(), &naming::shared_names(self, pair, lanes));
+        let side = |mode| Side { layout: self, lanes, assignments, names, mode, is_rasterized };
         side(Mode::Output).apply(producer) | side(Mode::Input).apply(consumer)
     }
 }
@@ -109,6 +141,7 @@ struct Side<'a> {
     layout: &'a Layout,
     lanes: &'a Lanes,
     assignments: &'a Table<LaneId, Option<Assignment>>,
+    names: &'a Table<PackedId, Option<String>>,
     mode: Mode,
     is_rasterized: bool,
 }

@@ -47,7 +47,12 @@ pub(super) fn pack(lanes: &Lanes, shapes: &Shapes, items: &Items, target: &Targe
         }
     }
     packer.varyings.items().iter().all(|varying| packer.is_within_limits(varying)).then_some(())?;
-    Some(Layout { slots: packer.grid.slots_in_use(), lanes: items.lanes.clone(), varyings: packer.retype() })
+    Some(Layout {
+        slots: packer.grid.slots_in_use(),
+        lanes: items.lanes.clone(),
+        varyings: packer.retype(),
+        is_portable: false,
+    })
 }
 
 impl Packer<'_> {
@@ -74,7 +79,8 @@ impl Packer<'_> {
             self.target.packing.contains(Packing::FILL_BESIDE_ARRAYS) || aggregate.is_some_and(|own| own.is_vector);
         let occupant = |&lane: &LaneId| {
             let (Lane { cell, scalar, .. }, shape) = (&self.lanes[lane], &self.shapes.lanes[lane]);
-            Occupant { cell: *cell, scalar: *scalar, class: shape.class, is_alone: shape.in_aggregate && !takes_mates }
+            let is_alone = self.target.is_portable || shape.in_aggregate && !takes_mates;
+            Occupant { cell: *cell, scalar: *scalar, class: shape.class, is_alone }
         };
         let scalars: Vec<_> = self.items.lanes_of(item).iter().map(occupant).collect();
         let start = match aggregate {

@@ -44,6 +44,8 @@ pub(crate) struct LaneShape {
     pub(super) vectors: Sides<Option<PortId>>,
     /// It is part of an array, matrix or struct.
     pub(super) in_aggregate: bool,
+    /// It follows the lane before it in a vector of either stage, and one variable could hold both.
+    follows: bool,
 }
 
 impl LaneShape {
@@ -68,6 +70,7 @@ impl LaneShape {
             variables,
             vectors,
             in_aggregate,
+            follows: false,
         }
     }
 
@@ -97,12 +100,35 @@ impl Shapes {
     pub(crate) fn new(pair: Pair, lanes: &Lanes) -> Self {
         let mut this =
             Self { lanes: Table::of(lanes.all().map(|lane| LaneShape::new(pair, lane))), aggregates: Arena::default() };
+        this.find_vectors(lanes);
         this.find_rigid(pair, lanes);
         this.spread_constraints(lanes);
         if this.lanes.items().iter().any(|shape| shape.in_aggregate) {
             SIDES.into_iter().for_each(|mode| this.find_whole(pair, lanes, mode));
         }
         this
+    }
+
+    /// Whether a lane and the one before it are free parts of one vector.
+    pub(super) fn continues_vector(&self, lane: LaneId) -> bool {
+        self.lanes[lane].follows && self.lanes[lane].is_free() && self.lanes[lane.back(1)].is_free()
+    }
+
+    fn find_vectors(&mut self, lanes: &Lanes) {
+        // How the consumer reads the vector so far.
+        let (mut before, mut read_as) = (None::<LaneId>, None);
+        for (id, lane) in lanes.list.iter() {
+            let vectors = self.lanes[id].vectors;
+            let own = lane.ports.input.map(|_| (lane.class.rate, lane.class.interpolation, lane.class.sampling));
+            let follows = before.replace(id).is_some_and(|before| {
+                let is_shared = |mode| vectors[mode].is_some() && vectors[mode] == self.lanes[before].vectors[mode];
+                SIDES.into_iter().any(is_shared)
+                    && lanes[before].cell.after(1, lane.scalar) == lane.cell
+                    && lanes[before].scalar == lane.scalar
+                    && own.zip(read_as).is_none_or(|(own, so_far)| own == so_far)
+            });
+            (self.lanes[id].follows, read_as) = (follows, own.or(read_as.filter(|_| follows)));
+        }
     }
 
     fn find_rigid(&mut self, pair: Pair, lanes: &Lanes) {

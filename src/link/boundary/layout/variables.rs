@@ -10,6 +10,7 @@ use crate::ir::{
     Builder, Mode, Op, Origin, Qualifiers, Run, Shader, Table, Type, TypeId, Value, VarFlags, VarId, Variable, Xfb,
 };
 use crate::link::boundary::names::{part_name, swizzled_name};
+use crate::link::boundary::semantics::inherited_semantic;
 use crate::link::boundary::stage::Edit;
 use crate::opt::sweep::filler;
 use crate::opt::values::{store_elements, vector_of};
@@ -21,15 +22,22 @@ pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit
     let mut intact = Vec::new();
     let mut holders = Table::filled(side.layout.varyings.len(), None);
     for (id, varying) in side.layout.varyings.iter().filter(|(_, varying)| side.has(varying)) {
-        let Some(first) = side.lanes[side.layout.lanes_of(varying)[0]].ports[side.mode] else { continue };
-        let Some(old) = interface[first].variable else { continue };
+        let ports = || side.layout.lanes_of(varying).iter().map(|&lane| side.lanes[lane].ports[side.mode]);
+        let Some((first, old)) = ports().flatten().find_map(|port| Some((port, interface[port].variable?))) else {
+            continue;
+        };
+        let new_name = side.names[id].as_ref().filter(|name| side.layout.is_portable && **name != shader[old].name);
+        let ty = varying_type(side, shader, interface, varying, first);
+        let is_whole = interface.of(old).iter().map(Some).eq(ports())
+            && ty == slot_type(&shader.types, shader.stage, &shader[old]);
+        let begins_fixed = varying.form == Form::Fixed && interface.of(old).first == first;
+        if let Some(name) = new_name.filter(|_| is_whole || begins_fixed) {
+            (shader[old].name, changed) = (name.clone(), true);
+        }
         if varying.form == Form::Fixed {
             intact.push(old);
             continue;
         }
-        let ty = varying_type(side, shader, interface, varying, first);
-        let is_whole =
-            interface.of(old).count == varying.lanes.len && ty == slot_type(&shader.types, shader.stage, &shader[old]);
         if is_whole {
             let mut io = shader[old].io;
             // The members of a block that stays where it is may have locations of their own.
@@ -41,9 +49,10 @@ pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit
             }
             intact.push(old);
         } else {
-            holders[id] = Some(add_variable(side, shader, interface, varying, old, ty));
+            holders[id] = Some(add_variable(side, shader, interface, id, old, ty));
         }
     }
+    tell_semantics_apart(shader, holders.items().iter().flatten().copied());
 
     let mut replaced: Vec<_> = interface
         .ports
@@ -111,14 +120,16 @@ fn add_variable(
     side: &Side,
     shader: &mut Shader,
     interface: &Interface,
-    varying: &PackedVarying,
+    id: PackedId,
     old: VarId,
     ty: TypeId,
 ) -> VarId {
+    let varying = &side.layout.varyings[id];
     let ports: Vec<_> =
         side.layout.lanes_of(varying).iter().filter_map(|&lane| side.lanes[lane].ports[side.mode]).collect();
-    let name = match varying.form {
-        Form::Vector => swizzled_name(shader, interface, &ports),
+    let name = match (&side.names[id], varying.form) {
+        (Some(name), _) => name.clone(),
+        (_, Form::Vector) => swizzled_name(shader, interface, &ports),
         _ => part_name(shader, interface, ports[0], shader.types.depth(ty)),
     };
     let ty = match shader.types[shader[old].ty] {
@@ -130,10 +141,30 @@ fn add_variable(
     let mut variable = Variable::new(name, ty, side.mode);
     // What moves is not captured: an offset on it belongs to a stage that does not capture.
     variable.io = Qualifiers { xfb: Xfb::default(), ..interface[ports[0]].io };
+    for &port in &ports {
+        variable.io.precision = variable.io.precision.min(interface[port].io.precision);
+        variable.io.flags |= interface[port].io.flags & VarFlags::INVARIANT;
+    }
+    variable.semantic = inherited_semantic(shader, interface, ports[0]);
     let captured = VarFlags::EXPLICIT_XFB_BUFFER | VarFlags::EXPLICIT_XFB_STRIDE | VarFlags::EXPLICIT_XFB_OFFSET;
     variable.io.flags.set(captured | VarFlags::XFB | VarFlags::XFB_ONLY, false);
     requalify(side, &mut variable.io, varying);
     shader.add_variable(variable)
+}
+
+/// Direct3D allows a semantic once, so the second part of `COLOR0` becomes `COLOR0_PART1`.
+fn tell_semantics_apart(shader: &mut Shader, added: impl Iterator<Item = VarId>) {
+    let mut earlier = Vec::new();
+    for id in added {
+        let semantic = &mut shader[id].semantic;
+        if !semantic.is_empty() {
+            let part = earlier.iter().filter(|other| *other == semantic).count();
+            earlier.push(semantic.clone());
+            if part > 0 {
+                *semantic += &format!("_PART{part}");
+            }
+        }
+    }
 }
 
 /// Turns one access of a replaced variable into accesses of the varyings' variables.

@@ -6,7 +6,9 @@
 mod stages;
 mod varyings;
 
+use super::by_name::crossed;
 use super::report::{Boundary, Fate, Report};
+use super::state::Pipeline;
 use crate::ir::{Stage, Table, Value};
 use crate::link::boundary::{Constraints, Lanes, Layout, LinkStage, Outcome, Pair, Shapes};
 use stages::stage_report;
@@ -19,9 +21,11 @@ pub(super) struct Explainer {
 }
 
 impl Explainer {
-    pub(super) fn new(stages: &[LinkStage]) -> Self {
+    pub(super) fn new(Pipeline { stages, boundaries, .. }: &Pipeline) -> Self {
         let placed = |stage: &LinkStage| Table::of(stage.shader().code().map(|(_, inst)| inst.block().is_some()));
-        Self { report: Report::default(), original: stages.iter().map(placed).collect() }
+        let pairs = stages.windows(2).map(|two| Pair { producer: &two[0], consumer: &two[1] });
+        let warnings = pairs.zip(boundaries).flat_map(|(pair, lanes)| crossed(pair, lanes)).collect();
+        Self { report: Report { warnings, ..Report::default() }, original: stages.iter().map(placed).collect() }
     }
 
     pub(super) fn note_unanalysed(&mut self, stages: &[LinkStage]) {

@@ -170,11 +170,11 @@ pub const SLK_LINK_ALLOW_MISMATCH: u32 = 1 << 6;
 pub const SLK_LINK_PER_STAGE_BINDINGS: u32 = 1 << 7;
 /// Each location holds one whole variable, named alike in both stages, as translators to HLSL, MSL, GLSL
 /// and WGSL need.
-pub const SLK_LINK_PORTABLE: u32 = 1 << 16;
+pub const SLK_LINK_PORTABLE: u32 = 1 << 8;
 /// Remove unused vertex attributes and resources, and from SPIR-V all else that is unused.
-pub const SLK_LINK_STRIP_UNUSED: u32 = 1 << 17;
+pub const SLK_LINK_STRIP_UNUSED: u32 = 1 << 9;
 /// Pair outputs with inputs by HLSL semantic, else by name, whatever their locations.
-pub const SLK_LINK_MATCH_NAME: u32 = 1 << 18;
+pub const SLK_LINK_MATCH_NAME: u32 = 1 << 10;
 
 /// What the pipeline linker is to do. All zeros but the size, or NULL, gives the defaults.
 #[repr(C)]

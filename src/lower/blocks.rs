@@ -44,7 +44,12 @@ fn declare_members(shader: &mut Shader, id: VarId) -> Vec<VarId> {
     let declare = |(part, member): (Part, &Member)| {
         let (outer, mode) = (shader[id].ty, shader[id].mode);
         let variable = Variable::new(&member.name, under_arrays(&mut shader.types, outer, levels, part.ty), mode);
-        shader.add_variable(Variable { io: part.io, block_name: block.name.clone(), semantic: member.semantic.clone(), ..variable })
+        shader.add_variable(Variable {
+            io: part.io,
+            block_name: block.name.clone(),
+            semantic: member.semantic.clone(),
+            ..variable
+        })
     };
     parts.into_iter().zip(&block.members).map(declare).collect()
 }

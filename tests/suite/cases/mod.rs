@@ -4,6 +4,10 @@
 //! follows a line `//--- NAME`.
 
 mod state;
+mod names;
+mod strip;
+mod translation;
+mod translators;
 mod wrong;
 
 use std::collections::BTreeMap;
@@ -23,21 +27,43 @@ struct Linked {
 
 #[track_caller]
 fn run(folder: &Path, program: &str, arguments: &[&str]) -> String {
+    try_run(folder, program, arguments).unwrap_or_else(|complaint| panic!("{complaint}"))
+}
+
+#[track_caller]
+fn try_run(folder: &Path, program: &str, arguments: &[&str]) -> Result<String, String> {
     let done = Command::new(Path::new(TOOLS).join(program)).current_dir(folder).args(arguments).output();
     let done = done.unwrap_or_else(|error| panic!("{program}: {error}; run scripts/install-tools"));
     let (printed, complaint) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
-    assert!(done.status.success(), "{program} {arguments:?}:\n{printed}{complaint}");
-    printed.into_owned()
+    match done.status.success() {
+        true => Ok(printed.into_owned()),
+        false => Err(format!("{program} {arguments:?}:\n{printed}{complaint}")),
+    }
 }
 
 /// Links `tests/cases/NAME.txt`.
 #[track_caller]
 fn link(name: &str) -> Linked {
-    link_text(&fs::read_to_string(format!("{}/tests/cases/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap())
+    link_text(&text_of(name))
 }
 
 #[track_caller]
 fn link_text(case: &str) -> Linked {
+    try_link(case).unwrap_or_else(|complaint| panic!("{complaint}"))
+}
+
+/// The text of `tests/cases/NAME.txt`, with other options for the linker.
+fn with_options(name: &str, options: &str) -> String {
+    format!("// link: {options}\n{}", text_of(name))
+}
+
+fn text_of(name: &str) -> String {
+    fs::read_to_string(format!("{}/tests/cases/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Gives what the command says if it fails.
+#[track_caller]
+fn try_link(case: &str) -> Result<Linked, String> {
     let folder = tempfile::tempdir().unwrap();
     let options = |key: &str| case.lines().find_map(|line| line.strip_prefix(key)).map(str::split_whitespace);
     let compile: Vec<_> = options("// compile:").map_or(vec!["--target-env", "vulkan1.3"], Iterator::collect);
@@ -56,7 +82,7 @@ fn link_text(case: &str) -> Linked {
     }
     let mut arguments = vec!["link", "-o", "linked"];
     arguments.extend(options("// link:").unwrap().chain(files.values().map(String::as_str)));
-    let report = run(folder.path(), env!("CARGO_BIN_EXE_stagelink"), &arguments);
+    let report = try_run(folder.path(), env!("CARGO_BIN_EXE_stagelink"), &arguments)?;
     for module in files.values() {
         run(
             &folder.path().join("linked"),
@@ -64,7 +90,7 @@ fn link_text(case: &str) -> Linked {
             &["--target-env", "vulkan1.3", "--scalar-block-layout", module],
         );
     }
-    Linked { folder, files, report }
+    Ok(Linked { folder, files, report })
 }
 
 impl Linked {

@@ -159,6 +159,11 @@ fn link_pipeline() {
 }
 
 #[test]
+fn link_pipeline_portably() {
+    check(60, |steps| vec![steps.link(":portable:move_code")]).assert_saves(60);
+}
+
+#[test]
 fn link_pipeline_moving_code() {
     check(80, |steps| vec![steps.link(":move_code")]).assert_saves(70).assert_fates(2, &["rebuilt", "hoisted"]);
 }

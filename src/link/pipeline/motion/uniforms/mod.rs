@@ -77,6 +77,10 @@ impl<'a> Imports<'a> {
         let vector = Place { scalar: source.scalar - element, ..source };
         let import = match (variable.mode, &own[..]) {
             _ if declared.count() > 0 => return None,
+            // In GLSL it becomes a uniform struct, which two stages must declare alike.
+            (Mode::PushConstant, []) if self.options.portable => (self.options.shared_resources
+                && can_be_declared(&from.types, variable.ty))
+            .then_some(Import::Variable(vector))?,
             (Mode::PushConstant, []) if is_listed => self.new_member(vector, None)?,
             (Mode::PushConstant, &[own]) if is_listed => self.new_member(vector, Some(own))?,
             (Mode::UniformBuffer, &[own]) if is_listed || self.is_read(Place { variable: own, scalar: 0 }) => {

@@ -119,6 +119,40 @@ static void the_default_target_numbers_patch_slots_with_the_others(void)
     slk_spirv_outputs_destroy(for_default);
 }
 
+/* Counts the instructions with this opcode, or with `decoration` those that give it. */
+static uint32_t count_instructions(slk_spirv_module module, uint32_t opcode, uint32_t decoration)
+{
+    uint32_t count = 0;
+    for (size_t at = 5; at < module.word_count; at += module.words[at] >> 16)
+        count += (module.words[at] & 0xffff) == opcode && (decoration == SLK_NONE || module.words[at + 2] == decoration);
+    return count;
+}
+
+static void the_options_for_engines_apply(const slk_spirv_module modules[2])
+{
+    enum { OP_VARIABLE = 59, OP_DECORATE = 71, COMPONENT = 31 };
+    slk_spirv_inputs inputs = spirv_inputs(modules, 2);
+    slk_link_options options = {.size = sizeof options, .flags = SLK_LINK_PORTABLE};
+    slk_spirv_outputs *plain = link_modules(modules, 2), *portable, *stripped;
+    CHECK_OK(slk_link_spirv(&inputs, &options, &portable, NULL, &error));
+    CHECK(count_instructions(output(plain, 1), OP_DECORATE, COMPONENT) > 0);
+    CHECK_EQ(count_instructions(output(portable, 1), OP_DECORATE, COMPONENT), 0);
+
+    options.flags = SLK_LINK_STRIP_UNUSED;
+    CHECK_OK(slk_link_spirv(&inputs, &options, &stripped, NULL, &error));
+    CHECK(count_instructions(output(stripped, 0), OP_VARIABLE, SLK_NONE) <
+          count_instructions(output(plain, 0), OP_VARIABLE, SLK_NONE));
+    slk_spirv_outputs_destroy(plain);
+    slk_spirv_outputs_destroy(portable);
+    slk_spirv_outputs_destroy(stripped);
+
+    slk_spirv_module strangers[] = {modules[0], example_module("hoisting", "frag")};
+    inputs = spirv_inputs(strangers, 2);
+    options.flags = SLK_LINK_MATCH_NAME;
+    CHECK_FAILS(slk_link_spirv(&inputs, &options, &plain, NULL, &error), SLK_ERROR_MISMATCH, "semantic or name");
+    free_module(strangers[1]);
+}
+
 int main(void)
 {
     slk_spirv_module modules[] = {example_module("basic", "vert"), example_module("basic", "frag")};
@@ -127,6 +161,7 @@ int main(void)
     entries_are_chosen_by_name_and_stage(modules);
     the_words_have_the_slots_of_the_report(modules);
     the_default_target_numbers_patch_slots_with_the_others();
+    the_options_for_engines_apply(modules);
 
     slk_spirv_module fresh = example_module("basic", "vert");
     CHECK(same_words(fresh, modules[0]));

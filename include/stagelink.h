@@ -163,6 +163,16 @@
 // descriptor heap, so no read of a descriptor moves.
 #define SLK_LINK_PER_STAGE_BINDINGS (1 << 7)
 
+// Each location holds one whole variable, named alike in both stages, as translators to HLSL, MSL, GLSL
+// and WGSL need.
+#define SLK_LINK_PORTABLE (1 << 16)
+
+// Remove unused vertex attributes and resources, and from SPIR-V all else that is unused.
+#define SLK_LINK_STRIP_UNUSED (1 << 17)
+
+// Pair outputs with inputs by HLSL semantic, else by name, whatever their locations.
+#define SLK_LINK_MATCH_NAME (1 << 18)
+
 // In a report: a number or stage that does not apply.
 #define SLK_NONE 4294967295
 

@@ -52,8 +52,6 @@ pub(super) struct Edits<'m> {
     pub capabilities: Vec<u32>,
     pub dropped_capabilities: Vec<u32>,
     pub extensions: Vec<&'static str>,
-    /// What the module declares and no longer needs.
-    pub dropped_capabilities: Vec<u32>,
     pub dropped_extensions: Vec<&'static str>,
     /// The id of the GLSL.std.450 import, or 0.
     pub glsl: u32,
@@ -77,7 +75,6 @@ impl<'m> Edits<'m> {
             capabilities: Vec::new(),
             dropped_capabilities: Vec::new(),
             extensions: Vec::new(),
-            dropped_capabilities: Vec::new(),
             dropped_extensions: Vec::new(),
             glsl: module.glsl,
             names: Vec::with_capacity(32),

@@ -3,8 +3,8 @@
 //! A case opens with `// link: OPTIONS`, and may have `// compile: OPTIONS` for glslang. Each source
 //! follows a line `//--- NAME`.
 
-mod state;
 mod names;
+mod state;
 mod strip;
 mod translation;
 mod translators;

@@ -1,7 +1,7 @@
 //! Results that go on to SPIRV-Cross or naga.
 
 use super::translators::{translate, CHECKS};
-use super::{link, link_text, run, with_options, Linked};
+use super::{link, link_text, run, with_options, Linked, TOOLS};
 use crate::spirv::tools::{assert_has, assert_lacks, lines};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -117,6 +117,23 @@ fn semantics_survive() {
         }
         assert_has(&split.code(stage), &["\"TEXCOORD3\"", "\"TEXCOORD3_PART1\"", "\"TEXCOORD6\""]);
     }
+}
+
+#[test]
+fn the_manuals_build_script_runs() {
+    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
+    let read = |path: PathBuf| std::fs::read_to_string(path).unwrap();
+    let (script, manual) = (root.join("examples/engine.sh"), read(root.join("docs/engines.md")));
+    assert_has(&manual, &[&read(script.clone())]);
+    let command = Path::new(env!("CARGO_BIN_EXE_stagelink")).parent().unwrap().display();
+    let path = format!("PATH={command}:{TOOLS}:/usr/bin:/bin");
+    let report = run(folder.path(), "/usr/bin/env", &[&path, script.to_str().unwrap(), "."]);
+    assert_has(&report, &["4 slots before, 2 after"]);
+    let vertex = read(folder.path().join("es.vert"));
+    let outputs: Vec<_> = vertex.lines().filter(|line| line.starts_with("out ")).collect();
+    assert_has(&manual, &[&format!("```glsl\n{}\n```", outputs.join("\n"))]);
+    let linked = run(folder.path(), "spirv-dis", &["linked/vert.spv"]);
+    assert_lacks(&linked, &["Wind", "weights"]);
 }
 
 /// The pipelines under a folder, each as its files `NAME.STAGE.spv`.

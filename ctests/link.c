@@ -129,6 +129,28 @@ static void the_layout_and_budget_decide_which_uniforms_move(void)
     CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET, .cost_budget = 0), 5);
 }
 
+static void the_target_gives_the_prices(void)
+{
+    slk_costs costs = {.size = sizeof costs};
+    slk_target target = {.size = sizeof target};
+    CHECK_OK(slk_costs_preset(SLK_COSTS_DESKTOP, &costs, &error));
+    CHECK_OK(slk_target_preset(SLK_TARGET_VULKAN, &target, &error));
+    target.costs = &costs;
+    CHECK_EQ(SLOTS("dependent", .flags = SLK_LINK_MOVE_CODE, .target = &target), 2);
+
+    costs.arithmetic = costs.fused_multiply = 1000;
+    slk_link_options options = {.flags = SLK_LINK_MOVE_CODE, .target = &target};
+    pipeline p = link_pair(example_shader("dependent", "vert"), example_shader("dependent", "frag"), options);
+    CHECK(p.desc.stage_costs[1].before > 1000 && p.desc.stage_costs[1].after <= p.desc.stage_costs[1].before);
+    int64_t dearest = SLK_NO_COST;
+    for (uint32_t i = 0; i < p.desc.boundaries[0].varying_count; i++) {
+        if (p.desc.costs_of_moving[0][i] > dearest)
+            dearest = p.desc.costs_of_moving[0][i];
+    }
+    CHECK(dearest > 1000);
+    CHECK_EQ(finish(p), 3);
+}
+
 static void the_target_decides_what_shares_a_slot(void)
 {
     slk_target target = {.size = sizeof target};
@@ -253,6 +275,7 @@ int main(void)
     a_mismatch_names_the_variable_and_changes_nothing();
     single_steps();
     used_slots_decide_what_stays();
+    the_target_gives_the_prices();
     the_target_decides_what_shares_a_slot();
     specializations_decide_branches();
     the_report_lists_unused_inputs();

@@ -22,6 +22,12 @@
 #include <stdint.h>
 #include "stagelink_shader.h"
 
+// The least work for a desktop GPU.
+#define SLK_COSTS_DESKTOP 0
+
+// The fewest slots, at up to 64 operations for each.
+#define SLK_COSTS_SLOTS 1
+
 // For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
 #define SLK_LOCATIONS_SHARED_VIEWS (1 << 0)
 
@@ -152,7 +158,7 @@
 // Specialization constants that are given no value take their defaults.
 #define SLK_LINK_FREEZE_SPECIALIZATIONS (1 << 4)
 
-// Use `cost_budget` in place of the default.
+// Seek the fewest slots within `cost_budget`, whatever the costs of the target.
 #define SLK_LINK_COST_BUDGET (1 << 5)
 
 // An input that no output declares reads as zero, and one of another type reinterprets the bits,
@@ -202,6 +208,9 @@
 
 // It is new, and replaces others.
 #define SLK_FATE_ADDED 8
+
+// In a report: a cost that is not known, or does not apply.
+#define SLK_NO_COST -9223372036854775807
 
 // The slot maps that `stagelink link` prints.
 #define SLK_FORMAT_TEXT 0
@@ -299,6 +308,47 @@ typedef struct slk_spirv_outputs slk_spirv_outputs;
 // SLK_OK, or one of the SLK_ERROR codes. Later versions may add codes.
 typedef uint32_t slk_result;
 
+// The prices by which code is placed in one stage or another. Start from slk_costs_preset.
+//
+// Each is for one scalar in one invocation. Only their ratios matter, and the presets take an addition as 10.
+typedef struct slk_costs {
+  // sizeof(slk_costs)
+  uint32_t size;
+  // An addition, a multiplication, a comparison or another simple operation.
+  uint32_t arithmetic;
+  // A multiplication that only feeds additions, which hardware may do in the same step.
+  uint32_t fused_multiply;
+  // A division of floats.
+  uint32_t division;
+  // A root, a power, a sine, a division of integers and the like.
+  uint32_t expensive;
+  // A texture sample, or an access of an image or a storage buffer.
+  uint32_t memory_access;
+  // How many times dearer an operation on doubles is.
+  uint32_t double_factor;
+  // The percentage of its price that is paid for an operation on uniform floats. It is 0 if the
+  // driver does those once for a whole draw.
+  uint32_t uniform_float_percent;
+  // The same for integers and booleans.
+  uint32_t uniform_integer_percent;
+  // A load of a uniform.
+  uint32_t uniform_load;
+  // Reading a uniform buffer at all.
+  uint32_t buffer;
+  // An input component that is interpolated.
+  uint32_t interpolated_component;
+  // Any other input component.
+  uint32_t flat_component;
+  // What is added for each component by which a boundary grows, such as for the register that holds it.
+  uint32_t added_component;
+  // A slot, to the stage that reads it.
+  uint32_t slot;
+  // A slot, to the stage that writes it.
+  uint32_t export_;
+  // How many times a stage runs for each run of the stage before it.
+  uint32_t pixels_per_vertex;
+} slk_costs;
+
 // What the linked shaders will run on. Start from slk_target_preset.
 typedef struct slk_target {
   // sizeof(slk_target)
@@ -318,6 +368,10 @@ typedef struct slk_target {
   // 1 if the clip distances in use are those that the shader has, as in Vulkan, so that those
   // that never clip may go.
   uint32_t clips_by_declaration;
+  // Slots that moving code may add to take work out of the fragment shader.
+  uint32_t extra_slots;
+  // NULL for SLK_COSTS_DESKTOP.
+  const struct slk_costs *costs;
 } slk_target;
 
 // The pipeline layout lets a stage see a resource. A read of it may move to that stage, which the
@@ -607,6 +661,14 @@ typedef struct slk_report_stage {
   uint32_t reserved;
 } slk_report_stage;
 
+// The estimated cost of one run of a stage, by the target's prices.
+typedef struct slk_report_cost {
+  // Before linking, or SLK_NO_COST.
+  int64_t before;
+  // After linking, or SLK_NO_COST.
+  int64_t after;
+} slk_report_cost;
+
 // A report as structs.
 typedef struct slk_report_desc {
   // sizeof(slk_report_desc)
@@ -623,6 +685,10 @@ typedef struct slk_report_desc {
   const struct slk_report_stage *stages;
   // What the caller may want to know, though linking succeeded.
   const char *const *warnings;
+  // One for each of `stages`.
+  const struct slk_report_cost *stage_costs;
+  // By boundary and varying: what computing it in the consumer would add to each run of that, or SLK_NO_COST.
+  const int64_t *const *costs_of_moving;
 } slk_report_desc;
 
 // What a shader declares and does. Names and numbers are those of Gallium's tgsi_shader_info.
@@ -840,6 +906,9 @@ const char *slk_error_message(const struct slk_error *error);
 
 // Frees an error.
 void slk_error_destroy(struct slk_error *error);
+
+// Fills in costs, whose size must be set, from an SLK_COSTS preset.
+slk_result slk_costs_preset(uint32_t preset, struct slk_costs *costs, struct slk_error **error);
 
 // Links the stages of one pipeline, given in any order. `options` may be NULL. So may `report`,
 // and linking is then faster.

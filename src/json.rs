@@ -91,7 +91,7 @@ macro_rules! from_integers {
         }
     )*};
 }
-from_integers!(u8, u16, u32, u64, usize, i32);
+from_integers!(u8, u16, u32, u64, usize, i32, i64);
 
 #[cfg(test)]
 mod tests {

@@ -19,6 +19,7 @@
 mod bindings;
 mod call;
 mod claims;
+mod costs;
 mod export;
 mod export_code;
 /// cbindgen:ignore

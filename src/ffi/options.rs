@@ -1,12 +1,13 @@
 //! The target description and the pipeline linker's options.
 
 use super::call::{call, slk_error, slk_result};
+use super::costs::{import_costs, slk_costs};
 use super::growable::{growable, read_sized, write_sized};
 use super::pointers::{array, check_bits, known, known_flags};
 use super::state::{import_state, slk_pipeline_state};
 use crate::error::{bail, Result};
 use crate::ir::Stage;
-use crate::link::{LinkOptions, MatchBy, Packing, ResourceId, Specialization, Target, Visibility};
+use crate::link::{Costs, LinkOptions, MatchBy, Packing, ResourceId, Specialization, Target, Visibility};
 
 /// Flat, smooth and noperspective inputs may share a slot.
 pub const SLK_PACKING_MIX_INTERPOLATION: u32 = 1 << 0;
@@ -50,6 +51,10 @@ pub struct slk_target {
     /// 1 if the clip distances in use are those that the shader has, as in Vulkan, so that those
     /// that never clip may go.
     pub clips_by_declaration: u32,
+    /// Slots that moving code may add to take work out of the fragment shader.
+    pub extra_slots: u32,
+    /// NULL for SLK_COSTS_DESKTOP.
+    pub costs: *const slk_costs,
 }
 growable!(slk_target, first ended with packing);
 
@@ -91,10 +96,12 @@ fn export_target(target: &Target) -> slk_target {
         packing: target.packing.bits(),
         blocks_by_binding: target.blocks_by_binding.into(),
         clips_by_declaration: target.clips_by_declaration.into(),
+        extra_slots: target.extra_slots,
+        costs: std::ptr::null(),
     }
 }
 
-/// The target, unless it is null. `target` is null or readable for its size.
+/// The target, unless it is null. `target` and its costs are null or readable for their sizes.
 pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<Target>> {
     if target.is_null() {
         return Ok(None);
@@ -112,6 +119,9 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
         blocks_by_binding: target.blocks_by_binding != 0,
         clips_by_declaration: target.clips_by_declaration != 0,
         is_portable: false,
+        extra_slots: target.extra_slots,
+        // SAFETY: passed on from the caller.
+        costs: unsafe { import_costs(target.costs) }?,
     }))
 }
 
@@ -160,7 +170,7 @@ pub const SLK_LINK_MOVE_CODE: u32 = 1 << 2;
 pub const SLK_LINK_SHARED_RESOURCES: u32 = 1 << 3;
 /// Specialization constants that are given no value take their defaults.
 pub const SLK_LINK_FREEZE_SPECIALIZATIONS: u32 = 1 << 4;
-/// Use `cost_budget` in place of the default.
+/// Seek the fewest slots within `cost_budget`, whatever the costs of the target.
 pub const SLK_LINK_COST_BUDGET: u32 = 1 << 5;
 /// An input that no output declares reads as zero, and one of another type reinterprets the bits,
 /// where each is otherwise an error. For hosts whose own passes drop unwritten outputs.
@@ -244,15 +254,19 @@ pub(super) unsafe fn import_options(
         known_bits |= flag;
         options.flags & flag != 0
     };
+    let mut target = target.unwrap_or_else(default_target);
+    if has(SLK_LINK_COST_BUDGET) {
+        target.costs = Costs::with_budget(options.cost_budget);
+    }
     let imported = LinkOptions {
-        target: target.unwrap_or_else(default_target),
+        target,
         pack: !has(SLK_LINK_NO_PACK),
         propagate: !has(SLK_LINK_NO_PROPAGATE),
         move_code: has(SLK_LINK_MOVE_CODE),
         shared_resources: has(SLK_LINK_SHARED_RESOURCES),
         per_stage_bindings: has(SLK_LINK_PER_STAGE_BINDINGS),
         visible: visible.iter().map(import_visibility).collect::<Result<_>>()?,
-        cost_budget: if has(SLK_LINK_COST_BUDGET) { options.cost_budget } else { defaults.cost_budget },
+        cost_budget: defaults.cost_budget,
         specializations: specializations.iter().map(import_specialization).collect::<Result<_>>()?,
         freeze_specializations: has(SLK_LINK_FREEZE_SPECIALIZATIONS),
         allow_mismatch: has(SLK_LINK_ALLOW_MISMATCH),

@@ -129,6 +129,18 @@ pub struct slk_report_stage {
     pub reserved: u32,
 }
 
+/// In a report: a cost that is not known, or does not apply.
+pub const SLK_NO_COST: i64 = -0x7fff_ffff_ffff_ffff;
+
+/// The estimated cost of one run of a stage, by the target's prices.
+#[repr(C)]
+pub struct slk_report_cost {
+    /// Before linking, or SLK_NO_COST.
+    pub before: i64,
+    /// After linking, or SLK_NO_COST.
+    pub after: i64,
+}
+
 /// A report as structs.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -147,6 +159,10 @@ pub struct slk_report_desc {
     pub stages: *const slk_report_stage,
     /// What the caller may want to know, though linking succeeded.
     pub warnings: *const *const c_char,
+    /// One for each of `stages`.
+    pub stage_costs: *const slk_report_cost,
+    /// By boundary and varying: what computing it in the consumer would add to each run of that, or SLK_NO_COST.
+    pub costs_of_moving: *const *const i64,
 }
 growable!(slk_report_desc, first ended with warnings);
 
@@ -226,8 +242,26 @@ impl slk_report {
         let (boundaries, boundary_count) = storage.array(&report.boundaries, Storage::boundary);
         let (stages, stage_count) = storage.array(&report.stages, Storage::stage);
         let (warnings, warning_count) = storage.array(&report.warnings, |storage, text| storage.string(text));
+        let (stage_costs, _) = storage.array(&report.stages, |_, stage| {
+            let [before, after] =
+                [stage.cost_before, stage.cost_after].map(|cost| cost.map_or(SLK_NO_COST, |cost| cost as i64));
+            slk_report_cost { before, after }
+        });
+        let (costs_of_moving, _) = storage.array(&report.boundaries, |storage, boundary| {
+            storage.array(&boundary.varyings, |_, varying| varying.cost_of_moving.unwrap_or(SLK_NO_COST)).0
+        });
         let size = size_of::<slk_report_desc>() as u32;
-        let desc = slk_report_desc { size, boundary_count, stage_count, warning_count, boundaries, stages, warnings };
+        let desc = slk_report_desc {
+            size,
+            boundary_count,
+            stage_count,
+            warning_count,
+            boundaries,
+            stages,
+            warnings,
+            stage_costs,
+            costs_of_moving,
+        };
         give(Self { report, desc, _storage: storage })
     }
 }

@@ -36,8 +36,18 @@ pub(crate) fn fold(op: Op, result: Scalar, operand: Scalar, constants: &[Option<
         Op::Or if constant == ones(result.bits) => absorbs,
         Op::And if constant == ones(result.bits) => vanishes,
         Op::Or | Op::Xor if constant == 0 => vanishes,
-        Op::FMul if portable_float(constant, result.bits) == Some(Float::nearest(1, result.bits)) => vanishes,
+        Op::FMul if is_number(constant, result.bits, 1) => vanishes,
         _ => Folded::Unknown,
+    }
+}
+
+/// As [`fold`], where the sign of a zero does not matter, so that adding one changes nothing.
+pub(crate) fn fold_ignoring_zeros(op: Op, result: Scalar, operand: Scalar, constants: &[Option<u64>]) -> Folded {
+    let is_zero = |bits| is_number(bits, result.bits, 0);
+    match (op, constants) {
+        (Op::FAdd | Op::FSub, &[None, Some(zero)]) if is_zero(zero) => Folded::Operand { chosen: 0, needed: 1 },
+        (Op::FAdd, &[Some(zero), None]) if is_zero(zero) => Folded::Operand { chosen: 1, needed: 0 },
+        _ => fold(op, result, operand, constants),
     }
 }
 
@@ -48,6 +58,11 @@ fn ones(width: u8) -> u64 {
 /// A 32- or 64-bit float, unless targets differ on it: NaN, infinite or denormal.
 pub(crate) fn portable_float(bits: u64, width: u8) -> Option<Float> {
     Some(Float::new(bits, width)).filter(|float| width >= 32 && float.real().is_some() && !float.is_denormal())
+}
+
+/// Whether a float equals a whole number. Both zeros equal 0.
+pub(crate) fn is_number(bits: u64, width: u8, number: i64) -> bool {
+    portable_float(bits, width).is_some_and(|float| float.rank() == Float::nearest(number, width).rank())
 }
 
 fn evaluate(op: Op, result: u8, width: u8, operands: &[Option<u64>]) -> Option<u64> {

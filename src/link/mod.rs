@@ -32,7 +32,7 @@ mod matching;
 mod pipeline;
 mod single;
 
-pub use boundary::{Packing, Target};
+pub use boundary::{Costs, Packing, Target};
 pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
 pub use pipeline::draw_state::*;
 pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};

@@ -9,7 +9,7 @@ pub(super) fn retract(report: &mut Report, cause: &Error) {
         boundary.after.clone_from(&boundary.before);
         boundary.varyings.retain(|varying| varying.from.is_some());
         for varying in &mut boundary.varyings {
-            (varying.fate, varying.to) = (Fate::Kept, varying.from);
+            (varying.fate, varying.to, varying.cost_of_moving) = (Fate::Kept, varying.from, None);
             "the pipeline is not linked".clone_into(&mut varying.reason);
         }
     }
@@ -18,6 +18,8 @@ pub(super) fn retract(report: &mut Report, cause: &Error) {
             stage: stage.stage,
             instructions_added: 0,
             instructions_removed: 0,
+            cost_before: stage.cost_before,
+            cost_after: stage.cost_before,
             unused_attributes: Vec::new(),
             unused_resources: Vec::new(),
         };

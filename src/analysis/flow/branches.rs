@@ -4,14 +4,14 @@ use super::loops::Written;
 use super::memory::Content;
 use super::storage::output_address;
 use super::walk::{Arrival, Dependency, Frame, Held, Return, Walk};
-use super::NodeKind;
+use super::{Choice, NodeKind};
 use crate::ir::{BlockId, Handle, Op, OpKind, Span, Stage, Value, View};
 
 impl<'a> Walk<'a> {
     /// Gives each scalar that the loop may write a node for its value in any iteration.
     pub(super) fn enter_loop(&mut self, header: BlockId) -> Option<()> {
         let start = self.carried.len();
-        for &written in self.shape.loop_writes.from(header) {
+        for &written in self.shape.loops.writes.from(header) {
             let addresses: Vec<_> = match written {
                 Written::Variable(variable) => self.addresses_of(variable).iter().collect(),
                 Written::LoweredOutputs => self.outputs.lowered().map(output_address).collect(),
@@ -33,7 +33,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The operands of a phi, each with the block that it comes from.
-    fn incoming(&self, phi: Value) -> impl Iterator<Item = (Value, BlockId)> + use<'a> {
+    pub(super) fn incoming(&self, phi: Value) -> impl Iterator<Item = (Value, BlockId)> + use<'a> {
         let shader = self.shader;
         shader.args(phi).iter().enumerate().map(move |(at, &value)| (value, shader.named(phi, at)))
     }
@@ -71,6 +71,21 @@ impl<'a> Walk<'a> {
                 (0..).zip(result.nodes.iter()).map(|(index, node)| Dependency { node, on: value.scalar(index) }),
             );
         }
+        Some(())
+    }
+
+    /// Notes the condition that picks between the two ways into the current block, if one does.
+    pub(super) fn note_choice(&mut self, block: BlockId, ways: [BlockId; 2]) -> Option<()> {
+        let (shader, shape) = (self.shader, self.shape);
+        let fork = shape.dominators.parent(block)?;
+        let branch = shader[fork].last().filter(|&branch| shader[branch].op == Op::Branch)?;
+        let comes_by = |way: BlockId, side: usize| match shader.named(branch, side) {
+            target if target == block => way == fork,
+            target => shape.predecessors.from(target).len() == 1 && shape.dominators.dominates(target, way),
+        };
+        let if_true = (0..2).find(|&way| comes_by(ways[way], 0) && comes_by(ways[1 - way], 1))?;
+        let condition = self.held[shader.args(branch)[0]].nodes.first;
+        self.flow.choices.push(Choice { join: self.block?, condition, if_true });
         Some(())
     }
 
@@ -133,7 +148,7 @@ impl<'a> Walk<'a> {
     fn edge(&mut self, from: BlockId, to: BlockId) -> Option<()> {
         self.fuel.burn(1)?;
         self.flow.taken.push((from, to));
-        if self.shape.dominators.dominates(to, from) {
+        if self.shape.dominators.dominates(to, from) && !self.visits[to].is_unrolled {
             return self.back_edge(from, to);
         }
         let is_join = self.shape.predecessors.from(to).len() > 1;

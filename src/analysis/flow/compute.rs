@@ -3,7 +3,7 @@
 use super::walk::{Held, Walk};
 use super::{NodeId, NodeKind, UNDEFINED};
 use crate::analysis::sampling::sets_rate;
-use crate::ir::fold::{fold, Folded};
+use crate::ir::fold::{fold, fold_ignoring_zeros, Folded};
 use crate::ir::{Effects, InstFlags, Op, Run, Scalar, ShaderFlags, Stage, SystemValue, Type, TypeId, Value, View};
 
 impl Walk<'_> {
@@ -292,7 +292,8 @@ impl Walk<'_> {
             &mut many
         });
         constants.iter_mut().zip(deps).for_each(|(constant, &dep)| *constant = self.flow.constant(dep));
-        match fold(op, result, operand, constants) {
+        let keeps_zeros = inst.flags.contains(InstFlags::EXACT) || info.contains(ShaderFlags::PRESERVE_INF_NAN);
+        match if keeps_zeros { fold } else { fold_ignoring_zeros }(op, result, operand, constants) {
             Folded::Unknown => {}
             Folded::Const(bits) => self.flow.set_constant(node, bits),
             Folded::Operand { chosen, needed } => {

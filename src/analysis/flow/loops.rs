@@ -1,4 +1,4 @@
-//! Which variables each loop may write.
+//! Which blocks each loop holds, and which variables it may write.
 
 use super::Fuel;
 use crate::graph::{Dominators, Edges, Sets};
@@ -13,20 +13,38 @@ pub(super) enum Written {
     Parameter(Value),
 }
 
-/// What the loop with each header may write. None if a loop has a second way in.
-pub(super) fn loop_writes(
+/// The loops of a shader, each named by its header.
+#[derive(Default)]
+pub(super) struct Loops {
+    pub(super) writes: Edges<BlockId, Written>,
+    /// The innermost loop around each block, other than one that it heads. Empty if there are no loops.
+    enclosing: Table<BlockId, Option<BlockId>>,
+}
+
+impl Loops {
+    pub(super) fn around(&self, block: BlockId) -> Option<BlockId> {
+        *self.enclosing.get(block)?
+    }
+
+    pub(super) fn contains(&self, header: BlockId, block: BlockId) -> bool {
+        std::iter::successors(Some(block), |&inner| self.around(inner)).any(|outer| outer == header)
+    }
+}
+
+/// None if a loop has a second way in.
+pub(super) fn find_loops(
     shader: &Shader,
     dominators: &Dominators<BlockId>,
     predecessors: &Edges<BlockId>,
     edges: &[(BlockId, BlockId)],
     fuel: &mut Fuel,
-) -> Option<Edges<BlockId, Written>> {
+) -> Option<Loops> {
     let count = shader.blocks().len();
     let mut rank = Table::filled(count + 1, 0);
     dominators.reverse_postorder.iter().enumerate().for_each(|(at, &block)| rank[block] = at);
     let mut back: Vec<_> = edges.iter().copied().filter(|&(from, to)| rank[to] <= rank[from]).collect();
     if back.is_empty() {
-        return Some(Edges::default());
+        return Some(Loops::default());
     }
     if back.iter().any(|&(latch, header)| !dominators.dominates(header, latch)) {
         return None;
@@ -35,7 +53,7 @@ pub(super) fn loop_writes(
     // Inner loops come first, and then stand for all their blocks in the loops around them.
     back.sort_unstable_by_key(|&(_, header)| std::cmp::Reverse(rank[header]));
     let mut writers = Writers { shader, of_function: Table::filled(shader.functions.len(), None), fuel };
-    let mut enclosing = Sets::new(count);
+    let (mut outermost, mut enclosing) = (Sets::new(count), Table::filled(count, None));
     let mut sets = Table::<BlockId, Option<Vec<Written>>>::filled(count, None);
     for latches in back.chunk_by(|a, b| a.1 == b.1) {
         let header = latches[0].1;
@@ -43,11 +61,12 @@ pub(super) fn loop_writes(
         writers.add_block(header, &mut set)?;
         let mut pending: Vec<_> = latches.iter().map(|&(latch, _)| latch).collect();
         while let Some(block) = pending.pop() {
-            let block = enclosing.find(block);
+            let block = outermost.find(block);
             if block == header {
                 continue;
             }
-            enclosing.merge_into(block, header);
+            outermost.merge_into(block, header);
+            enclosing[block] = Some(header);
             match &sets[block] {
                 Some(inner) => set.extend(inner),
                 None => writers.add_block(block, &mut set)?,
@@ -57,7 +76,7 @@ pub(super) fn loop_writes(
         sets[header] = Some(writers.distinct(set)?);
     }
     let pairs = sets.iter().flat_map(|(header, set)| set.iter().flatten().map(move |&w| (header, w)));
-    Some(Edges::new(count, pairs))
+    Some(Loops { writes: Edges::new(count, pairs), enclosing })
 }
 
 struct Writers<'a> {

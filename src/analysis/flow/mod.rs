@@ -10,6 +10,7 @@
 
 mod branches;
 mod compute;
+mod frequency;
 mod liveness;
 mod loads;
 mod loops;
@@ -18,13 +19,15 @@ mod memory;
 mod pointers;
 mod shape;
 mod storage;
+mod unroll;
 mod walk;
 
+pub(crate) use frequency::Frequency;
 pub(crate) use liveness::Live;
 
 use super::interface::{Interface, PortId};
 use crate::graph::Edges;
-use crate::ir::{Arena, BlockId, FunctionId, Op, Run, Shader, Span, SystemValue, Table, Value, VarId};
+use crate::ir::{Arena, BlockId, Op, Run, Shader, Span, SystemValue, Table, Value, VarId};
 
 counted_handle! {
 pub(crate) struct NodeId
@@ -40,7 +43,7 @@ const MAX_SCALARS: u32 = 1024;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum NodeKind {
     /// One run of a block. It depends on the branches that decide whether it runs.
-    Block,
+    Block(Frequency),
     /// One run of an instruction. The nodes of its result follow it.
     Site(Value),
     Undefined,
@@ -101,6 +104,15 @@ pub(crate) struct KnownIndex {
     pub(crate) bits: u64,
 }
 
+/// A block with two ways in, between which one condition picks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Choice {
+    join: NodeId,
+    pub(crate) condition: NodeId,
+    /// Which dependency of a merge there is taken if the condition holds.
+    pub(crate) if_true: usize,
+}
+
 /// The graph of one shader, valid until the shader changes.
 #[derive(Debug, Default)]
 pub(crate) struct Flow {
@@ -121,21 +133,38 @@ pub(crate) struct Flow {
     /// The control-flow edges that can be taken.
     pub(crate) taken: Vec<(BlockId, BlockId)>,
     pub(crate) known_indices: Vec<KnownIndex>,
-    /// How many times each function was walked.
-    runs: Table<FunctionId, u32>,
+    /// The inputs and outputs that take an index which is not known.
+    pub(crate) indexed: Vec<VarId>,
+    /// In order.
+    choices: Vec<Choice>,
+    /// How many times each block was walked.
+    runs: Table<BlockId, u32>,
 }
 
 impl Flow {
     /// None if the control flow is irreducible, or the graph would be out of all proportion.
     pub(crate) fn new(shader: &Shader, inputs: &Interface, outputs: &Interface) -> Option<Self> {
+        Self::build(shader, inputs, outputs, None)
+    }
+
+    /// As [`Self::new`], with each iteration of a short loop that has a constant count. It gives values, not liveness.
+    pub(crate) fn unrolled(shader: &Shader, inputs: &Interface, outputs: &Interface) -> Option<Self> {
+        Self::build(shader, inputs, outputs, Some(Table::filled(shader.blocks().len(), false)))
+    }
+
+    fn build(
+        shader: &Shader,
+        inputs: &Interface,
+        outputs: &Interface,
+        rolled: Option<Table<BlockId, bool>>,
+    ) -> Option<Self> {
         let mut fuel = Fuel(((1 << 18) + 32 * shader.value_bound()).min(1 << 22));
         let shape = shape::Shape::new(shader, &mut fuel)?;
-        let mut escaped = Table::default();
+        let mut lessons = walk::Lessons { escaped: Table::default(), rolled };
         loop {
-            let mut walk = walk::Walk::new(shader, &shape, inputs, outputs, &mut escaped, &mut fuel);
+            let mut walk = walk::Walk::new(shader, &shape, inputs, outputs, &mut lessons, &mut fuel);
             walk.run()?;
-            // What was learnt of a variable is void once its address turns out to escape.
-            if !walk.found_escape {
+            if !walk.must_restart {
                 return Some(walk.finish());
             }
         }
@@ -168,9 +197,9 @@ impl Flow {
         self.inst(self[node].parent?)
     }
 
-    /// Whether an instruction is in a function that was walked once.
+    /// Whether an instruction was walked once.
     pub(crate) fn runs_once(&self, shader: &Shader, inst: Value) -> bool {
-        shader[inst].block().is_some_and(|block| self.runs[shader[block].function] == 1)
+        shader[inst].block().is_some_and(|block| self.runs[block] == 1)
     }
 
     /// The instruction and the index in its result that are this node and no other.
@@ -186,7 +215,26 @@ impl Flow {
     pub(crate) fn always_runs(&self, site: NodeId) -> bool {
         let mut enclosing = std::iter::successors(Some(site), |&node| self[node].parent);
         self.first_hidden_exit.is_none_or(|exit| site < exit)
-            && enclosing.all(|node| self[node].kind != NodeKind::Block || self.deps(node).is_empty())
+            && enclosing.all(|node| !matches!(self[node].kind, NodeKind::Block(_)) || self.deps(node).is_empty())
+    }
+
+    /// How often the block around a node runs.
+    pub(crate) fn frequency(&self, node: NodeId) -> Frequency {
+        let of_block = |node: NodeId| match self[node].kind {
+            NodeKind::Block(frequency) => Some(frequency),
+            _ => None,
+        };
+        std::iter::successors(Some(node), |&node| self[node].parent).find_map(of_block).unwrap_or(Frequency::ONCE)
+    }
+
+    /// What decides the merges with this key, if a single condition does.
+    pub(crate) fn choice(&self, join: NodeId) -> Option<Choice> {
+        self.choices.binary_search_by_key(&join, |choice| choice.join).ok().map(|at| self.choices[at])
+    }
+
+    /// The sites of the branches that may part invocations.
+    pub(crate) fn branches(&self) -> &[NodeId] {
+        &self.branches
     }
 
     /// What leaves through an output port, in the order of the walk.

@@ -89,6 +89,9 @@ impl Walk<'_> {
                     self.flow.known_indices.push(KnownIndex { access: inst.value, operand, bits });
                 }
             } else {
+                if matches!(shader[pointer.variable].mode, Mode::Input | Mode::Output) {
+                    self.flow.indexed.push(pointer.variable);
+                }
                 pointer.spread = Some(self.spread(&pointer, types.child_count(ty), types.scalar_count(child)));
             }
             ty = child;

@@ -1,7 +1,7 @@
 //! What the walk needs to know of the control flow beforehand.
 
-use super::loops::{loop_writes, Written};
-use super::Fuel;
+use super::loops::{find_loops, Loops};
+use super::{Frequency, Fuel};
 use crate::graph::{Dominators, Edges};
 use crate::ir::{BlockId, FunctionId, Shader, Table};
 
@@ -15,8 +15,9 @@ pub(super) struct Shape {
     pub(super) controllers: Edges<BlockId>,
     /// The blocks from which there is no way out of their function, in order.
     pub(super) trapped: Vec<BlockId>,
-    /// What the loop with a header may write.
-    pub(super) loop_writes: Edges<BlockId, Written>,
+    pub(super) loops: Loops,
+    /// How often each block runs for one run of its function. Empty if no function has two.
+    frequencies: Table<BlockId, Frequency>,
 }
 
 impl Shape {
@@ -31,8 +32,27 @@ impl Shape {
         edges.retain(|&(from, _)| from != shader.blocks().next_handle() && dominators.reaches(from));
         let order = walk_order(shader, &dominators);
         let (controllers, trapped) = control_dependence(shader, &dominators, &edges, fuel)?;
-        let loop_writes = loop_writes(shader, &dominators, &predecessors, &edges, fuel)?;
-        Some(Self { dominators, predecessors, order, controllers, trapped, loop_writes })
+        let loops = find_loops(shader, &dominators, &predecessors, &edges, fuel)?;
+        let mut this = Self { dominators, predecessors, order, controllers, trapped, loops, ..Self::default() };
+        this.frequencies = this.guess_frequencies(count);
+        Some(this)
+    }
+
+    fn guess_frequencies(&self, count: usize) -> Table<BlockId, Frequency> {
+        let (mut by_branches, mut by_loops) =
+            (Table::filled(count + 1, Frequency::ONCE), Table::filled(count, Frequency::ONCE));
+        for &block in &self.dominators.reverse_postorder[1..] {
+            let Some(above) = self.dominators.parent(block) else { continue };
+            let is_arm = self.controllers.from(block).contains(&above);
+            by_branches[block] = by_branches[above] * if is_arm { Frequency::ARM } else { Frequency::ONCE };
+            let outer = self.loops.around(block).map_or(Frequency::ONCE, |header| by_loops[header]);
+            by_loops[block] = outer * if self.is_loop_header(block) { Frequency::LOOP } else { Frequency::ONCE };
+        }
+        Table::of(by_loops.iter().map(|(block, &frequency)| frequency * by_branches[block]))
+    }
+
+    pub(super) fn frequency(&self, block: BlockId) -> Frequency {
+        self.frequencies.get(block).copied().unwrap_or(Frequency::ONCE)
     }
 
     /// Whether control comes back to this block.

@@ -73,7 +73,8 @@ impl Walk<'_> {
         }
         let has = |flags| variable.io.flags.intersects(flags);
         let is_plain = || shader.types.is_plain(slot_type(&shader.types, shader.stage, variable));
-        let unfollowed = self.escaped.get(id) == Some(&true) || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
+        let unfollowed =
+            self.lessons.escaped.get(id) == Some(&true) || has(VarFlags::PER_VIEW | VarFlags::FRAMEBUFFER_FETCH);
         self.storage[id] = match (variable.mode, variable.io.location) {
             (Mode::Input, _) if !unfollowed && is_plain() => Storage::Followed(Spot::Input(self.inputs.of(id).first)),
             (Mode::Output, _) if !unfollowed && is_plain() => Storage::Followed(self.output(self.outputs.of(id).first)),
@@ -153,8 +154,8 @@ impl Walk<'_> {
             return Run::default();
         };
         if let Storage::Followed(Spot::Memory(_) | Spot::Shared(_)) | Storage::Lump(_) = self.storage[variable] {
-            self.escaped.grow(self.shader.variable_bound(), false);
-            (self.escaped[variable], self.found_escape) = (true, true);
+            self.lessons.escaped.grow(self.shader.variable_bound(), false);
+            (self.lessons.escaped[variable], self.must_restart) = (true, true);
         }
         self.read_all_of(variable)
     }

@@ -4,7 +4,7 @@ use super::memory::{Address, Content, Mark, Memory, Snapshot};
 use super::pointers::{Pointer, PointerId};
 use super::shape::Shape;
 use super::storage::{output_address, Storage};
-use super::{Export, Flow, Fuel, NodeId, NodeKind, MAX_SCALARS, UNDEFINED};
+use super::{Export, Flow, Frequency, Fuel, NodeId, NodeKind, MAX_SCALARS, UNDEFINED};
 use crate::analysis::interface::{Interface, PortId};
 use crate::graph::Edges;
 use crate::ir::{Arena, BlockId, Effects, FunctionId, Op, Run, Shader, Span, Table, TypeId, Value, VarId, View};
@@ -47,6 +47,18 @@ pub(super) struct Visit {
     pub(super) is_reached: bool,
     /// For a loop header, its span of [`Walk::carried`].
     pub(super) carried: Span,
+    /// It heads a loop that is walked once for each iteration.
+    pub(super) is_unrolled: bool,
+    /// The iteration before has given its phis their values.
+    pub(super) has_phis: bool,
+}
+
+/// What a walk learns too late, so that another must start knowing it.
+pub(super) struct Lessons {
+    /// The variables whose address escapes; empty until one does.
+    pub(super) escaped: Table<VarId, bool>,
+    /// The headers of loops that cannot be unrolled; None if no loop is to be.
+    pub(super) rolled: Option<Table<BlockId, bool>>,
 }
 
 /// An edge that was taken to a block.
@@ -96,9 +108,10 @@ pub(super) struct Walk<'a> {
     pub(super) pointers: Arena<PointerId, Pointer>,
     /// What computed indices may add to pointers.
     pub(super) offsets: Vec<u32>,
-    /// By variable; empty until one escapes.
-    pub(super) escaped: &'a mut Table<VarId, bool>,
-    pub(super) found_escape: bool,
+    pub(super) lessons: &'a mut Lessons,
+    pub(super) must_restart: bool,
+    /// How many loops are being unrolled.
+    pub(super) unrolling: u32,
     /// Dependencies that are found after their node.
     pub(super) late: Vec<Dependency>,
     pub(super) scratch: Vec<NodeId>,
@@ -120,11 +133,11 @@ impl<'a> Walk<'a> {
         shape: &'a Shape,
         inputs: &'a Interface,
         outputs: &'a Interface,
-        escaped: &'a mut Table<VarId, bool>,
+        lessons: &'a mut Lessons,
         fuel: &'a mut Fuel,
     ) -> Self {
         let size = shader.value_bound();
-        let mut flow = Flow { runs: Table::filled(shader.functions.len(), 0), ..Flow::default() };
+        let mut flow = Flow { runs: Table::filled(shader.blocks().len(), 0), ..Flow::default() };
         flow.nodes.reserve(4 * size + 32);
         flow.deps.reserve(4 * size + 32);
         flow.exports.reserve(outputs.ports.len());
@@ -144,8 +157,9 @@ impl<'a> Walk<'a> {
             locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, Run::default()),
             pointers: Arena::with_capacity(2 * shader.variable_bound() + size.min(16)),
             offsets: vec![0],
-            escaped,
-            found_escape: false,
+            lessons,
+            must_restart: false,
+            unrolling: 0,
             late: Vec::new(),
             scratch: Vec::new(),
             ports: Vec::new(),
@@ -204,19 +218,33 @@ impl<'a> Walk<'a> {
     }
 
     fn function(&mut self, function: FunctionId, frame: &mut Frame) -> Option<()> {
-        let shape = self.shape;
-        let order = shape.order.from(function);
+        let order = self.shape.order.from(function);
         self.fuel.burn(order.len())?;
-        self.flow.runs[function] += 1;
+
         order.iter().for_each(|&block| self.visits[block] = Visit::default());
         self.visits[order[0]].is_reached = true;
-        for &block in order {
-            if self.visits[block].is_reached {
+        self.blocks(order, frame)?;
+        self.note_controllers(order)
+    }
+
+    pub(super) fn blocks(&mut self, mut order: &[BlockId], frame: &mut Frame) -> Option<()> {
+        while let Some(&block) = order.first() {
+            let mut count = 1;
+            if self.visits[block].is_reached && self.may_unroll(block) {
+                count = order.iter().take_while(|&&other| self.shape.dominators.dominates(block, other)).count();
+                self.unroll(&order[..count], frame)?;
+            } else if self.visits[block].is_reached {
                 self.block(block, frame)?;
             }
+            order = &order[count..];
         }
-        for &block in order {
-            let (node, controllers) = (self.visits[block].node, shape.controllers.from(block));
+        Some(())
+    }
+
+    /// Makes the last run of each block depend on the branches that decide whether it runs.
+    pub(super) fn note_controllers(&mut self, blocks: &[BlockId]) -> Option<()> {
+        for &block in blocks {
+            let (node, controllers) = (self.visits[block].node, self.shape.controllers.from(block));
             if let Some(node) = node.filter(|_| !controllers.is_empty()) {
                 self.fuel.burn(controllers.len())?;
                 self.flow.set_deps(node, controllers.iter().filter_map(|&branch| self.visits[branch].terminator));
@@ -226,9 +254,11 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(never)]
-    fn block(&mut self, block: BlockId, frame: &mut Frame) -> Option<()> {
+    pub(super) fn block(&mut self, block: BlockId, frame: &mut Frame) -> Option<()> {
         let (shader, shape) = (self.shader, self.shape);
-        let node = self.flow.push(NodeKind::Block, frame.site, &[]);
+        let frequency = frame.site.map_or(Frequency::ONCE, |call| self.flow.frequency(call)) * shape.frequency(block);
+        let node = self.flow.push(NodeKind::Block(frequency), frame.site, &[]);
+        self.flow.runs[block] += 1;
         (self.block, self.segment, self.visits[block].node) = (Some(node), node, Some(node));
         if let Some(dominator) = shape.dominators.parent(block).and_then(|parent| self.visits.get(parent)) {
             self.memory.undo(dominator.mark);
@@ -244,15 +274,18 @@ impl<'a> Walk<'a> {
                 self.fuel,
             )?;
         }
-        let is_header = shape.is_loop_header(block);
+        let is_header = shape.is_loop_header(block) && !self.visits[block].is_unrolled;
         if is_header {
             self.enter_loop(block)?;
+        } else if let [one, other] = &arrivals[..] {
+            self.note_choice(block, [one.from, other.from]);
         }
         let mut arguments = frame.call.map_or(&[][..], |call| shader.args(call)).iter();
         for (value, inst) in shader.code_of(block) {
             let inst = shader.view(value, inst);
             match inst.op {
                 Op::Param => self.metered(|walk| arguments.next().map(|&argument| walk.copy(&inst, argument)))?,
+                Op::Phi if self.visits[block].has_phis => {}
                 Op::Phi => self.metered(|walk| walk.phi(value, is_header))?,
                 Op::Call => self.call(value)?,
                 op if op.is_terminator() => self.terminator(&inst, block, frame)?,

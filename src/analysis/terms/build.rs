@@ -2,7 +2,7 @@
 
 use super::{ForeignOp, Head, Numeric, TermId, Terms, MAX_DEPTH};
 use crate::analysis::flow::{Flow, NodeId, NodeKind};
-use crate::ir::{InstFlags, Op, Scalar, Shader, Value};
+use crate::ir::{InstFlags, Op, Scalar, Shader, ShaderFlags, Value};
 
 impl Terms {
     /// The term of a node that is used as a `scalar`.
@@ -49,7 +49,8 @@ impl Terms {
             }
             NodeKind::Merge(key) => {
                 flow.deps(node).iter().for_each(|&value| operand(self, value, scalar));
-                (Head::Merge(key), scalar, InstFlags::EMPTY)
+                let choice = self.uniform_choice(shader, flow, key, start, depth);
+                (if choice.is_some() { Head::Choice } else { Head::Merge(key) }, scalar, InstFlags::EMPTY)
             }
             NodeKind::Compute(Op::Copy) => {
                 operand(self, flow.deps(node)[0], scalar);
@@ -78,8 +79,39 @@ impl Terms {
             }
             _ => return None,
         };
+        let head = self.without_neutral_operands(shader, head, flags, start);
+        if let (Head::Op(Op::Fma), &[only]) = (head, &self.pending[start..]) {
+            return Some(only);
+        }
         let term = self.intern_pending(head, scalar, flags, start);
         Some(self.fold_barycentric(term).unwrap_or(term))
+    }
+
+    /// Makes the pending values of a merge the arguments of a choice, if only uniforms decide what it is.
+    fn uniform_choice(&mut self, shader: &Shader, flow: &Flow, key: NodeId, start: usize, depth: u8) -> Option<()> {
+        let are_uniform = matches!(self.pending[start..], [a, b] if self.is_uniform(a) && self.is_uniform(b));
+        let choice = flow.choice(key).filter(|_| are_uniform)?;
+        let condition = self.build(shader, flow, choice.condition, Scalar::BOOL, depth);
+        self.is_uniform(condition).then(|| {
+            self.pending.swap(start, start + choice.if_true);
+            self.pending.insert(start, condition);
+        })
+    }
+
+    /// Drops a factor of one and an addend of zero from the pending operands of an `fma`.
+    fn without_neutral_operands(&mut self, shader: &Shader, head: Head, flags: InstFlags, start: usize) -> Head {
+        let is_strict = shader.info.flags.intersects(ShaderFlags::FLOAT_CONTROLS | ShaderFlags::PRESERVE_INF_NAN);
+        if head != Head::Op(Op::Fma) || is_strict || flags.contains(InstFlags::EXACT) {
+            return head;
+        }
+        let one = (0..2).find(|at| self.is_number(self.pending[start + at], 1));
+        let zero = self.is_number(self.pending[start + 2], 0).then_some(2);
+        zero.into_iter().chain(one).for_each(|at| _ = self.pending.remove(start + at));
+        match (one, zero) {
+            (Some(_), None) => Head::Op(Op::FAdd),
+            (None, Some(_)) => Head::Op(Op::FMul),
+            _ => head,
+        }
     }
 
     fn note_node(&mut self, term: TermId, node: NodeId) {

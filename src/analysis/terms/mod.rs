@@ -11,6 +11,7 @@ pub(crate) use blends::Blends;
 use crate::analysis::flow::{Flow, NodeId};
 use crate::analysis::interface::PortId;
 use crate::hash::{FastMap, FoldHasher};
+use crate::ir::fold::is_number;
 use crate::ir::{
     Arena, Effects, Handle, InstFlags, Op, Origin, Scalar, Shader, Span, SystemValue, Table, TypeId, VarId,
 };
@@ -43,6 +44,8 @@ pub(crate) enum Head {
     Part(u32),
     /// One of its arguments, by the way that control came to this block or call.
     Merge(NodeId),
+    /// Its second or third argument, by its first. The shader branches, and computes only that one.
+    Choice,
     Opaque(NodeId),
     /// What an output holds at each of the places where it leaves the shader.
     PerExit,
@@ -133,6 +136,11 @@ impl Terms {
         self[term].rate == Rate::Uniform
     }
 
+    /// Whether a term is the float constant `number`.
+    pub(crate) fn is_number(&self, term: TermId, number: i64) -> bool {
+        matches!(self[term].head, Head::Const(bits) if is_number(bits, self[term].scalar.bits, number))
+    }
+
     /// Whether equal terms may differ in their last bits.
     pub(crate) fn has_blends(&self) -> bool {
         self.blends != Blends::None
@@ -144,6 +152,7 @@ impl Terms {
             Head::Op(op) => op.info().effects,
             Head::Foreign(index) => self.foreign[index].0.effects,
             Head::Part(_) => Op::Extract.info().effects,
+            Head::Choice => Op::Select.info().effects,
             _ => Op::Const.info().effects,
         }
     }
@@ -208,7 +217,9 @@ impl Terms {
 fn own_rate(head: Head) -> Rate {
     use SystemValue::{BaseInstance, BaseVertex, DrawId, InstanceId};
     match head {
-        Head::Const(_) | Head::Uniform(..) | Head::Op(_) | Head::Foreign(_) | Head::Part(_) => Rate::Uniform,
+        Head::Const(_) | Head::Uniform(..) | Head::Op(_) | Head::Foreign(_) | Head::Part(_) | Head::Choice => {
+            Rate::Uniform
+        }
         Head::System(InstanceId | DrawId | BaseVertex | BaseInstance, _) => Rate::Primitive,
         _ => Rate::Vertex,
     }

@@ -2,9 +2,11 @@
 
 use super::stage::Edit;
 use crate::analysis::accesses::{Access, Accesses};
-use crate::analysis::interface::{Interface, PortId};
+use crate::analysis::interface::{Interface, Port, PortId};
 use crate::ir::slots::{slot_type, Cell};
-use crate::ir::{Builder, Handle, Io, Op, Sampling, Scalar, Shader, Table, Value, VarFlags, VarId};
+use crate::ir::{
+    Builder, Handle, Interpolation, Io, Op, Qualifiers, Sampling, Scalar, Shader, Table, Value, VarFlags, VarId,
+};
 use crate::opt::values::{address_of_vector, replace_scalars, store_elements};
 
 /// The literal of a lowered access like `model` that starts at `cell`.
@@ -78,6 +80,10 @@ impl ReadPoint {
 }
 
 impl Point {
+    fn of_port(port: &Port) -> Self {
+        Self::Plain([port.io.interpolation as u64, Sampling::of(port.io.flags) as u64])
+    }
+
     fn of_barycentric(shader: &Shader, barycentric: Value) -> Self {
         match (shader[barycentric].op, shader.args(barycentric), shader.literals(barycentric)) {
             (Op::Barycentric, [], &[interpolation, sampling]) => Self::Plain([interpolation, sampling]),
@@ -107,21 +113,31 @@ enum Spelling {
 impl PortAddress {
     /// None if the port is lowered, and the shader has no access to take after.
     pub(crate) fn new(shader: &Shader, interface: &Interface, accesses: &Accesses, port: PortId) -> Option<Self> {
+        let (own, mut address) = (&interface[port], Self::of_new(interface, port));
+        if let Spelling::Lowered { io, point, .. } = &mut address.spelling {
+            let model = accesses.first_of(port)?.inst;
+            *io = moved_io(shader, model, own.cell, 1);
+            *point = if shader[model].op == Op::LoadInterpolated { Point::of_port(own) } else { Point::Own };
+        }
+        Some(address)
+    }
+
+    /// That of a port which goes by its own qualifiers alone.
+    pub(super) fn of_new(interface: &Interface, port: PortId) -> Self {
         let own = &interface[port];
         let spelling = match own.variable {
             Some(variable) => Spelling::Variable { variable, scalar: port - interface.of(variable).first },
             None => {
-                let model = accesses.first_of(port)?;
-                let point = match shader[model.inst].op {
-                    Op::LoadInterpolated => {
-                        Point::Plain([own.io.interpolation as u64, Sampling::of(own.io.flags) as u64])
-                    }
-                    _ => Point::Own,
-                };
-                Spelling::Lowered { io: moved_io(shader, model.inst, own.cell, 1), scalar: own.scalar, point }
+                let qualifiers = Qualifiers { component: own.cell.component, ..own.io };
+                let point = if own.io.interpolation == Interpolation::Flat { Point::Own } else { Point::of_port(own) };
+                Spelling::Lowered {
+                    io: Io { base: own.cell.number(), slots: 1, qualifiers },
+                    scalar: own.scalar,
+                    point,
+                }
             }
         };
-        Some(Self { vector: interface.vector_start(port), element: own.element.into(), spelling })
+        Self { vector: interface.vector_start(port), element: own.element.into(), spelling }
     }
 
     fn pointer(b: &mut Builder, variable: VarId, scalar: u32, vertex: Option<Value>) -> Value {

@@ -77,6 +77,11 @@ impl Class {
         }
     }
 
+    /// That of a plain 32-bit input of a fragment shader.
+    pub(crate) fn of_float(interpolation: Interpolation) -> Self {
+        Self { not_patch: true, narrowness: 32, interpolation: Some(interpolation), is_float: true, ..Self::default() }
+    }
+
     /// Whether nothing may share its slot. Only the host knows the size of a boolean.
     pub(crate) fn is_solitary(self) -> bool {
         self.rate == Rate::Disputed || self.narrowness == 63

@@ -10,7 +10,7 @@ use crate::analysis::accesses::Usage;
 use crate::analysis::interface::{Port, PortId};
 use crate::error::Result;
 use crate::ir::slots::Cell;
-use crate::ir::{Arena, Mode, Scalar, ShaderFlags, Table};
+use crate::ir::{Arena, Handle, Mode, Scalar, ShaderFlags, Table};
 
 counted_handle! {
     pub(crate) struct LaneId
@@ -61,28 +61,40 @@ pub(crate) struct Lane {
     pub(crate) outcome: Outcome,
     /// It now carries a new value, in place of the one that its outcome is about.
     pub(crate) is_reused: bool,
+    /// Neither stage declared it, and its cell is only a name.
+    pub(crate) is_new: bool,
     /// It is equal at all vertices of a primitive.
     pub(crate) is_convergent: bool,
     /// Something that must keep its exact bits is computed from it.
     pub(crate) feeds_exact: bool,
     pub(crate) tolerance: Tolerance,
+    /// What the consumer's computing its vector would add to the cost of each run, if it could and does not.
+    pub(crate) cost_of_moving: Option<i64>,
 }
 
 impl Lane {
     fn new(pair: Pair, mode: Mode, id: PortId, output: Option<PortId>) -> Self {
         let (port, output_port) = (&pair.interface(mode)[id], output.map(|output| &pair.producer.outputs[output]));
+        let class = Class::new(port, output_port, mode == Mode::Input, pair.is_rasterized());
+        let ports = Sides { output, input: (mode == Mode::Input).then_some(id) };
+        Self { ports, ..Self::without_ports(port.cell, output_port.unwrap_or(port).scalar, class) }
+    }
+
+    pub(super) fn without_ports(cell: Cell, scalar: Scalar, class: Class) -> Self {
         Self {
-            cell: port.cell,
-            scalar: output_port.unwrap_or(port).scalar,
-            ports: Sides { output, input: (mode == Mode::Input).then_some(id) },
+            cell,
+            scalar,
+            ports: Sides::default(),
             constraints: Sides::default(),
-            class: Class::new(port, output_port, mode == Mode::Input, pair.is_rasterized()),
+            class,
             need: Need::Nobody,
             outcome: Outcome::Unchanged,
             is_reused: false,
+            is_new: false,
             is_convergent: false,
             feeds_exact: false,
             tolerance: Tolerance::None,
+            cost_of_moving: None,
         }
     }
 
@@ -109,6 +121,10 @@ impl Lane {
         self.constraints.output | self.constraints.input
     }
 
+    pub(crate) fn carries_new_value(&self) -> bool {
+        self.is_reused || self.is_new
+    }
+
     /// Notes that the lane carries a new value.
     pub(crate) fn reuse(&mut self) {
         (self.is_reused, self.is_convergent) = (true, false);
@@ -123,11 +139,13 @@ impl Lane {
 }
 
 /// The lanes of a boundary, in the order of their cells.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Lanes {
     pub(crate) list: Arena<LaneId, Lane>,
     /// A built-in has none.
     of_port: Sides<Table<PortId, Option<LaneId>>>,
+    /// How far the packer may go past the highest location that was declared.
+    pub(crate) spare_locations: u32,
 }
 
 impl Lanes {
@@ -144,7 +162,7 @@ impl Lanes {
         }
         ends.sort_unstable();
         let of_port = Sides::from_fn(|mode| Table::filled(pair.interface(mode).ports.len(), None));
-        let mut this = Self { list: Arena::with_capacity(ends.len()), of_port };
+        let mut this = Self { list: Arena::with_capacity(ends.len()), of_port, spare_locations: 0 };
         let mut ends = ends.into_iter().peekable();
         while let Some((place, is_input, port)) = ends.next() {
             let input = ends.next_if(|&(other, follows_as_input, _)| !is_input && follows_as_input && other == place);
@@ -161,6 +179,11 @@ impl Lanes {
         let (ports, id) = (lane.ports, self.list.push(lane));
         SIDES.into_iter().for_each(|mode| ports[mode].into_iter().for_each(|port| self.of_port[mode][port] = Some(id)));
         id
+    }
+
+    pub(super) fn connect(&mut self, lane: LaneId, mode: Mode, port: PortId) {
+        self.of_port[mode].grow(port.index() + 1, None);
+        (self.of_port[mode][port], self[lane].ports[mode]) = (Some(lane), Some(port));
     }
 
     /// Removes the variables that lowering left behind on both sides. Returns whether there were any.

@@ -7,8 +7,10 @@
 mod address;
 mod class;
 mod constraints;
+mod costs;
 mod exports;
 mod grid;
+mod grow;
 mod lanes;
 mod layout;
 mod mismatch;
@@ -21,10 +23,13 @@ pub(crate) mod substitute;
 mod target;
 
 pub(crate) use address::{replace_reads, store_scalars, PortAddress, ReadPoint, Substitute};
-pub(crate) use class::Class;
+pub(crate) use class::{Class, Rate};
 pub(crate) use constraints::Constraints;
+pub use costs::Costs;
+pub(crate) use costs::Work;
 pub(crate) use exports::{exported, final_exports, Exported};
 pub(crate) use grid::{Grid, Occupant};
+pub(crate) use grow::NewLanes;
 pub(crate) use lanes::{Lane, LaneId, Lanes, Need, Outcome, Tolerance};
 pub(crate) use layout::{Assignment, Layout, Shapes};
 pub(crate) use mismatch::check_match;

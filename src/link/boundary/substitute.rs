@@ -22,7 +22,7 @@ pub(crate) fn decide(pair: Pair, lanes: &mut Lanes, by_value: Option<Blends>) ->
     for lane in lanes.all_mut().filter(|lane| is_open(pair, lane) && !lane.usage(pair, Mode::Output).written) {
         lane.outcome = Outcome::Unwritten;
     }
-    let terms = by_value.and_then(|blends| Some(decide_by_value(pair, lanes, pair.producer.flow()?, blends)));
+    let terms = by_value.and_then(|blends| Some(decide_by_value(pair, lanes, pair.producer.values()?, blends)));
     keep_indexed_arrays(pair, lanes);
     keep_shading_rate(pair, lanes);
     terms

@@ -1,5 +1,8 @@
 //! What the hardware or API allows.
 
+use super::costs::Costs;
+use crate::ir::slots::Cell;
+
 named_flags! {
     /// What may share a slot. With no flag, the layout is safe for any conformant driver.
     pub struct Packing {
@@ -47,6 +50,10 @@ pub struct Target {
     pub clips_by_declaration: bool,
     /// Each slot holds one whole variable, which has one name in both stages.
     pub(crate) is_portable: bool,
+    /// What work and varyings cost.
+    pub costs: Costs,
+    /// Slots that moving code may add to take work out of the fragment shader.
+    pub extra_slots: u32,
 }
 
 impl Default for Target {
@@ -60,11 +67,22 @@ impl Default for Target {
             blocks_by_binding: false,
             clips_by_declaration: false,
             is_portable: false,
+            extra_slots: 0,
+            costs: Costs::desktop(),
         }
     }
 }
 
 impl Target {
+    /// The number of patch slots for a patch cell, and of the others for any other.
+    pub(crate) fn slots_like(&self, cell: Cell) -> u32 {
+        if cell.is_patch() {
+            self.patch_slots
+        } else {
+            self.slots
+        }
+    }
+
     /// SPIR-V for any Vulkan driver.
     pub fn vulkan() -> Self {
         Self {

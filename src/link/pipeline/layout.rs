@@ -6,7 +6,9 @@ use super::options::LinkOptions;
 use super::state::Pipeline;
 use crate::link::boundary::{Layout, Pair, Shapes};
 
-pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>) {
+/// Returns the slots that are left.
+pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>) -> u32 {
+    let mut slots = 0;
     let LinkOptions { target, pack, .. } = pipeline.options;
     for index in 0..pipeline.boundaries.len() {
         let (producer, consumer, lanes) = pipeline.boundary(index);
@@ -20,10 +22,12 @@ pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>
             explainer.add_boundary(pair, lanes, &shapes, &layout);
         }
         layout.apply(producer, consumer, lanes);
+        slots += layout.slots;
     }
     for stage in pipeline.stages.iter_mut().filter(|stage| !stage.is_kept) {
         stage.clean_up();
         stage.keep_shading_rate();
     }
     fixed_function::remove_builtins(pipeline);
+    slots
 }

@@ -15,6 +15,7 @@ mod builder;
 mod builtins;
 mod by_name;
 mod connect;
+mod cost;
 pub(super) mod draw_state;
 mod explain;
 mod fixed_function;
@@ -30,6 +31,7 @@ pub mod settings;
 mod stand_ins;
 mod state;
 mod sweep;
+mod unindex;
 
 pub use builder::LinkOptionsBuilder;
 
@@ -40,6 +42,7 @@ use explain::Explainer;
 use options::{LinkOptions, MatchBy};
 use report::Report;
 use std::borrow::Cow;
+use state::Pipeline;
 
 /// Links the stages of one pipeline, given in any order.
 ///
@@ -87,15 +90,42 @@ pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) ->
 }
 
 fn run_steps(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
-    let mut pipeline = connect::run(shaders, options)?;
+    let pipeline = connect::run(shaders, options)?;
+    let copy = || pipeline.stages.iter().map(|stage| stage.shader().clone()).collect::<Vec<_>>();
+    let Some(mut copies) = unindex::is_worth_trying(&pipeline).then(copy) else {
+        return Ok(link_connected(pipeline, false).report);
+    };
+    let plain = link_connected(pipeline, false);
+    let freed =
+        connect::run(&mut copies.iter_mut().collect::<Vec<_>>(), options).map(|copy| link_connected(copy, true));
+    let Some(freed) = freed.ok().filter(|freed| freed.slots < plain.slots) else { return Ok(plain.report) };
+    for copy in copies {
+        if let Some(shader) = shaders.iter_mut().find(|shader| shader.stage == copy.stage) {
+            **shader = copy;
+        }
+    }
+    Ok(freed.report)
+}
+
+struct Linked {
+    report: Report,
+    /// At all boundaries together.
+    slots: u32,
+}
+
+fn link_connected(mut pipeline: Pipeline, frees_arrays: bool) -> Linked {
+    let options = pipeline.options;
     let mut explainer = options.report.then(|| Explainer::new(&pipeline));
     prepare::run(&mut pipeline);
+    if frees_arrays && !unindex::run(&mut pipeline) {
+        return Linked { report: Report::default(), slots: u32::MAX };
+    }
     let terms = propagate::run(&mut pipeline);
     if options.propagate || options.move_code {
         liveness::run(&mut pipeline);
         motion::run(&mut pipeline, terms);
     }
     sweep::run(&mut pipeline, explainer.as_mut());
-    layout::run(&mut pipeline, explainer.as_mut());
-    Ok(explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default())
+    let slots = layout::run(&mut pipeline, explainer.as_mut());
+    Linked { report: explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default(), slots }
 }

@@ -5,7 +5,7 @@ use super::settings::Kind::{List, Number, Switch, Value};
 use super::settings::{constant, number, one_of, parts, settings, stage, Setting};
 use crate::error::{bail, Result};
 use crate::ir::Stage;
-use crate::link::boundary::{Packing, Target};
+use crate::link::boundary::{Costs, Packing, Target};
 
 /// A resource that a pipeline layout names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,7 +78,8 @@ pub struct LinkOptions {
     pub per_stage_bindings: bool,
     /// Resources that a stage may read besides those that it already uses. Barriers must cover it too.
     pub visible: Vec<Visibility>,
-    /// The most scalar operations that may be added to a consumer for each slot that this frees.
+    /// The most scalar operations that may be added to a consumer for each slot that this frees. Any
+    /// but the default, 64, asks for the fewest slots within that budget, whatever the target's costs.
     pub cost_budget: u32,
     /// Values for specialization constants.
     pub specializations: Vec<Specialization>,
@@ -109,6 +110,18 @@ impl LinkOptions {
     }
 }
 
+const DEFAULT_BUDGET: u32 = 64;
+
+impl LinkOptions {
+    pub(super) fn costs(&self) -> Costs {
+        if self.cost_budget == DEFAULT_BUDGET {
+            self.target.costs
+        } else {
+            Costs::with_budget(self.cost_budget)
+        }
+    }
+}
+
 impl Default for LinkOptions {
     fn default() -> Self {
         Self {
@@ -119,7 +132,7 @@ impl Default for LinkOptions {
             shared_resources: false,
             per_stage_bindings: false,
             visible: Vec::new(),
-            cost_budget: 64,
+            cost_budget: DEFAULT_BUDGET,
             specializations: Vec::new(),
             freeze_specializations: false,
             allow_mismatch: false,
@@ -141,8 +154,6 @@ settings! {
         propagate: Switch(|options| &mut options.propagate);
         /// Move arithmetic between stages, which may change rounding
         move_code: Switch(|options| &mut options.move_code);
-        /// The most scalar operations to add to a stage for each slot that this frees
-        cost_budget: Number(|options| &mut options.cost_budget);
         /// The pipeline layout lets every stage see every resource
         shared_resources: Switch(|options| &mut options.shared_resources);
         /// One set and binding may name another resource in each stage, so no read of a descriptor moves
@@ -189,12 +200,20 @@ settings! {
         packing: List("RULE", |options, text| one_of(Packing::NAMED, text).map(|rule| options.target.packing |= rule));
         /// Generic slots between two stages
         slots: Number(|options| &mut options.target.slots);
+        /// Slots that moving code may add to take work out of the fragment shader
+        extra_slots: Number(|options| &mut options.target.extra_slots);
         /// Generic patch slots
         patch_slots: Number(|options| &mut options.target.patch_slots);
         /// Uniform buffers that one stage may use
         uniform_buffers: Number(|options| &mut options.target.uniform_buffers);
         /// Components of default-block uniforms that one stage may use
         uniform_components: Number(|options| &mut options.target.uniform_components);
+        /// Place code for the least work, or for the fewest slots [default: desktop]
+        costs: Value("desktop|slots", set_costs);
+        /// Seek the fewest slots, and add at most this many scalar operations to a stage for each
+        cost_budget: Value("N", set_budget);
+        /// Change one price of the costs
+        price: List("NAME=N", set_price);
     }
 }
 
@@ -222,5 +241,21 @@ fn set_match_by(options: &mut LinkOptions, text: &str) -> Result<()> {
 
 fn set_target(options: &mut LinkOptions, text: &str) -> Result<()> {
     options.target = one_of(&[(Target::vulkan(), "vulkan"), (Target::opengl(), "opengl")], text)?;
+    Ok(())
+}
+
+fn set_costs(options: &mut LinkOptions, text: &str) -> Result<()> {
+    options.target.costs = one_of(&[(Costs::desktop(), "desktop"), (Costs::slots(), "slots")], text)?;
+    Ok(())
+}
+
+fn set_budget(options: &mut LinkOptions, text: &str) -> Result<()> {
+    options.target.costs = Costs::with_budget(number(text)?);
+    Ok(())
+}
+
+fn set_price(options: &mut LinkOptions, text: &str) -> Result<()> {
+    let Some((name, price)) = text.split_once('=') else { bail!(InvalidArgument, "expected NAME=N, such as slot=40") };
+    *one_of(Costs::NAMED, name)?(&mut options.target.costs) = number(price)?;
     Ok(())
 }

@@ -96,7 +96,7 @@ pub(super) fn drop_unused(edits: &mut Edits) {
     let is_left = |capability: &u32| module.has_capability(*capability) && !dropped.contains(capability);
     let unused = EXTENSIONS.iter().filter(|(_, capabilities)| !capabilities.iter().any(is_left));
     edits.dropped_extensions = unused.map(|&(name, _)| name).collect();
-    edits.dropped_capabilities = dropped;
+    edits.dropped_capabilities.extend(dropped);
 }
 
 struct Traits(FastMap<Trait, ()>);

@@ -8,6 +8,8 @@ mod state;
 mod strip;
 mod translation;
 mod translators;
+mod costs;
+mod savings;
 mod wrong;
 
 use std::collections::BTreeMap;
@@ -44,7 +46,13 @@ fn try_run(folder: &Path, program: &str, arguments: &[&str]) -> Result<String, S
 /// Links `tests/cases/NAME.txt`.
 #[track_caller]
 fn link(name: &str) -> Linked {
-    link_text(&text_of(name))
+    link_with(name, "")
+}
+
+/// The same with more options.
+#[track_caller]
+fn link_with(name: &str, options: &str) -> Linked {
+    link_text(&text_of(name).replacen("// link:", &format!("// link: {options}"), 1))
 }
 
 #[track_caller]
@@ -102,6 +110,15 @@ impl Linked {
     fn is_unchanged(&self, stage: &str) -> bool {
         let read = |folder: &str| fs::read(self.folder.path().join(folder).join(&self.files[stage])).unwrap();
         read(".") == read("linked")
+    }
+
+    /// The slots that are left at the last boundary.
+    fn slots(&self) -> u32 {
+        self.report
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_suffix(" after")?.rsplit_once(", ")?.1.parse().ok())
+            .unwrap()
     }
 
     /// What the report says became of each part of a varying.

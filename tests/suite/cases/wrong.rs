@@ -1,10 +1,18 @@
 //! Awkward but legal pipelines that a linker can easily break.
 
-use super::{link, Linked};
+use super::{link, link_with, Linked};
 use crate::spirv::tools::{assert_has, assert_lacks, lines};
 
 fn case(name: &str) -> Linked {
     link(&format!("wrong/{name}"))
+}
+
+/// Checks that some varyings travel, whatever their moving would save.
+#[track_caller]
+fn assert_stay(name: &str, varyings: &[&str]) {
+    for costs in ["--costs desktop --extra-slots 4", "--costs slots"] {
+        link_with(&format!("wrong/{name}"), costs).assert_travel(varyings);
+    }
 }
 
 #[test]
@@ -21,14 +29,14 @@ fn every_uniform_that_moves_is_declared() {
 
 #[test]
 fn what_cannot_be_written_elsewhere_stays() {
-    case("long_dot").assert_travel(&["a"]);
+    assert_stay("long_dot", &["a"]);
     assert_eq!(lines(&case("rounding16").code("vert"), &["FPRoundingMode RTZ"]), 2);
     assert_lacks(&case("nocontraction").code("vert"), &["NoContraction"]);
 }
 
 #[test]
 fn a_divisor_stays_whole() {
-    case("srem_zero").assert_travel(&["n"]);
+    assert_stay("srem_zero", &["n"]);
 }
 
 #[test]
@@ -77,8 +85,8 @@ fn new_stores_stay_on_their_side_of_calls_and_barriers() {
 
 #[test]
 fn push_constants_that_may_differ_are_not_taken_for_one() {
-    case("bank").assert_travel(&["a"]);
-    case("untyped_push").assert_travel(&["a"]);
+    assert_stay("bank", &["a"]);
+    assert_stay("untyped_push", &["a"]);
 }
 
 #[test]
@@ -104,19 +112,13 @@ fn the_highest_location_does_not_grow() {
 
 #[test]
 fn nothing_is_rounded_differently_ahead_of_what_magnifies_that() {
-    case("hash_floor").assert_travel(&["uv"]);
-    case("near_equal").assert_travel(&["delta"]);
-    case("camera_relative").assert_travel(&["rel"]);
-    case("hoist_div_zero").assert_travel(&["d", "e"]);
-}
-
-#[test]
-fn a_wrap_after_a_texture_says_nothing_of_its_coordinates() {
-    let linked = link("savings/fract_of_texel");
-    assert_has(&linked.report, &["3 slots before, 1 after"]);
+    assert_stay("hash_floor", &["uv"]);
+    assert_stay("near_equal", &["delta"]);
+    assert_stay("camera_relative", &["rel"]);
+    assert_stay("hoist_div_zero", &["d", "e"]);
 }
 
 #[test]
 fn a_long_chain_of_blends_links() {
-    case("mix_chain_hang").assert_travel(&["x", "y"]);
+    assert_stay("mix_chain_hang", &["x", "y"]);
 }

@@ -11,7 +11,8 @@ const MAGIC: [u8; 4] = 0x0723_0203u32.to_le_bytes();
 
 pub const REQUESTS: &[&str] = &[
     "link_pipeline:report",
-    "link_pipeline:allow_mismatch:move_code:shared_resources:freeze_spec:report",
+    "link_pipeline:allow_mismatch:move_code:shared_resources:freeze_spec:report:extra_slots=1",
+    "link_pipeline:allow_mismatch:move_code:shared_resources:costs=slots",
     "link_pipeline:allow_mismatch:target=opengl:packing=mix_interpolation+mix_widths+pair_16_bit",
     "link_pipeline:allow_mismatch:move_code:spec=vertex/0=1+fragment/0=0:slots=4",
     "remove_unused_io_vars:mode=in:used=0x500000000",

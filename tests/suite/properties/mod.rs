@@ -36,6 +36,7 @@ impl Steps {
         let mut request = format!("link_pipeline:report:{}{options}", self.target());
         let rare = ["pack=false", "propagate=false", "cost_budget=4", "visible=fragment/0/0+fragment/push/0/32"];
         request.extend(rare.iter().filter(|_| self.random.percent(10)).flat_map(|option| [":", option]));
+        request += self.random.pick(&["", ":extra_slots=2", ":costs=slots", ":costs=slots"]);
         let values =
             self.draw.specializations.iter().map(|given| format!("{}/{}={}", given.stage, given.id, given.bits));
         request += &format!(":spec={}:freeze_spec={}", values.collect::<Vec<_>>().join("+"), self.draw.uses_defaults);

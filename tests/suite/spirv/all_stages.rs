@@ -64,7 +64,10 @@ fn pipeline() -> [Module; 5] {
 
 #[test]
 fn one_vector_travels_through_every_boundary() {
-    let options = options(|options| (options.move_code, options.shared_resources) = (true, true));
+    let options = options(|options| {
+        (options.move_code, options.shared_resources, options.target.costs) =
+            (true, true, stagelink::link::Costs::slots())
+    });
     let modules = pipeline();
     link_with(modules.each_ref(), &[], &options);
     let report = spirv::link(&inputs(&modules.each_ref()), &[], &options).unwrap().report;

@@ -97,7 +97,8 @@ fn a_uniform_block_is_copied_with_its_layout() {
         void main() {{ gl_Position = p; v = vec4(scene.turn * scene.lights[1].colour.xy, 0, scene.lights[0].power); }}"
     );
     let fragment = format!("{COLOUR} layout(location = 0) in vec4 v; void main() {{ c = v; }}");
-    let shared = options(|options| options.shared_resources = true);
+    let shared =
+        options(|options| (options.shared_resources, options.target.costs) = (true, stagelink::link::Costs::slots()));
     for compile in [compile, compile_latest] {
         let [_, fragment] = link_with([&compile("vert", &vertex), &compile("frag", &fragment)], &[], &shared);
         assert_eq!(lines(&fragment, &["OpVariable", "Input"]), 0);

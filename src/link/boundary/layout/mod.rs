@@ -15,7 +15,7 @@ mod variables;
 pub(crate) use shapes::Shapes;
 
 use super::class::Class;
-use super::lanes::{LaneId, Lanes, Need};
+use super::lanes::{Lane, LaneId, Lanes, Need};
 use super::pair::Pair;
 use super::stage::{Edit, LinkStage};
 use super::target::Target;
@@ -51,12 +51,15 @@ pub(crate) struct Layout {
     pub(crate) slots: u32,
     /// Both stages are to call each varying by one name.
     is_portable: bool,
+    /// Each lane has a place that the target has.
+    pub(crate) fits: bool,
 }
 
 /// Where one lane goes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Assignment {
     pub(crate) cell: Cell,
+    pub(crate) class: Class,
     varying: PackedId,
     /// Its place among the varying's scalars.
     index: u32,
@@ -70,9 +73,11 @@ impl Layout {
             return Self::plan_portable(lanes, shapes, needs, target, true);
         }
         let items = Items::new(lanes, shapes, needs.clone(), true);
-        let in_place = items.in_place(lanes, shapes);
+        let mut in_place = items.in_place(lanes, shapes);
+        let is_placed = |lane: &Lane| !lane.is_new && lane.cell.number() < target.slots_like(lane.cell);
+        in_place.fits = items.lanes.iter().all(|&lane| is_placed(&lanes[lane]));
         // Where nothing can be gained, the shaders are left as their authors wrote them.
-        let is_settled = |slots| in_place.slots == slots && items.is_in_order(lanes, target);
+        let is_settled = |slots| in_place.fits && in_place.slots == slots && items.is_in_order(lanes, target);
         if lanes.has_unknown_extent() || is_settled(items.fewest_conceivable(lanes, target)) {
             return in_place;
         }
@@ -120,7 +125,8 @@ impl Layout {
                     Form::Vector => own.cell.after(index, first.scalar),
                     _ => lanes[lane].cell.shifted(first.cell, own.cell),
                 };
-                assignments[lane] = Some(Assignment { cell, varying, index });
+                assignments[lane] =
+                    Some(Assignment { cell, class: own.class.unwrap_or(lanes[lane].class), varying, index });
             }
         }
         assignments

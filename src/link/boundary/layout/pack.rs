@@ -1,9 +1,9 @@
 //! The order of packing: first fit, largest first, splitting a vector only where that saves a slot.
 
 use super::items::{Form, Item, Items};
-use super::{Layout, PackedId, PackedVarying, Shapes};
+use super::{Class, Layout, PackedId, PackedVarying, Shapes};
 use crate::ir::slots::Cell;
-use crate::ir::{Arena, Mode, Scalar, Span};
+use crate::ir::{Arena, Interpolation, Mode, Scalar, Span};
 use crate::link::boundary::grid::{Gap, Grid, Occupant};
 use crate::link::boundary::lanes::{Lane, LaneId, Lanes, Need};
 use crate::link::boundary::target::{Packing, Target};
@@ -50,8 +50,9 @@ pub(super) fn pack(lanes: &Lanes, shapes: &Shapes, items: &Items, target: &Targe
     Some(Layout {
         slots: packer.grid.slots_in_use(),
         lanes: items.lanes.clone(),
-        varyings: packer.retype(),
         is_portable: false,
+        fits: true,
+        varyings: packer.retype(),
     })
 }
 
@@ -65,7 +66,7 @@ impl Packer<'_> {
         self.items.lanes_of(item).iter().map(halves).sum()
     }
 
-    fn push(&mut self, item: &Item, lanes: Span, cell: Cell, class: Option<super::Class>) {
+    fn push(&mut self, item: &Item, lanes: Span, cell: Cell, class: Option<Class>) {
         self.varyings.push(PackedVarying { lanes, cell, form: item.form, retyped: None, class, need: item.need });
     }
 
@@ -95,17 +96,22 @@ impl Packer<'_> {
 
     /// `waiting` counts the halves of components in this item and in those of its class that follow.
     fn place_vector(&mut self, item: &Item, mut waiting: u32) {
-        let (&Lane { cell, scalar, .. }, mut rest) = (self.first(item), item.lanes);
+        let (&Lane { cell, scalar, is_new, .. }, mut rest) = (self.first(item), item.lanes);
         let (like, each) =
             (Occupant { cell, scalar, class: item.class, is_alone: false }, self.halves_of(item) / rest.len);
+        // A flat input is the cheaper to read, but an author's own stays as it was declared where it can.
+        let mut flat = item.class;
+        flat.interpolation = Some(Interpolation::Flat);
+        let as_flat = (is_new && item.is_convergent).then(|| item.class.converted_to(flat, self.target.packing));
+        let preferred = as_flat.flatten().unwrap_or(item.class);
         while rest.len > 0 {
             let mut free_halves = 0;
             let gaps = self.grid.gaps(like, item.is_convergent).inspect(|_| free_halves += each);
-            let best = gaps.min_by_key(|gap| Reverse((gap.room.min(rest.len), gap.class == item.class)));
+            let best = gaps.min_by_key(|gap| Reverse((gap.room.min(rest.len), gap.class == preferred)));
             // A slot that must be opened in any case may as well take this vector whole.
             let Gap { start, class, room } = best
                 .filter(|gap| gap.room >= rest.len || free_halves >= waiting)
-                .unwrap_or_else(|| Gap { start: self.grid.empty_slot(cell), class: item.class, room: rest.len });
+                .unwrap_or_else(|| Gap { start: self.grid.empty_slot(cell), class: preferred, room: rest.len });
             let taken = room.min(rest.len);
             (0..taken).for_each(|index| {
                 self.grid.occupy(Occupant { cell: start.after(index, scalar), class, ..like }, false)
@@ -122,16 +128,17 @@ impl Packer<'_> {
         let own = || self.items.lanes[varying.lanes.range()].iter().map(|&lane| self.lanes[lane].cell.number());
         let last = varying.cell.number() + own().max().unwrap_or(0) - own().next().unwrap_or(0);
         let went_so_far = |mode: Mode| {
-            self.lanes.all().rev().any(|lane| {
-                let is_declared = lane.ports[mode].is_some() || lane.need == Need::Consumer;
-                is_declared
-                    && self.grid.is_numbered_apart(lane.cell) == self.grid.is_numbered_apart(varying.cell)
-                    && lane.cell.number() >= last
-            })
+            last < self.lanes.spare_locations
+                || self.lanes.all().rev().any(|lane| {
+                    let is_declared = !lane.is_new && (lane.ports[mode].is_some() || lane.need == Need::Consumer);
+                    is_declared
+                        && self.grid.is_numbered_apart(lane.cell) == self.grid.is_numbered_apart(varying.cell)
+                        && lane.cell.number() >= last - self.lanes.spare_locations
+                })
         };
-        let limit = if varying.cell.is_patch() { self.target.patch_slots } else { self.target.slots };
+
         varying.form == Form::Fixed
-            || (last < limit
+            || (last < self.target.slots_like(varying.cell)
                 && went_so_far(Mode::Output)
                 && (varying.need != Need::Consumer || went_so_far(Mode::Input)))
     }

@@ -10,7 +10,8 @@ use crate::analysis::accesses::Accesses;
 use crate::analysis::flow::{Flow, Live};
 use crate::analysis::interface::{Interface, PortId};
 use crate::analysis::sampling::asks_for_samples;
-use crate::ir::{Mode, Shader, Table};
+use crate::ir::slots::Lowered;
+use crate::ir::{Mode, Qualifiers, Run, Scalar, Shader, Table, Variable};
 use std::cell::OnceCell;
 
 /// The facts are worked out when first needed, and forgotten when the code changes.
@@ -27,6 +28,8 @@ pub(crate) struct LinkStage<'a> {
     reads: OnceCell<Accesses>,
     writes: OnceCell<Accesses>,
     flow: OnceCell<Option<Flow>>,
+    /// None unless values are to be followed through loops.
+    unrolled: Option<OnceCell<Option<Flow>>>,
     /// The last liveness, and the live outputs that it was for.
     live: Option<(Table<PortId, bool>, Live)>,
     asked_for_samples: bool,
@@ -61,6 +64,7 @@ impl<'a> LinkStage<'a> {
             reads: OnceCell::new(),
             writes: OnceCell::new(),
             flow: OnceCell::new(),
+            unrolled: None,
             live: None,
         }
     }
@@ -87,9 +91,21 @@ impl<'a> LinkStage<'a> {
         self.flow.get_or_init(|| Flow::new(self.shader, &self.inputs, &self.outputs)).as_ref()
     }
 
+    /// Has [`Self::values`] follow each iteration of the loops that have a constant count.
+    pub(crate) fn see_through_loops(&mut self) {
+        self.unrolled = Some(OnceCell::new());
+    }
+
+    /// The graph that says most about what the outputs hold.
+    pub(crate) fn values(&self) -> Option<&Flow> {
+        let build = || Flow::unrolled(self.shader, &self.inputs, &self.outputs);
+        self.unrolled.as_ref().and_then(|flow| flow.get_or_init(build).as_ref()).or_else(|| self.flow())
+    }
+
     /// The shader, to change its code.
     pub(crate) fn shader_mut(&mut self) -> &mut Shader {
         (self.reads, self.writes, self.flow, self.live) = (OnceCell::new(), OnceCell::new(), OnceCell::new(), None);
+        self.unrolled.as_mut().map(OnceCell::take);
         self.shader
     }
 
@@ -103,6 +119,26 @@ impl<'a> LinkStage<'a> {
             interface: if mode == Mode::Input { &self.inputs } else { &self.outputs },
             accesses,
         }
+    }
+
+    fn interface_mut(&mut self, mode: Mode) -> (&mut Shader, &mut Interface) {
+        self.shader_mut();
+        (self.shader, if mode == Mode::Input { &mut self.inputs } else { &mut self.outputs })
+    }
+
+    /// Declares an input or an output.
+    pub(super) fn add_variable(&mut self, variable: Variable) -> Run<PortId> {
+        let (shader, interface) = self.interface_mut(variable.mode);
+        let id = shader.add_variable(variable);
+        interface.add_variable(shader, id)
+    }
+
+    /// Adds the ports of a lowered vector that is about to be accessed.
+    pub(super) fn add_lowered(&mut self, mode: Mode, io: Qualifiers, scalar: Scalar, count: u32) -> Run<PortId> {
+        let interface = self.interface_mut(mode).1;
+        let first = interface.ports.next_handle();
+        interface.add_lowered(&Lowered::vector(mode, io, scalar, count));
+        interface.ports.since(first)
     }
 
     /// Works out what matters if the output ports marked in `outputs` do.

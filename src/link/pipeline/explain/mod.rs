@@ -9,23 +9,25 @@ mod varyings;
 use super::by_name::crossed;
 use super::report::{Boundary, Fate, Report};
 use super::state::Pipeline;
-use crate::ir::{Stage, Table, Value};
-use crate::link::boundary::{Constraints, Lanes, Layout, LinkStage, Outcome, Pair, Shapes};
-use stages::stage_report;
+use crate::ir::Stage;
+use crate::link::boundary::{Constraints, Costs, Lanes, Layout, LinkStage, Outcome, Pair, Shapes};
+use stages::{stage_report, Original};
 use varyings::{open_boundary, Narrator};
 
 pub(super) struct Explainer {
     report: Report,
-    /// By stage: which instructions were in a block at first.
-    original: Vec<Table<Value, bool>>,
+    /// By stage.
+    original: Vec<Original>,
+    costs: Costs,
 }
 
 impl Explainer {
-    pub(super) fn new(Pipeline { stages, boundaries, .. }: &Pipeline) -> Self {
-        let placed = |stage: &LinkStage| Table::of(stage.shader().code().map(|(_, inst)| inst.block().is_some()));
+    pub(super) fn new(Pipeline { stages, boundaries, options }: &Pipeline) -> Self {
+        let costs = options.costs();
         let pairs = stages.windows(2).map(|two| Pair { producer: &two[0], consumer: &two[1] });
         let warnings = pairs.zip(boundaries).flat_map(|(pair, lanes)| crossed(pair, lanes)).collect();
-        Self { report: Report { warnings, ..Report::default() }, original: stages.iter().map(placed).collect() }
+        let original = stages.iter().map(|stage| Original::of(stage, &costs)).collect();
+        Self { report: Report { warnings, ..Report::default() }, original, costs }
     }
 
     pub(super) fn note_unanalysed(&mut self, stages: &[LinkStage]) {
@@ -50,12 +52,12 @@ impl Explainer {
         self.report.warnings.extend(disputed.iter().map(|varying| {
             format!("`{}` is per-primitive in only one of the {producer} and {consumer} shaders", varying.name)
         }));
-        let mut varyings = narrator.varyings(|lane| Some(narrator.fate(lane)));
+        let mut varyings = narrator.varyings(|lane| (!lanes[lane].is_new).then(|| narrator.fate(lane)));
         varyings.extend(narrator.varyings(|lane| narrator.new_value(lane)));
         self.report.boundaries.push(Boundary {
             producer,
             consumer: Some(consumer),
-            before: narrator.slot_map(|lane| Some(lanes[lane].cell)),
+            before: narrator.slot_map(|lane| (!lanes[lane].is_new).then_some(lanes[lane].cell)),
             after: narrator.slot_map(|lane| assignments[lane].map(|place| place.cell)),
             varyings,
         });
@@ -65,8 +67,11 @@ impl Explainer {
         if let Some(last) = stages.last().filter(|last| last.shader().stage != Stage::Fragment) {
             self.report.boundaries.extend(open_boundary(last));
         }
-        self.report.stages =
-            stages.iter().zip(&self.original).map(|(stage, original)| stage_report(stage.shader(), original)).collect();
+        self.report.stages = stages
+            .iter()
+            .zip(&self.original)
+            .map(|(stage, original)| stage_report(stage.shader(), original, &self.costs))
+            .collect();
         self.report
     }
 }

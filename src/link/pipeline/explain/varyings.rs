@@ -44,8 +44,9 @@ impl Narrator<'_> {
     /// An entry for each run of a vector's lanes of which `tell` says the same.
     pub(super) fn varyings(&self, tell: impl Fn(LaneId) -> Option<(Fate, String)>) -> Vec<Varying> {
         let told: Vec<_> = self.lanes.list.handles().filter_map(|lane| Some((lane, tell(lane)?))).collect();
-        let to =
-            |lane: LaneId, fate| self.assignments[lane].filter(|_| self.lanes[lane].is_reused == (fate == Fate::Added));
+        let to = |lane: LaneId, fate| {
+            self.assignments[lane].filter(|_| self.lanes[lane].carries_new_value() == (fate == Fate::Added))
+        };
         let together = |(a, told_a): &(LaneId, (Fate, String)), (b, told_b): &(LaneId, (Fate, String))| {
             let slot = |lane| to(lane, told_a.0).map(|assigned| assigned.cell.location);
             let same_reason =
@@ -68,6 +69,7 @@ impl Narrator<'_> {
                     .unwrap_or_else(|| reason.clone()),
                 from: (*fate != Fate::Added).then(|| place(self.lanes[*first].cell)),
                 to: to(*first, *fate).map(|assigned| place(assigned.cell)),
+                cost_of_moving: lanes.iter().find_map(|&lane| self.lanes[lane].cost_of_moving),
             }
         };
         told.chunk_by(together).map(entry).collect()
@@ -126,10 +128,11 @@ impl Narrator<'_> {
     pub(super) fn new_value(&self, index: LaneId) -> Option<(Fate, String)> {
         let lane = &self.lanes[index];
         let reason = match lane.outcome {
+            _ if lane.is_new => "carries a value that moving code has made",
             Outcome::Hoisted => "now carries the result of that arithmetic",
             _ => "now carries a value that others are computed from",
         };
-        (lane.is_reused && self.assignments[index].is_some()).then(|| (Fate::Added, reason.to_owned()))
+        (lane.carries_new_value() && self.assignments[index].is_some()).then(|| (Fate::Added, reason.to_owned()))
     }
 
     pub(super) fn slot_map(&self, cell_of: impl Fn(LaneId) -> Option<Cell>) -> Vec<Slot> {
@@ -188,6 +191,7 @@ pub(super) fn open_boundary(stage: &LinkStage) -> Option<Boundary> {
             reason: reason.to_owned(),
             from: here,
             to: here,
+            cost_of_moving: None,
         }
     };
     let varyings: Vec<_> = ports.chunk_by(|_, &next| outputs[next].element > 0).map(varying).collect();

@@ -1,112 +1,102 @@
 //! Which candidates travel.
 //!
-//! A minimum cut prices each component alike, but a slot is freed only by its last one. So the cut is
-//! taken at several prices, each result is split into independent moves, and the packer judges those.
+//! A minimum cut prices each component alike, but a slot is freed only by its last one, and room for
+//! new ones is scarce. So the cut is taken at several prices, each result is split into independent
+//! moves, and the packer judges those.
 
-use super::graph::{CandidateId, Graph, Home};
+use super::choice::{fare, roles, Choice, Role};
+use super::graph::{Candidate, CandidateId, Graph};
 use super::groups::Groups;
-use super::plan::read_points;
+use super::prices::{self, shared, Price};
 use crate::graph::cut::{Network, UNCUTTABLE};
 use crate::graph::Sets;
 use crate::ir::{Handle, Table};
-use crate::link::boundary::{LaneId, Lanes, Layout, Need, Shapes};
+use crate::link::boundary::{Costs, LaneId, Lanes, Layout, Need, Shapes};
+use crate::link::pipeline::cost::slots;
 use crate::link::pipeline::options::LinkOptions;
 use std::cell::OnceCell;
 
-/// What becomes of a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// The consumer has no use for it.
-    Unused,
-    Travels,
-    /// The consumer computes it.
-    Computed,
-}
-
-/// A value that takes over a lane.
-#[derive(Clone, Copy)]
-pub(super) struct Sent {
-    pub(super) candidate: CandidateId,
-    pub(super) lane: LaneId,
-}
-
-#[derive(Clone)]
-pub(super) struct Choice {
-    pub(super) roles: Table<CandidateId, Role>,
-    pub(super) sent: Vec<Sent>,
-    /// The lanes that carry nothing any more.
-    vacated: Vec<LaneId>,
-    /// That of the work, without the slots.
-    cost: u64,
-}
+/// Costs are scaled by this in the network, which leaves room to break ties for what is there now.
+const TIE_SCALE: u64 = 1 << 14;
+/// A price at which as few components travel as can.
+const PROHIBITIVE: u64 = 1 << 32;
 
 /// Candidates that start or stop travelling, where that does not depend on other such changes.
 struct Move {
     toggled: Vec<CandidateId>,
     extra_cost: i64,
-    vacated: usize,
+    growth: i64,
 }
 
-/// A choice and the slots that it leaves.
-struct Packed {
-    choice: Choice,
+/// How good a choice is. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    overflows: bool,
+    cost: u64,
     slots: u32,
+    growth: i64,
 }
 
-/// How many times dearer the consumer's work is than the producer's.
-const CONSUMER_WEIGHT: u64 = 16;
-/// Costs are scaled by this in the network, which leaves room to break ties for what is there now.
-const TIE_SCALE: u64 = 1 << 14;
-
-/// The best choice, unless that is to leave everything as it is.
-pub(super) fn choose(graph: &Graph, groups: &Groups, lanes: &Lanes, options: &LinkOptions) -> Option<Choice> {
-    let can_move =
-        |(_, candidate): (_, &super::graph::Candidate)| candidate.travel.is_some() && candidate.definition.is_some();
-    graph.candidates.iter().any(can_move).then_some(())?;
-    let chooser = Chooser::new(graph, groups, lanes, options)?;
-    let mut best = None;
-    let slot = chooser.slot_price;
-    for roles in chooser.cuts([slot / 16, slot / 4, 1 << 32]) {
-        chooser.improve(&mut best, chooser.moves(&roles));
-    }
-    best.map(|best| best.choice).filter(|choice| choice.roles != chooser.present.roles)
+pub(super) struct Judged {
+    pub(super) choice: Choice,
+    merit: Merit,
 }
 
-struct Chooser<'a> {
+/// What moving the vector of a lane would have added to each run of the consumer.
+pub(super) struct Forgone {
+    pub(super) lane: LaneId,
+    pub(super) cost: i64,
+}
+
+pub(super) struct Chooser<'a> {
     graph: &'a Graph,
     groups: &'a Groups<'a>,
     lanes: &'a Lanes,
     options: &'a LinkOptions,
-    /// What each candidate costs in the consumer.
-    consumer_costs: Table<CandidateId, u64>,
-    slot_price: u64,
+    costs: Costs,
+    prices: Table<CandidateId, Price>,
     present: Choice,
-    /// The packer's view of the boundary, and the slots that it takes now.
-    packing: OnceCell<(Shapes, u32)>,
+    declared_slots: u32,
+    shapes: OnceCell<Shapes>,
+    present_merit: OnceCell<Merit>,
 }
 
 impl<'a> Chooser<'a> {
-    fn new(graph: &'a Graph, groups: &'a Groups<'a>, lanes: &'a Lanes, options: &'a LinkOptions) -> Option<Self> {
-        // What the consumer is given to do is repeated for each way in which it reads the inputs.
-        let copies: Vec<_> = groups.list.iter().map(|(_, group)| read_points(groups.pair, group)).collect();
-        let consumer_costs = Table::of(graph.candidates.iter().map(|(id, candidate)| {
-            let copies = match (candidate.home, candidate.varies_with) {
-                (Home::Consumer, _) => 1,
-                (Home::Producer, Some(group)) => copies[group.index()].points,
-                (Home::Producer, None) => copies.iter().map(|copies| copies.functions).max().unwrap_or(1),
-            };
-            u64::from(graph.work(id)) * u64::from(copies.max(1)) * CONSUMER_WEIGHT
-        }));
-        let slot_price = u64::from(options.cost_budget) * CONSUMER_WEIGHT;
-        let present = Choice { roles: Table::default(), sent: Vec::new(), vacated: Vec::new(), cost: 0 };
-        let mut this =
-            Self { graph, groups, lanes, options, consumer_costs, slot_price, present, packing: OnceCell::new() };
-        this.present = this.weigh([])?;
-        Some(this)
+    /// None if there is nothing to choose.
+    pub(super) fn new(
+        graph: &'a Graph,
+        groups: &'a Groups<'a>,
+        lanes: &'a Lanes,
+        options: &'a LinkOptions,
+    ) -> Option<Self> {
+        graph
+            .candidates
+            .items()
+            .iter()
+            .find(|candidate| candidate.travel.is_some() && candidate.definition.is_some())?;
+        let costs = options.costs();
+        let prices = prices::of(graph, groups, lanes, &costs);
+        let present = Choice::new(graph, groups, &prices, roles(graph, |id| graph[id].lane().is_some()))?;
+        let (shapes, present_merit) = (OnceCell::new(), OnceCell::new());
+        let declared_slots = slots(&groups.pair.producer.outputs);
+        Some(Self { graph, groups, lanes, options, costs, prices, present, declared_slots, shapes, present_merit })
     }
 
-    /// The distinct cheapest cuts when a component that travels has each of these rising prices.
-    fn cuts(&self, prices: [u64; 3]) -> Vec<Table<CandidateId, Role>> {
+    /// The best choice, unless that is to leave everything as it is.
+    pub(super) fn best(&self) -> Option<Judged> {
+        let (slot, operation) = (self.slot_price(), shared(&self.costs, 0, self.costs.arithmetic));
+        let mut premiums = [0, slot / 16, slot / 4, 2 * operation, 8 * operation, PROHIBITIVE];
+        premiums.sort_unstable();
+        let found = self.cuts(&premiums).into_iter().filter_map(|roles| self.search(self.moves(&roles)));
+        found.min_by_key(|judged| judged.merit).filter(|best| best.choice.roles != self.present.roles)
+    }
+
+    fn slot_price(&self) -> u64 {
+        shared(&self.costs, self.costs.exported_slot, self.costs.slot)
+    }
+
+    /// The distinct cheapest cuts when each component that travels costs each of these rising premiums more.
+    fn cuts(&self, premiums: &[u64]) -> Vec<Table<CandidateId, Role>> {
         // A candidate has one junction for "the consumer needs it" and one for "the consumer computes it".
         let (mut network, mut travelling) = (Network::new(), Vec::new());
         let junctions = Table::<CandidateId, _>::of(
@@ -117,52 +107,29 @@ impl<'a> Chooser<'a> {
             if candidate.is_wanted {
                 network.add(network.source, needed(id), UNCUTTABLE);
             }
-            match candidate.travel {
-                Some(travel) => {
-                    travelling.push(network.add(needed(id), computed(id), 2 + u64::from(travel.lane.is_none())))
-                }
+            let (price, tie) = (self.prices[id], 2 + u64::from(candidate.lane().is_none()));
+            match fare(self.graph, self.groups, id, price) {
+                Some(fare) => travelling.push(network.add(needed(id), computed(id), fare * TIE_SCALE + tie)),
                 None => _ = network.add(needed(id), computed(id), UNCUTTABLE),
             }
-            let saved = if candidate.home == Home::Consumer { u64::from(self.graph.work(id)) } else { 0 };
-            let cost = candidate
-                .definition
-                .as_ref()
-                .map_or(UNCUTTABLE, |_| (self.consumer_costs[id] - saved).min(1 << 30) * TIE_SCALE);
-            if cost > 0 {
-                network.add(computed(id), network.sink, cost);
+            let cost = price.in_consumer.saturating_sub(price.in_producer) * TIE_SCALE;
+            if cost > 0 || candidate.definition.is_none() {
+                network.add(computed(id), network.sink, candidate.definition.as_ref().map_or(UNCUTTABLE, |_| cost));
             }
             candidate.operands.iter().for_each(|&operand| _ = network.add(computed(id), needed(operand), UNCUTTABLE));
         }
-        let (mut cuts, mut last_price) = (Vec::new(), 0);
-        for price in prices.map(|price| price.min(1 << 32)) {
-            travelling.iter().for_each(|&arc| network.widen(arc, (price - last_price) * TIE_SCALE));
-            last_price = price;
+        let (mut cuts, mut last) = (Vec::new(), 0);
+        for premium in premiums.iter().map(|&premium| premium.min(PROHIBITIVE)) {
+            travelling.iter().for_each(|&arc| network.widen(arc, (premium - last) * TIE_SCALE));
+            last = premium;
             network.cut();
-            let travels = |id| {
-                self.graph[id].travel.is_some()
-                    && network.is_on_source_side(needed(id))
-                    && !network.is_on_source_side(computed(id))
-            };
-            let roles = self.roles(travels);
+            let is_cut = |id| network.is_on_source_side(needed(id)) && !network.is_on_source_side(computed(id));
+            let roles = roles(self.graph, |id| self.graph[id].travel.is_some() && is_cut(id));
             if roles != self.present.roles && cuts.last() != Some(&roles) {
                 cuts.push(roles);
             }
         }
         cuts
-    }
-
-    /// What the consumer then needs, if those that it can get by travel do.
-    fn roles(&self, travels: impl Fn(CandidateId) -> bool) -> Table<CandidateId, Role> {
-        let mut roles = Table::filled(self.graph.candidates.len(), Role::Unused);
-        for (id, candidate) in self.graph.candidates.iter().rev() {
-            if candidate.is_wanted || roles[id] != Role::Unused {
-                roles[id] = if travels(id) { Role::Travels } else { Role::Computed };
-            }
-            if roles[id] == Role::Computed {
-                candidate.operands.iter().for_each(|&operand| roles[operand] = Role::Computed);
-            }
-        }
-        roles
     }
 
     /// Splits the difference between a cut and the present into moves, the best bargains first.
@@ -180,97 +147,150 @@ impl<'a> Chooser<'a> {
         let mut toggled: Vec<_> = roles.handles().filter(is_toggled).map(|id| (sets.find(id), id)).collect();
         toggled.sort_unstable();
         let to_move = |set: &[(CandidateId, CandidateId)]| {
-            let mut one = Move { toggled: set.iter().map(|&(_, id)| id).collect(), extra_cost: 0, vacated: 0 };
-            let choice = self.weigh([&one])?;
-            (one.extra_cost, one.vacated) = (choice.cost as i64 - self.present.cost as i64, choice.vacated.len());
-            (one.extra_cost < 0 || one.vacated > 0).then_some(one)
+            let toggled: Vec<_> = set.iter().map(|&(_, id)| id).collect();
+            let choice = self.changed(&self.present, &toggled)?;
+            Some(Move { toggled, extra_cost: choice.cost as i64 - self.present.cost as i64, growth: choice.growth() })
         };
         let mut moves: Vec<_> = toggled.chunk_by(|a, b| a.0 == b.0).filter_map(to_move).collect();
-        moves.sort_by_key(|one| 12 * one.extra_cost.max(0) / one.vacated.max(1) as i64);
+        moves.sort_by_key(|one| 12 * one.extra_cost / one.growth.abs().max(1));
         moves
     }
 
-    /// The outcome of some moves, unless they send more values than they free lanes for.
-    fn weigh<'m>(&self, moves: impl IntoIterator<Item = &'m Move>) -> Option<Choice> {
-        let graph = self.graph;
-        let mut travels =
-            Table::<CandidateId, bool>::of(graph.candidates.iter().map(|(_, candidate)| candidate.lane().is_some()));
-        moves.into_iter().flat_map(|one| &one.toggled).for_each(|&id| travels[id] ^= true);
-        let roles = self.roles(|id| travels[id]);
-        let mut free: Vec<_> = roles
-            .iter()
-            .filter(|(_, &role)| role != Role::Travels)
-            .filter_map(|(id, _)| Some((graph[id].lane()?, graph[id].travel?.group)))
-            .collect();
-        free.sort_unstable();
-        let (mut sent, mut cost) = (Vec::new(), 0);
-        let mut is_hoisted = Table::<CandidateId, bool>::filled(roles.len(), false);
-        for (id, candidate) in graph.candidates.iter().rev() {
-            cost += if roles[id] == Role::Computed { self.consumer_costs[id] } else { 0 };
-            if candidate.home == Home::Consumer && (is_hoisted[id] || roles[id] == Role::Travels) {
-                cost += u64::from(graph.work(id));
-                candidate.operands.iter().for_each(|&operand| is_hoisted[operand] = true);
-            }
-        }
-        for (id, candidate) in
-            graph.candidates.iter().filter(|&(id, _)| roles[id] == Role::Travels && graph[id].lane().is_none())
-        {
-            let at =
-                free.iter().position(|&(_, group)| candidate.travel.is_some_and(|travel| travel.group == group))?;
-            sent.push(Sent { candidate: id, lane: free.remove(at).0 });
-        }
-        Some(Choice { roles, sent, vacated: free.into_iter().map(|(lane, _)| lane).collect(), cost })
+    fn changed<'t>(&self, base: &Choice, toggled: impl IntoIterator<Item = &'t CandidateId>) -> Option<Choice> {
+        let travels = |(id, candidate): (CandidateId, &Candidate)| match base.roles[id] {
+            Role::Unused => candidate.lane().is_some(),
+            role => role == Role::Travels,
+        };
+        let mut travels = Table::<CandidateId, bool>::of(self.graph.candidates.iter().map(travels));
+        toggled.into_iter().for_each(|&id| travels[id] ^= true);
+        Choice::new(self.graph, self.groups, &self.prices, roles(self.graph, |id| travels[id]))
     }
 
-    /// Looks for a better choice among some moves: the best of their prefixes, without those that it
-    /// does not need, and with those that then cost nothing.
-    fn improve(&self, best: &mut Option<Packed>, moves: Vec<Move>) {
-        let (mut own, mut chosen) = (None, Vec::new());
-        let free = moves.iter().take_while(|one| one.extra_cost <= 0).count();
-        for count in free.max(1)..=moves.len() {
-            if self.offer(&mut own, moves[..count].iter()) {
-                chosen = (0..moves.len()).map(|at| at < count).collect();
+    /// Takes the best prefix of the moves that free components, without those that it does not need, and
+    /// then as many of the others as there is room for.
+    fn search(&self, moves: Vec<Move>) -> Option<Judged> {
+        let (freeing, growing): (Vec<_>, Vec<_>) = moves.iter().partition(|one| one.growth < 0);
+        let (mut best, mut chosen) = (None, Vec::new());
+        let free = freeing.iter().take_while(|one| one.extra_cost <= 0).count();
+        for count in free.max(1)..=freeing.len() {
+            if self.offer(&mut best, &freeing[..count]) == Verdict::Best {
+                chosen = freeing[..count].to_vec();
             }
         }
         for at in (free..chosen.len()).rev() {
-            chosen[at] ^= true;
-            let picked = moves.iter().zip(&chosen).filter(|(_, &is_chosen)| is_chosen).map(|(one, _)| one);
-            chosen[at] ^= !self.offer(&mut own, picked);
+            let dropped = chosen.remove(at);
+            if self.offer(&mut best, &chosen) != Verdict::Best {
+                chosen.insert(at, dropped);
+            }
         }
-        *best = best.take().into_iter().chain(own).min_by_key(|packed| self.merit(&packed.choice, packed.slots));
+        // Some pay only together, as when they take the last reads of a buffer with them.
+        for one in growing {
+            chosen.push(one);
+            if self.offer(&mut best, &chosen) == Verdict::NoRoom {
+                chosen.pop();
+            }
+        }
+        best
     }
 
-    /// Less is better.
-    fn merit(&self, choice: &Choice, slots: u32) -> (u64, u32, std::cmp::Reverse<usize>) {
-        (choice.cost + self.slot_price * u64::from(slots), slots, std::cmp::Reverse(choice.vacated.len()))
-    }
-
-    /// Makes the outcome of some moves the best so far, if it is. Returns whether it is.
-    fn offer<'m>(&self, best: &mut Option<Packed>, moves: impl Iterator<Item = &'m Move>) -> bool {
-        let Some(choice) = self.weigh(moves) else { return false };
-        let (shapes, slots_now) = self.packing.get_or_init(|| {
-            let shapes = Shapes::new(self.groups.pair, self.lanes);
-            let slots = self.slots(&shapes, &self.present);
-            (shapes, slots)
-        });
-        let to_beat =
-            best.as_ref().map_or(self.merit(&self.present, *slots_now), |best| self.merit(&best.choice, best.slots));
+    /// Makes the outcome of some moves the best so far, if it is.
+    fn offer(&self, best: &mut Option<Judged>, moves: &[&Move]) -> Verdict {
+        let Some(choice) = self.changed(&self.present, moves.iter().flat_map(|one| &one.toggled)) else {
+            return Verdict::NoRoom;
+        };
+        let present = self.present_merit();
+        let to_beat = best.as_ref().map_or(present, |best| best.merit);
+        let most = present.slots.max(self.declared_slots).saturating_add(self.lanes.spare_locations);
         let travelling = self.lanes.all().filter(|lane| lane.need != Need::Nobody && lane.scalar.bits >= 32).count();
-        let fewest = travelling.saturating_sub(choice.vacated.len()).div_ceil(4) as u32;
-        if self.merit(&choice, fewest) >= to_beat {
-            return false;
+        let fewest = (travelling as i64 + choice.growth() + 3).max(0) as u32 / 4;
+        let is_growing = choice.added().next().is_some();
+        if fewest > most || (!is_growing && self.merit(&choice, fewest, false) >= to_beat) {
+            return if fewest > most { Verdict::NoRoom } else { Verdict::Worse };
         }
-        let slots = self.slots(shapes, &choice);
-        let is_better = slots <= *slots_now && self.merit(&choice, slots) < to_beat;
-        if is_better {
-            *best = Some(Packed { choice, slots });
+        let merit = self.judge(&choice);
+        if merit.slots > most || (merit.overflows && is_growing) {
+            Verdict::NoRoom
+        } else if merit < to_beat {
+            *best = Some(Judged { choice, merit });
+            Verdict::Best
+        } else {
+            Verdict::Worse
         }
-        is_better
     }
 
-    fn slots(&self, shapes: &Shapes, choice: &Choice) -> u32 {
-        let mut needs = self.lanes.needs();
-        choice.vacated.iter().for_each(|&lane| needs[lane] = Need::Nobody);
-        Layout::plan(self.lanes, shapes, needs, self.options.pack.then_some(&self.options.target)).slots
+    fn present_merit(&self) -> Merit {
+        *self.present_merit.get_or_init(|| self.judge(&self.present))
     }
+
+    fn merit(&self, choice: &Choice, slots: u32, overflows: bool) -> Merit {
+        let growth = choice.growth();
+        let added = shared(&self.costs, 0, self.costs.added_component) * growth.max(0) as u64;
+        Merit { overflows, cost: choice.cost + added + self.slot_price() * u64::from(slots), slots, growth }
+    }
+
+    /// Asks the packer what a choice does to the slots.
+    fn judge(&self, choice: &Choice) -> Merit {
+        let (pair, target) = (self.groups.pair, self.options.pack.then_some(&self.options.target));
+        let plan = |lanes: &Lanes, shapes: &Shapes| {
+            let mut needs = lanes.needs();
+            choice.vacated.iter().for_each(|&lane| needs[lane] = Need::Nobody);
+            Layout::plan(lanes, shapes, needs, target)
+        };
+        let added: Vec<_> = choice.added().collect();
+        if added.is_empty() {
+            let layout = plan(self.lanes, self.shapes.get_or_init(|| Shapes::new(pair, self.lanes)));
+            return self.merit(choice, layout.slots, !layout.fits);
+        }
+        let mut lanes = self.lanes.clone();
+        for alike in added.chunk_by(|a, b| a.group == b.group) {
+            lanes.reserve(self.groups.list[alike[0].group].like, alike.len() as u32);
+        }
+        let layout = plan(&lanes, &Shapes::new(pair, &lanes));
+        let mut merit = self.merit(choice, layout.slots, !layout.fits);
+        for (sent, assignment) in added.iter().zip(&layout.assignments(&lanes).items()[self.lanes.list.len()..]) {
+            let price = self.prices[sent.candidate];
+            if self.groups.list[sent.group].like.is_convergent
+                && assignment.is_some_and(|own| own.class.is_interpolated())
+            {
+                merit.cost += price.interpolated.saturating_sub(price.flat);
+            }
+        }
+        merit
+    }
+
+    /// Prices the moving of each vector that still travels, and that the consumer could compute.
+    pub(super) fn forgone(&self, best: Option<&Judged>) -> Vec<Forgone> {
+        let base = best.map_or(&self.present, |best| &best.choice);
+        let vector = |lane: LaneId| {
+            let port =
+                self.lanes[lane].ports.input.filter(|&port| self.groups.pair.consumer.inputs[port].variable.is_some());
+            (
+                self.lanes[lane].cell.location,
+                port.map(|port| self.groups.pair.consumer.inputs.vector_start(port).index()),
+            )
+        };
+        let movable = self
+            .graph
+            .candidates
+            .iter()
+            .filter(|&(id, own)| base.roles[id] == Role::Travels && own.definition.is_some());
+        let mut movable: Vec<_> = movable.filter_map(|(id, candidate)| Some((candidate.lane()?, id))).collect();
+        movable.sort_unstable();
+        let mut all = Vec::new();
+        for own in movable.chunk_by(|a, b| vector(a.0) == vector(b.0)) {
+            let Some(choice) = self.changed(base, own.iter().map(|(_, id)| id)) else { continue };
+            let extra = self.judge(&choice).cost as i64
+                - best.map_or_else(|| self.present_merit(), |best| best.merit).cost as i64;
+            let cost = extra / shared(&self.costs, 0, 1).max(1) as i64;
+            all.extend(own.iter().map(|&(lane, _)| Forgone { lane, cost }));
+        }
+        all
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Best,
+    Worse,
+    NoRoom,
 }

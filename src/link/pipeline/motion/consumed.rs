@@ -11,8 +11,10 @@ use crate::analysis::flow::{Flow, Live, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
 use crate::hash::FastMap;
-use crate::ir::{Effects, InstFlags, Interpolation, Mode, Op, Shader, Stage, Table};
-use crate::link::boundary::{Lane, Lanes};
+use crate::ir::path::root_variable;
+use crate::ir::{Effects, InstFlags, Interpolation, Mode, Op, Scalar, Shader, ShaderFlags, Stage, Table};
+use crate::link::boundary::{Lane, Lanes, Tolerance};
+use crate::link::pipeline::cost::Compiled;
 use crate::link::pipeline::options::LinkOptions;
 
 /// What a node of the fragment shader follows from.
@@ -50,7 +52,13 @@ pub(super) fn add(
     }
     let portable = Portable::new(shader, flow, producer, options);
     let (terms, sources) = (Terms::new(flow, Blends::None), Table::filled(flow.nodes.len(), Source::Fixed));
+    let compiled = Compiled::new(shader, flow, live);
+    let uniform_groups = groups.add_uniform(Interpolation::Flat).zip(groups.add_uniform(Interpolation::Smooth));
     let mut adder = Adder {
+        steers: compiled.steering(),
+        compiled,
+        uniform_groups: uniform_groups.map(|(flat, smooth)| UniformGroups { flat, smooth }),
+        of_node: Table::filled(flow.nodes.len(), None),
         graph,
         groups,
         shader,
@@ -79,7 +87,20 @@ fn is_operand(groups: &mut Groups, lane: &Lane, travel: Travel) -> bool {
         && (can_read_back || groups.exits(travel.group).is_some_and(|(exits, terms)| exits.have(terms, travel.term)))
 }
 
+/// Where uniform values would travel.
+#[derive(Clone, Copy)]
+struct UniformGroups {
+    flat: GroupId,
+    /// These may also fill gaps in interpolated slots.
+    smooth: GroupId,
+}
+
 struct Adder<'a, 'g> {
+    compiled: Compiled<'a>,
+    steers: Table<NodeId, bool>,
+    uniform_groups: Option<UniformGroups>,
+    /// The candidates whose travelling would replace these nodes.
+    of_node: Table<NodeId, Option<CandidateId>>,
     graph: &'a mut Graph,
     groups: &'a Groups<'g>,
     shader: &'a Shader,
@@ -105,7 +126,10 @@ impl Adder<'_, '_> {
     fn add_node(&mut self, node: NodeId) -> Option<Source> {
         let flow = self.flow;
         let (op, deps) = match flow[node].kind {
-            NodeKind::Uniform(..) => return Some(Source::Uniforms),
+            NodeKind::Uniform(..) => {
+                self.of_node[node] = self.add_uniform_load(node);
+                return Some(Source::Uniforms);
+            }
             NodeKind::Input(port) => return self.inputs[port].map(|(_, group)| Source::Inputs(group)),
             NodeKind::Compute(op) => (op, flow.deps(node)),
             NodeKind::ForeignPart => (Op::Foreign, flow.deps(flow[node].parent?)),
@@ -116,27 +140,68 @@ impl Adder<'_, '_> {
             (Source::Uniforms, source) | (source, Source::Uniforms) => Some(source),
             (_, source) => (source == joined).then_some(source),
         })?;
-        let Source::Inputs(group) = source else { return Some(source) };
-        let is_interpolated = self.groups.list[group].class.is_interpolated();
-        (!is_interpolated || is_affine(op, deps.len(), |at| self.source(deps[at]) == Source::Uniforms)).then_some(())?;
-        let (inst, index) = flow.result_of(self.shader, node)?;
-        let scalar = self.shader.types.scalar_of(self.shader[inst].ty)?;
-        // An instruction that can be undefined needs all of those operands for as long as any of it stays.
-        let is_whole = self.shader.effects(inst).undefining(self.shader.args(inst)).is_empty()
-            || self.shader.types.scalar_count(self.shader[inst].ty) == 1;
-        (matches!(scalar.bits, 1 | 32) && is_whole).then_some(())?;
-
-        let term = self.terms.of(self.shader, flow, node, scalar);
-        let is_new = !self.varying.contains_key(&term);
-        let id = self.candidate(term).filter(|&id| self.graph[id].home == Home::Consumer)?;
-        let candidate = &mut self.graph.candidates[id];
+        let Source::Inputs(group) = source else {
+            self.add_uniform(node);
+            return Some(source);
+        };
+        let class = self.groups.list[group].like.class;
+        let is_uniform = |at: usize| self.source(deps[at]) == Source::Uniforms;
+        (!class.is_interpolated() || is_affine(op, deps.len(), is_uniform)).then_some(())?;
+        let (id, term) = self.add_result(node)?;
+        let Candidate { scalar, safety, .. } = self.graph[id];
         // Bits that pass through a float could be flushed or quieted.
-        let fits = scalar.bits == 32 && (scalar.is_float() || !self.groups.list[group].class.is_float);
-        let survives = !is_interpolated || (self.tolerances.tolerates(node) && candidate.safety.is_finite);
-        let travels = fits && survives && (is_new || candidate.travel.is_some());
-        candidate.travel = travels.then_some(Travel { group, lane: None, term });
-        candidate.results.push(Computed { inst, index });
+        let fits = scalar.bits == 32 && (scalar.is_float() || !class.is_float);
+        let survives = !class.is_interpolated() || (self.tolerances.of(node) == Tolerance::Full && safety.is_finite);
+        self.allow(id, term, (fits && survives).then_some(group));
         Some(source)
+    }
+
+    fn add_uniform_load(&mut self, node: NodeId) -> Option<CandidateId> {
+        let scalar = self.shader.types.scalar_of(self.shader[self.flow.inst_of(node)?].ty)?;
+        let term = self.terms.of(self.shader, self.flow, node, scalar);
+        self.portable.uniform(self.graph, &self.terms, term, Home::Consumer)
+    }
+
+    fn add_uniform(&mut self, node: NodeId) -> Option<()> {
+        let (id, term) = self.add_result(node)?;
+        let (candidate, tolerance) = (&self.graph[id], self.tolerances.of(node));
+        let is_free = candidate.scalar == Scalar::F32 && !self.steers[node] && tolerance > Tolerance::None;
+        let was_flat = |flat| candidate.travel.is_some_and(|travel| travel.group == flat);
+        let survives = tolerance == Tolerance::Full && candidate.safety.is_finite && self.may_interpolate();
+        let group = |UniformGroups { flat, smooth }| if survives && !was_flat(flat) { smooth } else { flat };
+        self.allow(id, term, self.uniform_groups.filter(|_| is_free).map(group));
+        Some(())
+    }
+
+    fn may_interpolate(&self) -> bool {
+        !self.groups.pair.either_has(ShaderFlags::PRESERVE_INF_NAN)
+    }
+
+    /// Notes a node as one of the places where the consumer computes a candidate.
+    fn add_result(&mut self, node: NodeId) -> Option<(CandidateId, TermId)> {
+        let (shader, flow) = (self.shader, self.flow);
+        let (inst, index) = flow.result_of(shader, node)?;
+        let scalar = shader.types.scalar_of(shader[inst].ty)?;
+        // An instruction that can be undefined needs all of those operands for as long as any of it stays.
+        let is_whole = shader.effects(inst).undefining(shader.args(inst)).is_empty()
+            || shader.types.scalar_count(shader[inst].ty) == 1;
+        (matches!(scalar.bits, 1 | 32) && is_whole).then_some(())?;
+        let term = self.terms.of(shader, flow, node, scalar);
+        let is_operation = !matches!(self.terms[term].head, Head::Input(_) | Head::Uniform(..));
+        let id = self.candidate(term).filter(|_| is_operation)?;
+        let candidate = &mut self.graph.candidates[id];
+        candidate.results.push(Computed { inst, index });
+        candidate.frequency = candidate.frequency.max(Some(flow.frequency(node)));
+        candidate.stands_alone |= !self.compiled.is_fused(node);
+        self.of_node[node] = Some(id);
+        Some((id, term))
+    }
+
+    /// A candidate travels only if each of its results allows that.
+    fn allow(&mut self, id: CandidateId, term: TermId, group: Option<GroupId>) {
+        let candidate = &mut self.graph.candidates[id];
+        let is_open = candidate.results.len() == 1 || candidate.travel.is_some();
+        candidate.travel = group.filter(|_| is_open).map(|group| Travel { group, lane: None, term });
     }
 
     /// The candidate of a term, if the producer may compute it for every vertex.
@@ -166,11 +231,9 @@ impl Adder<'_, '_> {
 
     fn candidate_of(&self, node: NodeId) -> Option<CandidateId> {
         let node = self.flow[node].same;
-        match (self.sources[node], self.flow[node].kind) {
-            (Source::Fixed, _) => None,
-            (_, NodeKind::Input(port)) => self.inputs[port].map(|(id, _)| id),
-            (Source::Uniforms, _) => self.portable.known(self.terms.built(self.flow, node)?),
-            (Source::Inputs(_), _) => self.varying.get(&self.terms.built(self.flow, node)?).copied(),
+        match self.flow[node].kind {
+            NodeKind::Input(port) => self.inputs[port].map(|(id, _)| id),
+            _ => self.of_node[node],
         }
     }
 
@@ -185,6 +248,7 @@ impl Adder<'_, '_> {
                 NodeKind::Site(_) => results.peek().is_some() && results.all(|part| self.stands_for_its_operands(part)),
                 _ => self.stands_for_its_operands(id),
             };
+            wanted.extend(self.buffer_read_by(id));
             if let NodeKind::FromInput(port) = node.kind {
                 wanted.extend(self.inputs[port].map(|(id, _)| id));
             } else if !is_covered {
@@ -193,6 +257,13 @@ impl Adder<'_, '_> {
             }
         }
         wanted.into_iter().for_each(|id| self.graph.candidates[id].is_wanted = true);
+    }
+
+    /// The binding that a load needs, if the graph does not have that load.
+    fn buffer_read_by(&self, node: NodeId) -> Option<CandidateId> {
+        let load =
+            self.flow.inst_of(node).filter(|&inst| self.shader[inst].op == Op::Load && self.of_node[node].is_none())?;
+        self.portable.binding(root_variable(self.shader, self.shader.args(load)[0])?)
     }
 
     /// Whether the graph has a node's operation, and so knows what that needs.

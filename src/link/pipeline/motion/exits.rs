@@ -62,7 +62,7 @@ impl Exits {
                 }
             }
         }
-        Some(Self(exits))
+        (!exits.is_empty()).then_some(Self(exits))
     }
 
     /// Whether a per-exit term can be had at every exit.
@@ -92,7 +92,7 @@ impl Exit {
 
     pub(super) fn has(&mut self, terms: &Terms, term: TermId) -> bool {
         let (head, args) = (terms[term].head, terms.args(term));
-        if self.computed.contains_key(&term) || matches!(head, Head::Const(_)) {
+        if self.computed.contains_key(&term) || matches!((head, args), (Head::Const(_) | Head::Input(_), [])) {
             return true;
         }
         self.blends.get(&term).copied().unwrap_or_else(|| {

@@ -4,8 +4,9 @@ use super::exits::Computed;
 use super::groups::GroupId;
 use super::recipe::Operation;
 use super::uniforms::Import;
+use crate::analysis::flow::Frequency;
 use crate::analysis::terms::TermId;
-use crate::ir::{Arena, Effects, Op, Scalar};
+use crate::ir::{Arena, Scalar};
 use crate::link::boundary::LaneId;
 
 /// Larger graphs are not grown, which bounds the search.
@@ -25,6 +26,8 @@ pub(super) enum Home {
 /// How the stage that is not its home can come by a value.
 #[derive(Clone, Debug)]
 pub(super) enum Definition {
+    /// Not a value, but what it takes to read a buffer at all. Loads have it as their operand.
+    Binding,
     Load(Import),
     Compute(Operation),
 }
@@ -68,6 +71,10 @@ pub(super) struct Candidate {
     pub(super) is_wanted: bool,
     /// Where the consumer computes it, if that is its home.
     pub(super) results: Vec<Computed>,
+    /// How often the busiest of those runs.
+    pub(super) frequency: Option<Frequency>,
+    /// In the consumer, something other than an addition uses it.
+    pub(super) stands_alone: bool,
 }
 
 impl Candidate {
@@ -82,6 +89,8 @@ impl Candidate {
             safety: Safety::FULL,
             is_wanted: false,
             results: Vec::new(),
+            frequency: None,
+            stands_alone: false,
         }
     }
 
@@ -126,25 +135,12 @@ impl Graph {
         }
     }
 
-    /// The scalar operations that computing a candidate from its operands takes.
-    pub(super) fn work(&self, id: CandidateId) -> u32 {
-        const EXPENSIVE: u32 = 4;
-        let Candidate { definition, operands, scalar, .. } = &self[id];
-        let Some(Definition::Compute(operation)) = definition else { return 0 };
-        let each = |effects: Effects| if effects.contains(Effects::EXPENSIVE) { EXPENSIVE } else { 1 };
-        let own = match operation {
-            Operation::Part(_) => matches!(self[operands[0]].definition, Some(Definition::Load(_))).into(),
-            // Hardware negates an operand for nothing.
-            Operation::Constant(_) | Operation::Cast | Operation::Known(Op::FNeg | Op::Bitcast | Op::Copy, _) => 0,
-            Operation::Known(Op::Dot, _) => operands.len() as u32 / 2,
-            Operation::Known(Op::Mix, _) => 2,
-            Operation::Known(op, _) => each(op.info().effects),
-            Operation::Foreign(op, ..) => {
-                let widths = op.operands.iter().chain([&op.result]).map(|numeric| numeric.rows * numeric.columns);
-                widths.max().unwrap_or(1) * each(op.effects)
-            }
-        };
-        own * scalar.components()
+    /// The operands whose values it takes to compute a candidate.
+    pub(super) fn arguments(&self, id: CandidateId) -> &[CandidateId] {
+        match self[id].definition {
+            Some(Definition::Load(_)) => &[],
+            _ => &self[id].operands,
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use super::exits::Exits;
 use crate::analysis::flow::Flow;
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::Terms;
-use crate::ir::{Arena, Mode, ShaderFlags, Stage, VarFlags};
+use crate::ir::{Arena, Interpolation, Mode, Scalar, ShaderFlags, Stage, VarFlags};
 use crate::link::boundary::substitute::arrive_alike;
-use crate::link::boundary::{exported, Class, Exported, Lane, LaneId, Lanes, Need, Pair};
+use crate::link::boundary::{exported, Class, Exported, Lane, LaneId, Lanes, Need, NewLanes, Pair, Rate};
+use crate::link::pipeline::options::LinkOptions;
 
 handle! {
     pub(super) struct GroupId
@@ -23,7 +24,9 @@ pub(super) struct Member {
 
 /// Lanes that are written at the same places and interpolated alike.
 pub(super) struct Group {
-    pub(super) class: Class,
+    /// What a lane that joined them would be.
+    pub(super) like: NewLanes,
+    pub(super) may_grow: bool,
     pub(super) members: Vec<Member>,
     /// Found when first needed. The inner value is None if nothing can be written there.
     exits: Option<Option<Exits>>,
@@ -35,10 +38,14 @@ pub(super) struct Groups<'a> {
     /// The producer's.
     pub(super) terms: Terms,
     pub(super) list: Arena<GroupId, Group>,
+    may_grow: bool,
 }
 
 impl<'a> Groups<'a> {
-    pub(super) fn new(pair: Pair<'a>, lanes: &Lanes, flow: &'a Flow, mut terms: Terms) -> Self {
+    pub(super) fn new(pair: Pair<'a>, lanes: &Lanes, flow: &'a Flow, mut terms: Terms, options: &LinkOptions) -> Self {
+        // A geometry or mesh shader has a limit on all its outputs together, which is not known here.
+        let has_room = matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval);
+        let may_grow = has_room && pair.is_rasterized() && options.pack && options.move_code;
         let mut list = Arena::<GroupId, Group>::default();
         for (index, lane) in lanes.list.iter().filter(|(_, lane)| is_negotiable(pair, lane)) {
             let Some((output, input)) = lane.ports.output.zip(lane.ports.input) else { continue };
@@ -47,17 +54,31 @@ impl<'a> Groups<'a> {
                 |first: Member| first.value.places == value.places && arrive_alike(pair, &lanes[first.lane], lane);
             let group = list.handles().find(|&group| is_alike(list[group].members[0]));
             let group = group.unwrap_or_else(|| {
-                list.push(Group { class: lane.class, members: Vec::with_capacity(16), exits: None })
+                let like = NewLanes { class: lane.class, scalar: lane.scalar, is_convergent: false };
+                let may_grow = may_grow
+                    && lane.class.rate == Rate::Vertex
+                    && lane.class.interpolation != Some(Interpolation::Explicit);
+                list.push(Group { like, may_grow, members: Vec::with_capacity(16), exits: None })
             });
             list[group].members.push(Member { lane: index, input, output, value });
         }
-        Self { pair, flow, terms, list }
+        Self { pair, flow, terms, list, may_grow }
+    }
+
+    /// Adds an empty group for floats that are the same at all vertices, if any can be sent.
+    pub(super) fn add_uniform(&mut self, interpolation: Interpolation) -> Option<GroupId> {
+        let like = NewLanes { class: Class::of_float(interpolation), scalar: Scalar::F32, is_convergent: true };
+        let group =
+            self.may_grow.then(|| self.list.push(Group { like, may_grow: true, members: Vec::new(), exits: None }))?;
+        self.exits(group).map(|_| group)
     }
 
     /// The places where new values of a group would be written, with the terms that they speak of.
     pub(super) fn exits(&mut self, group: GroupId) -> Option<(&mut Exits, &Terms)> {
         let Group { members, exits, .. } = &mut self.list[group];
-        let ports = members.iter().map(|member| member.output);
+        // Only a shader that shares its outputs writes them at different places.
+        let any = self.pair.producer.outputs.ports.handles().take(usize::from(members.is_empty()));
+        let ports = members.iter().map(|member| member.output).chain(any);
         let exits =
             exits.get_or_insert_with(|| Exits::new(self.pair.producer.shader(), self.flow, &mut self.terms, ports));
         Some((exits.as_mut()?, &self.terms))

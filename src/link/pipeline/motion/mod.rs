@@ -13,6 +13,7 @@
 //! 3. [`plan`] works out every new instruction and declaration, and only then edits the shaders.
 
 mod affine;
+mod choice;
 mod choose;
 mod consumed;
 mod exact;
@@ -22,6 +23,7 @@ mod groups;
 mod placement;
 mod plan;
 mod portable;
+mod prices;
 mod produced;
 mod recipe;
 mod rounding;
@@ -34,6 +36,7 @@ use super::state::Pipeline;
 use crate::analysis::terms::{Blends, Terms};
 use crate::ir::ShaderFlags;
 use crate::link::boundary::{Lanes, Pair};
+use choose::{Chooser, Forgone};
 use graph::Graph;
 use plan::Plan;
 use rounding::Tolerances;
@@ -52,8 +55,14 @@ pub(super) fn run(pipeline: &mut Pipeline, terms: Vec<Option<Terms>>) {
         let pair = Pair { producer, consumer };
         let (terms, tolerances) =
             (terms.filter(|_| !producer_changed), tolerances.as_ref().filter(|_| pair.is_rasterized()));
-        let plan = plan(pair, lanes, terms, tolerances, options);
+        lanes.spare_locations = if pair.is_rasterized() { options.target.extra_slots } else { 0 };
+        let mut forgone = Vec::new();
+        let plan = plan(pair, lanes, terms, tolerances, options, &mut forgone);
+        forgone.into_iter().for_each(|Forgone { lane, cost }| lanes[lane].cost_of_moving = Some(cost));
         producer_changed = plan.map(|plan| plan.commit(producer, consumer, lanes)).is_some();
+        if !lanes.all().any(|lane| lane.is_new) {
+            lanes.spare_locations = 0;
+        }
     }
 }
 
@@ -63,20 +72,25 @@ fn plan(
     terms: Option<Terms>,
     tolerances: Option<&Tolerances>,
     options: &LinkOptions,
+    forgone: &mut Vec<Forgone>,
 ) -> Option<Plan> {
     if !pair.are_both_linked() || pair.either_has(ShaderFlags::FLOAT_CONTROLS) || lanes.has_unknown_extent() {
         return None;
     }
-    let flow = pair.producer.flow()?;
+    let flow = pair.producer.values()?;
     let blends = if options.move_code { Blends::of(pair.producer.shader()) } else { Blends::None };
     let terms = terms.filter(|_| blends == Blends::None).unwrap_or_else(|| Terms::new(flow, blends));
-    let mut groups = groups::Groups::new(pair, lanes, flow, terms);
+    let mut groups = groups::Groups::new(pair, lanes, flow, terms, options);
     let mut graph = Graph::default();
     produced::add(&mut graph, &mut groups, lanes, options);
     match tolerances {
         Some(tolerances) => consumed::add(&mut graph, &mut groups, lanes, tolerances, options),
         None => graph.want_all_lanes(),
     }
-    let choice = choose::choose(&graph, &groups, lanes, options)?;
-    Plan::new(&graph, &mut groups, lanes, &choice)
+    let chooser = Chooser::new(&graph, &groups, lanes, options)?;
+    let best = chooser.best();
+    if options.report {
+        *forgone = chooser.forgone(best.as_ref());
+    }
+    Plan::new(&graph, &mut groups, lanes, &best?.choice)
 }

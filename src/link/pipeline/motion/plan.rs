@@ -1,15 +1,17 @@
 //! Everything that a choice does to the two stages, worked out before either is touched.
 
-use super::choose::{Choice, Role};
+use super::choice::{Choice, Role, Sent};
 use super::exits::{at_exit, Computed, Exit};
 use super::graph::{CandidateId, Definition, Graph, Home};
 use super::groups::{Group, GroupId, Groups};
 use super::recipe::{Operation, Placed, Recipe, StepId};
 use crate::analysis::interface::PortId;
-use crate::analysis::terms::{TermId, Terms};
+use crate::analysis::terms::{Head, TermId, Terms};
 use crate::hash::FastMap;
 use crate::ir::{FunctionId, Handle, Mode, Table, Value};
-use crate::link::boundary::{store_scalars, LaneId, Lanes, LinkStage, Outcome, Pair, PortAddress, ReadPoint};
+use crate::link::boundary::{
+    store_scalars, LaneId, Lanes, LinkStage, NewLanes, Outcome, Pair, PortAddress, ReadPoint, Sides,
+};
 use crate::opt::values::replace_scalars;
 
 pub(super) struct Plan {
@@ -21,24 +23,46 @@ pub(super) struct Plan {
     /// What becomes of each lane whose own value no longer travels.
     outcomes: Vec<(LaneId, Outcome)>,
     reused: Vec<LaneId>,
+    /// One for each lane to add.
+    added: Vec<NewLanes>,
+    /// Whether each stage is to reach those without variables.
+    is_lowered: Sides<bool>,
 }
 
 /// A value that the producer has at an exit.
 enum ProducerValue {
     Computed(Computed),
-    ReadBack(PortAddress),
+    /// An input, or an output that is read back.
+    Read(PortAddress),
+}
+
+/// One end of the lane that carries a value.
+#[derive(Clone, Copy)]
+enum End {
+    Declared(PortAddress),
+    /// The one with this index in [`Plan::added`].
+    Added(usize),
+}
+
+impl End {
+    fn of(sent: &Sent, choice: &Choice, address: impl Fn(LaneId) -> Option<PortAddress>) -> Option<Self> {
+        match sent.lane {
+            Some(lane) => address(lane).map(Self::Declared),
+            None => choice.added().position(|added| added.candidate == sent.candidate).map(Self::Added),
+        }
+    }
 }
 
 /// The new values of outputs at one exit.
 struct Stores {
     before: Value,
     vertex: Option<Value>,
-    values: Vec<(PortAddress, StepId)>,
+    values: Vec<(End, StepId)>,
 }
 
-/// A read of the vector that holds an input.
+/// A read of the vector that holds a declared input, or of an added one alone.
 struct Read {
-    address: PortAddress,
+    end: End,
     point: ReadPoint,
 }
 
@@ -83,36 +107,53 @@ impl Plan {
             consumer: receiver.recipe.place(),
             replacements,
             outcomes: choice.roles.iter().filter_map(outcome).collect(),
-            reused: choice.sent.iter().map(|sent| sent.lane).collect(),
+            reused: choice.sent.iter().filter_map(|sent| sent.lane).collect(),
+            added: choice.added().map(|sent| groups.list[sent.group].like).collect(),
+            is_lowered: Sides::from_fn(|mode| is_lowered(pair, mode)),
         })
     }
 
     pub(super) fn commit(self, producer: &mut LinkStage, consumer: &mut LinkStage, lanes: &mut Lanes) {
         self.outcomes.iter().for_each(|&(lane, outcome)| lanes[lane].outcome = outcome);
         self.reused.iter().for_each(|&lane| lanes[lane].reuse());
+        let mut added = Vec::new();
+        for alike in self.added.chunk_by(PartialEq::eq) {
+            added.extend(lanes.grow(producer, consumer, self.is_lowered, alike[0], alike.len() as u32));
+        }
+        let address = |end: End| match end {
+            End::Declared(address) => address,
+            End::Added(index) => added[index].output,
+        };
         if !self.stores.is_empty() {
             let shader = producer.shader_mut();
             let values = self.producer.make(consumer.shader(), shader, |b, value| match value {
                 ProducerValue::Computed(computed) => computed.fetch(b),
-                ProducerValue::ReadBack(address) => address.read_scalar(b, &ReadPoint::PLAIN),
+                ProducerValue::Read(address) => address.read_scalar(b, &ReadPoint::PLAIN),
             });
             for Stores { before, vertex, values: steps } in self.stores {
                 store_scalars(
                     shader,
                     before,
                     vertex,
-                    steps.into_iter().map(|(address, step)| (address, values[step])).collect(),
+                    steps.into_iter().map(|(end, step)| (address(end), values[step])).collect(),
                 );
             }
         }
         let shader = consumer.shader_mut();
-        let values = self.consumer.make(producer.shader(), shader, |b, read| read.address.read_vector(b, &read.point));
+        let values = self.consumer.make(producer.shader(), shader, |b, read| match read.end {
+            End::Declared(address) => address.read_vector(b, &read.point),
+            End::Added(index) => added[index].input.read_scalar(b, &read.point),
+        });
         for scalars in self.replacements.chunk_by(|a, b| a.old.inst == b.old.inst) {
             replace_scalars(shader, scalars[0].old.inst, |_, index| {
                 scalars.binary_search_by_key(&index, |scalar| scalar.old.index).ok().map(|at| values[scalars[at].new])
             });
         }
     }
+}
+
+fn is_lowered(pair: Pair, mode: Mode) -> bool {
+    !pair.shader(mode).ios.is_empty() && (pair.interface(mode).has_lowered() || !pair.interface(mode).has_variables())
 }
 
 /// Plans the stores of a group's new values at each of its exits.
@@ -125,11 +166,7 @@ fn send(
     choice: &Choice,
 ) -> Option<Vec<Stores>> {
     let pair = groups.pair;
-    let sent: Vec<_> = choice
-        .sent
-        .iter()
-        .filter(|sent| graph[sent.candidate].travel.is_some_and(|travel| travel.group == group))
-        .collect();
+    let sent: Vec<_> = choice.sent.iter().filter(|sent| sent.group == group).collect();
     if sent.is_empty() {
         return Some(Vec::new());
     }
@@ -149,9 +186,12 @@ fn send(
             of_candidate: FastMap::default(),
             of_term: FastMap::default(),
         };
-        let values = sent
-            .iter()
-            .map(|sent| Some((lanes[sent.lane].address(pair, Mode::Output)?, sender.candidate(sent.candidate)?)));
+        let values = sent.iter().map(|sent| {
+            Some((
+                End::of(sent, choice, |lane| lanes[lane].address(pair, Mode::Output))?,
+                sender.candidate(sent.candidate)?,
+            ))
+        });
         Some(Stores { before, vertex, values: values.collect::<Option<_>>()? })
     };
     exits.0.iter_mut().enumerate().map(stores).collect()
@@ -178,7 +218,8 @@ impl Sender<'_, '_> {
         }
         let candidate = &self.graph[id];
         let step = if candidate.home == Home::Consumer {
-            let operands = candidate.operands.iter().map(|&operand| self.candidate(operand)).collect::<Option<_>>()?;
+            let operands =
+                self.graph.arguments(id).iter().map(|&operand| self.candidate(operand)).collect::<Option<_>>()?;
             define(self.recipe, self.graph, id, operands, self.before)?
         } else {
             let term = at_exit(self.terms, candidate.travel?.term, self.index);
@@ -186,7 +227,7 @@ impl Sender<'_, '_> {
                 true => self.term(term)?,
                 false => {
                     let address = self.lanes[candidate.lane()?].address(self.pair, Mode::Output)?;
-                    self.recipe.fetch(ProducerValue::ReadBack(address), self.before)
+                    self.recipe.fetch(ProducerValue::Read(address), self.before)
                 }
             };
             // A foreign operation takes its operands as the consumer had them.
@@ -202,9 +243,14 @@ impl Sender<'_, '_> {
         if let Some(&step) = self.of_term.get(&term) {
             return Some(step);
         }
-        let step = match self.exit.computed.get(&term) {
-            Some(&computed) => self.recipe.fetch(ProducerValue::Computed(computed), self.before),
-            None => {
+        let step = match (self.exit.computed.get(&term), self.terms[term].head) {
+            (Some(&computed), _) => self.recipe.fetch(ProducerValue::Computed(computed), self.before),
+            (None, Head::Input(port)) => {
+                let stage = self.pair.producer;
+                let address = PortAddress::new(stage.shader(), &stage.inputs, stage.accesses(Mode::Input), port)?;
+                self.recipe.fetch(ProducerValue::Read(address), self.before)
+            }
+            (None, _) => {
                 let operands = self.terms.args(term).iter().map(|&arg| self.term(arg)).collect::<Option<_>>()?;
                 self.recipe.compute(Operation::of(self.terms, term)?, self.terms[term].scalar, operands, self.before)
             }
@@ -222,6 +268,7 @@ fn define<Leaf>(
     before: Value,
 ) -> Option<StepId> {
     Some(match graph[id].definition.clone()? {
+        Definition::Binding => return None,
         Definition::Load(import) => recipe.load(import, before),
         Definition::Compute(operation) => recipe.compute(operation, graph[id].scalar, operands, before),
     })
@@ -292,11 +339,19 @@ impl Receiver<'_> {
             return Some(step);
         }
         let step = if self.choice.roles[id] == Role::Travels {
-            let sent = || self.choice.sent.iter().find(|sent| sent.candidate == id).map(|sent| sent.lane);
-            self.read(candidate.lane().or_else(sent)?, scope, before)?
+            match (candidate.lane(), self.choice.sent.iter().find(|sent| sent.candidate == id)) {
+                (Some(lane), _) | (_, Some(&Sent { lane: Some(lane), .. })) => self.read(lane, scope, before)?,
+                (None, sent) => {
+                    self.recipe.fetch(Read { end: End::of(sent?, self.choice, |_| None)?, point: scope.point }, before)
+                }
+            }
         } else {
-            let operands =
-                candidate.operands.iter().map(|&operand| self.step(operand, scope, before)).collect::<Option<_>>()?;
+            let operands = self
+                .graph
+                .arguments(id)
+                .iter()
+                .map(|&operand| self.step(operand, scope, before))
+                .collect::<Option<_>>()?;
             define(&mut self.recipe, self.graph, id, operands, before)?
         };
         self.steps.insert((id, scope), step);
@@ -306,8 +361,10 @@ impl Receiver<'_> {
     fn read(&mut self, lane: LaneId, scope: Scope, before: Value) -> Option<StepId> {
         let (lane, address) = (&self.lanes[lane], self.lanes[lane].address(self.pair, Mode::Input)?);
         let key = (address.vector, scope);
-        let vector =
-            *self.vectors.entry(key).or_insert_with(|| self.recipe.fetch(Read { address, point: scope.point }, before));
+        let vector = *self
+            .vectors
+            .entry(key)
+            .or_insert_with(|| self.recipe.fetch(Read { end: End::Declared(address), point: scope.point }, before));
         Some(self.recipe.compute(
             Operation::Part(address.element),
             lane.port(self.pair, Mode::Input)?.scalar,

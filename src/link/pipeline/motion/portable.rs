@@ -20,6 +20,7 @@ pub(super) struct Portable<'a> {
     imports: Imports<'a>,
     uniforms: FastMap<TermId, Option<CandidateId>>,
     vectors: FastMap<Import, CandidateId>,
+    bindings: FastMap<VarId, CandidateId>,
     /// By variable and descriptor, the furthest byte at which every invocation reads a vector.
     always_read: OnceCell<FastMap<(VarId, u32), u64>>,
 }
@@ -35,13 +36,14 @@ impl<'a> Portable<'a> {
             imports,
             uniforms: FastMap::default(),
             vectors: FastMap::default(),
+            bindings: FastMap::default(),
             always_read,
         }
     }
 
-    /// The candidate of a uniform term, if that has been asked for.
-    pub(super) fn known(&self, term: TermId) -> Option<CandidateId> {
-        *self.uniforms.get(&term)?
+    /// The candidate for reading a buffer at all, if it has one.
+    pub(super) fn binding(&self, buffer: VarId) -> Option<CandidateId> {
+        self.bindings.get(&buffer).copied()
     }
 
     /// The candidate of a term that depends only on uniforms, if the other stage may compute all of it.
@@ -61,7 +63,10 @@ impl<'a> Portable<'a> {
             _ => {
                 self.operation(terms, term).and_then(|operation| {
                     let operands = terms.args(term).iter().map(|&arg| self.uniform(graph, terms, arg, home));
-                    let operands = operands.collect::<Option<_>>()?;
+                    let operands: Vec<_> = operands.collect::<Option<_>>()?;
+                    // Both sides of a branch are computed from now on.
+                    let is_safe = |&side: &CandidateId| graph[side].safety.is_speculatable;
+                    (terms[term].head != Head::Choice || operands[1..].iter().all(is_safe)).then_some(())?;
                     Some(graph.add(
                         Candidate::computed(home, terms[term].scalar, operation, operands),
                         self.safety(terms, term),
@@ -76,7 +81,11 @@ impl<'a> Portable<'a> {
     fn load(&mut self, graph: &mut Graph, place: Place, scalar: Scalar, home: Home) -> Option<CandidateId> {
         let (import, element) = self.imports.import(place).filter(|_| is_common(scalar))?;
         let safety = Safety { is_speculatable: self.is_bound(place), is_finite: true };
-        let vector = Candidate::new(home, scalar, Some(Definition::Load(import)), Vec::new());
+        let needs_binding = self.from[place.variable].mode == Mode::UniformBuffer
+            && (home == Home::Consumer || !self.imports.reads_buffer_of(import));
+        let binding = || graph.add(Candidate::new(home, scalar, Some(Definition::Binding), Vec::new()), Safety::FULL);
+        let binding = needs_binding.then(|| *self.bindings.entry(place.variable).or_insert_with(binding));
+        let vector = Candidate::new(home, scalar, Some(Definition::Load(import)), binding.into_iter().collect());
         let vector = *self.vectors.entry(import).or_insert_with(|| graph.add(vector, Safety::FULL));
         Some(graph.add(Candidate::computed(home, scalar, Operation::Part(element), vec![vector]), safety))
     }

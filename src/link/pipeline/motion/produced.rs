@@ -66,7 +66,7 @@ impl Adder<'_, '_> {
         let keeps_non_finite = |flags: ShaderFlags| flags.contains(ShaderFlags::PRESERVE_INF_NAN);
         self.options.move_code
             && self.lanes[own.members[0].lane].scalar == Scalar::F32
-            && !own.class.is_medium
+            && !own.like.class.is_medium
             && keeps_non_finite(pair.producer.shader().info.flags)
                 <= keeps_non_finite(pair.consumer.shader().info.flags)
     }

@@ -32,6 +32,7 @@ impl Operation {
         match terms[term].head {
             Head::Const(bits) => Some(Self::Constant(bits)),
             Head::Op(op) => Self::known(op, flags, terms.args(term).len()),
+            Head::Choice => Some(Self::Known(Op::Select, flags)),
             Head::Part(index) => Some(Self::Part(index)),
             Head::Foreign(index) => {
                 let (op, origin) = &terms.foreign[index];

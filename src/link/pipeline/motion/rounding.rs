@@ -148,7 +148,8 @@ pub(crate) fn assess_rounding(stages: &[LinkStage], boundaries: &mut [Lanes]) ->
             // Positions, depth and the other built-ins decide which pixels are drawn.
             _ => boundaries.get(index).and_then(|lanes| lanes.of(Mode::Output, port)).map_or(STEP, |lane| later[lane]),
         };
-        let inputs = stage.flow().zip(all[index].as_mut()).and_then(|(flow, own)| own.find_gains(stage, flow, output));
+        let inputs =
+            stage.values().zip(all[index].as_mut()).and_then(|(flow, own)| own.find_gains(stage, flow, output));
         all[index].take_if(|_| inputs.is_none());
         let gain =
             |lane: &Lane| lane.ports.input.map_or(UNUSED, |port| inputs.as_ref().map_or(WRAP, |gains| gains[port]));
@@ -167,10 +168,11 @@ fn find_scales(stages: &[LinkStage], boundaries: &[Lanes]) -> (Vec<Option<Tolera
     let (mut all, mut carried) = (Vec::new(), Vec::<Table<LaneId, Scale>>::new());
     for (index, stage) in stages.iter().enumerate() {
         let input = |port| Some(carried.last()?[boundaries[index - 1].of(Mode::Input, port)?]);
-        let own =
-            stage.flow().map(|flow| Tolerances::new(stage.shader(), flow, |port| input(port).unwrap_or(Scale::INPUT)));
+        let own = stage
+            .values()
+            .map(|flow| Tolerances::new(stage.shader(), flow, |port| input(port).unwrap_or(Scale::INPUT)));
         let leaving = |lane: &Lane| {
-            let (exports, own) = (stage.flow()?.exports(lane.ports.output?), own.as_ref()?);
+            let (exports, own) = (stage.values()?.exports(lane.ports.output?), own.as_ref()?);
             exports.iter().map(|export| own.scales[export.value]).reduce(Scale::widest)
         };
         carried.extend(
@@ -220,9 +222,8 @@ fn operation(flow: &Flow, shader: &Shader, node: NodeId) -> Option<(Op, Value)> 
 }
 
 impl Tolerances {
-    /// Whether a value may be computed ahead of an interpolator.
-    pub(super) fn tolerates(&self, node: NodeId) -> bool {
-        tolerance(self.scales[node].error, self.gains[node]) == Tolerance::Full
+    pub(super) fn of(&self, node: NodeId) -> Tolerance {
+        tolerance(self.scales[node].error, self.gains[node])
     }
 
     fn new(shader: &Shader, flow: &Flow, input: impl Fn(PortId) -> Scale) -> Self {
@@ -232,7 +233,9 @@ impl Tolerances {
             let of_site = |this: &Self| node.parent.map_or(Scale::INPUT, |site| this.scales[site]);
             let scale = match node.kind {
                 _ if node.same != id => this.scales.get(node.same).copied().unwrap_or(Scale::INPUT),
-                NodeKind::Const(_) | NodeKind::Uniform(..) | NodeKind::Undefined | NodeKind::Block => Scale::default(),
+                NodeKind::Const(_) | NodeKind::Uniform(..) | NodeKind::Undefined | NodeKind::Block(_) => {
+                    Scale::default()
+                }
                 NodeKind::Input(port) | NodeKind::FromInput(port) => input(port),
                 NodeKind::System(SystemValue::FragCoord, 0 | 1) => {
                     Scale { size: WINDOW, error: WINDOW, ..Scale::INPUT }

@@ -41,6 +41,7 @@ fn varying(varying: &Varying) -> Json {
         "reason": varying.reason.as_str(),
         "from": varying.from.map(place),
         "to": varying.to.map(place),
+        "cost_of_moving": varying.cost_of_moving,
     }
 }
 
@@ -53,6 +54,8 @@ fn stage(stage: &StageReport) -> Json {
         "stage": stage.stage.name(),
         "instructions_added": stage.instructions_added,
         "instructions_removed": stage.instructions_removed,
+        "cost_before": stage.cost_before,
+        "cost_after": stage.cost_after,
         "unused_attributes": Json::array(stage.unused_attributes.iter().map(unused)),
         "unused_resources": Json::array(stage.unused_resources.iter().map(unused)),
     }

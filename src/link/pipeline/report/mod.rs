@@ -99,6 +99,8 @@ pub struct Varying {
     pub from: Option<Place>,
     /// Where it begins now, if it still travels.
     pub to: Option<Place>,
+    /// If it travels though the consumer could compute it, what that would add to the cost of each of its runs.
+    pub cost_of_moving: Option<i64>,
 }
 
 /// What changed in one stage.
@@ -111,6 +113,10 @@ pub struct StageReport {
     pub instructions_added: u32,
     /// Instructions that linking removed.
     pub instructions_removed: u32,
+    /// The estimated cost of one run before linking, by the target's prices. None if it is beyond analysis.
+    pub cost_before: Option<u64>,
+    /// The same after linking.
+    pub cost_after: Option<u64>,
     /// Vertex attributes that the shader no longer reads.
     pub unused_attributes: Vec<Unused>,
     /// Buffers, textures, images and uniforms that the shader no longer uses.

@@ -6,7 +6,7 @@ fn slot(location: u32, patch: bool, names: [&str; 4]) -> Slot {
 
 fn varying(name: &str, fate: Fate, reason: &str, to: Option<Place>) -> Varying {
     let from = Some(Place { patch: false, location: 1, component: 0 });
-    Varying { name: name.into(), fate, reason: reason.into(), from, to }
+    Varying { name: name.into(), fate, reason: reason.into(), from, to, cost_of_moving: None }
 }
 
 fn report(before: Vec<Slot>, after: Vec<Slot>, varyings: Vec<Varying>) -> Report {
@@ -14,6 +14,8 @@ fn report(before: Vec<Slot>, after: Vec<Slot>, varyings: Vec<Varying>) -> Report
         stage: Stage::Vertex,
         instructions_added: 1,
         instructions_removed: 7,
+        cost_before: Some(90),
+        cost_after: Some(40),
         unused_attributes: vec![Unused { name: "tangent".into(), location: Some(3), descriptor: None }],
         unused_resources: vec![Unused { name: String::new(), location: None, descriptor: Some((0, 2)) }],
     };
@@ -53,6 +55,7 @@ fn text_joins_vectors_and_escapes_names() {
   f\u{1b}  moved to 0.z
 
 vertex: 1 instruction added, 7 removed
+  cost was 90, is 40
   unused attribute tangent (location 3)
   unused resource (set 0, binding 2)
 warning: a\nb
@@ -68,8 +71,8 @@ fn json_has_every_field() {
         r#"{"boundaries":[{"producer":"vertex","consumer":"fragment","#,
         r#""before":[{"location":1,"patch":false,"components":["a",null,null,null]}],"after":[],"#,
         r#""varyings":[{"name":"a","fate":"removed","reason":"why","#,
-        r#""from":{"location":1,"component":0,"patch":false},"to":null}]}],"#,
-        r#""stages":[{"stage":"vertex","instructions_added":1,"instructions_removed":7,"#,
+        r#""from":{"location":1,"component":0,"patch":false},"to":null,"cost_of_moving":null}]}],"#,
+        r#""stages":[{"stage":"vertex","instructions_added":1,"instructions_removed":7,"cost_before":90,"cost_after":40,"#,
         r#""unused_attributes":[{"name":"tangent","location":3,"set":null,"binding":null}],"#,
         r#""unused_resources":[{"name":"","location":null,"set":0,"binding":2}]}],"warnings":["a\u000ab"]}"#,
     );

@@ -62,7 +62,9 @@ fn fate(varying: &Varying) -> String {
         _ => String::new(),
     };
     let colon = if varying.reason.is_empty() { "" } else { ": " };
-    format!("{}{destination}{colon}{}", varying.fate, varying.reason)
+    let forgone =
+        varying.cost_of_moving.map(|cost| format!("; computing it there would cost {cost:+}")).unwrap_or_default();
+    format!("{}{destination}{colon}{}{forgone}", varying.fate, varying.reason)
 }
 
 fn slot_name(patch: bool, location: u32) -> String {
@@ -76,6 +78,9 @@ fn place_name(place: Place) -> String {
 fn write_stage(f: &mut Formatter<'_>, stage: &StageReport) -> Result {
     let added = count(stage.instructions_added as usize, "instruction");
     writeln!(f, "{}: {added} added, {} removed", stage.stage, stage.instructions_removed)?;
+    if let Some((before, after)) = stage.cost_before.zip(stage.cost_after) {
+        writeln!(f, "  cost was {before}, is {after}")?;
+    }
     stage.unused_attributes.iter().try_for_each(|unused| write_unused(f, "attribute", unused))?;
     stage.unused_resources.iter().try_for_each(|unused| write_unused(f, "resource", unused))
 }

@@ -95,6 +95,16 @@ impl<'a> Imports<'a> {
         self.admit_donor(source.variable).then_some((import, element))
     }
 
+    /// Whether the other stage reads the buffer of an import as it is.
+    pub(super) fn reads_buffer_of(&self, import: Import) -> bool {
+        match import {
+            Import::Declared(Place { variable, .. }) | Import::Member { own: Some(variable), .. } => {
+                self.is_read(Place { variable, scalar: 0 })
+            }
+            Import::Member { own: None, .. } | Import::Variable(_) => false,
+        }
+    }
+
     /// The members of one declaration fit together, but those of two that alias may not.
     fn admit_donor(&mut self, id: VarId) -> bool {
         if self.donors.contains(&id) {

@@ -145,16 +145,19 @@ impl Interface {
         for (offset, index) in
             access.offsets.clone().flat_map(|offset| access.scalars().map(move |index| (offset, index)))
         {
-            let cell = access.leaf(offset).cell(index);
-            let row = self.lowered.entry(Row::new(cell.location, &io, scalar)).or_default();
-            let new = || self.ports.push(Port { cell, scalar, io, variable: None, element: 0 });
-            let id = *row[usize::from(cell.component)].get_or_insert_with(new);
-            let port = &mut self.ports[id];
-            port.io.flags |= io.flags;
-            port.io.stream |= io.stream;
-            if self.mode == Mode::Input && port.io.interpolation != io.interpolation {
-                port.io.flags |= VarFlags::FOREIGN;
-            }
+            self.add_lowered_port(access.leaf(offset).cell(index), io, scalar);
+        }
+    }
+
+    pub(crate) fn add_lowered_port(&mut self, cell: Cell, io: Qualifiers, scalar: Scalar) {
+        let row = self.lowered.entry(Row::new(cell.location, &io, scalar)).or_default();
+        let new = || self.ports.push(Port { cell, scalar, io, variable: None, element: 0 });
+        let id = *row[usize::from(cell.component)].get_or_insert_with(new);
+        let port = &mut self.ports[id];
+        port.io.flags |= io.flags;
+        port.io.stream |= io.stream;
+        if self.mode == Mode::Input && port.io.interpolation != io.interpolation {
+            port.io.flags |= VarFlags::FOREIGN;
         }
     }
 }

@@ -84,7 +84,7 @@ impl Terms {
             return Some(only);
         }
         let term = self.intern_pending(head, scalar, flags, start);
-        Some(self.fold_barycentric(term).unwrap_or(term))
+        Some(self.fold_barycentric(term).or_else(|| self.with_factor_outside(term)).unwrap_or(term))
     }
 
     /// Makes the pending values of a merge the arguments of a choice, if only uniforms decide what it is.
@@ -96,6 +96,30 @@ impl Terms {
             self.pending.swap(start, start + choice.if_true);
             self.pending.insert(start, condition);
         })
+    }
+
+    /// Turns a choice of `a * 0.5` or `b` into a choice of `a` or `b`, times one of 0.5 or 1. A GPU chooses
+    /// between what it has only loaded for nothing.
+    fn with_factor_outside(&mut self, choice: TermId) -> Option<TermId> {
+        let (Head::Choice, Scalar::F32, &[condition, a, b]) =
+            (self[choice].head, self[choice].scalar, self.args(choice))
+        else {
+            return None;
+        };
+        let is_loaded = |term: TermId| matches!(self[term].head, Head::Uniform(..) | Head::Const(_));
+        let factors = |side: TermId| match (self[side].head, self.args(side)) {
+            (Head::Op(Op::FMul), &[x, y]) if self[side].flags == InstFlags::EMPTY && is_loaded(x) && is_loaded(y) => {
+                Some(if matches!(self[x].head, Head::Const(_)) { (y, Some(x)) } else { (x, Some(y)) })
+            }
+            _ => is_loaded(side).then_some((side, None)),
+        };
+        let ((a, of_a), (b, of_b)) = (factors(a)?, factors(b)?);
+        of_a.or(of_b)?;
+        let mut make = |head, args: &[TermId]| self.intern(head, Scalar::F32, InstFlags::EMPTY, args);
+        let one = make(Head::Const(1f32.to_bits().into()), &[]);
+        let value = make(Head::Choice, &[condition, a, b]);
+        let factor = make(Head::Choice, &[condition, of_a.unwrap_or(one), of_b.unwrap_or(one)]);
+        Some(make(Head::Op(Op::FMul), &[value, factor]))
     }
 
     /// Drops a factor of one and an addend of zero from the pending operands of an `fma`.

@@ -28,11 +28,6 @@ pub(crate) struct Lowered {
 }
 
 impl Lowered {
-    /// A direct access of a whole vector that takes no vertex.
-    pub(crate) fn vector(mode: Mode, io: Qualifiers, scalar: Scalar, count: u32) -> Self {
-        Self { mode, io, scalar, count, mask: u64::MAX, offsets: 0..1, is_indirect: false, stored: None, vertex: None }
-    }
-
     pub(crate) fn of(shader: &Shader, inst: Value) -> Option<Self> {
         Self::mode_of(shader[inst].op).and_then(|_| Self::of_view(shader, &shader.view(inst, &shader[inst])))
     }

@@ -59,7 +59,7 @@ prices! {
     /// Any other input component.
     flat_component: 10, 0;
     /// What is added for each component by which a boundary grows, such as for the register that holds it.
-    added_component: 4, u32::MAX;
+    added_component: 3, u32::MAX;
     /// A slot, to the stage that reads it.
     slot: 5, 640;
     /// A slot, to the stage that writes it.

@@ -60,7 +60,7 @@ fn a_slot_is_added_only_if_the_caller_allows_it() {
     let slots = |options| link(options, "a = p; b = q;", UNIFORM_WORK).slots();
     assert_eq!([slots("--move-code"), slots("--extra-slots 1"), slots("--move-code --extra-slots 1")], [2, 2, 3]);
     assert_eq!(slots("--move-code --extra-slots 1 --slots 2"), 2);
-    assert_eq!(slots("--move-code --extra-slots 1 --price uniform_float_percent=0"), 2);
+    assert_eq!(slots("--move-code --extra-slots 1 --price uniform_float_percent=0 --price buffer=0"), 2);
 }
 
 #[test]
@@ -78,8 +78,10 @@ fn what_decides_a_branch_stays_uniform() {
 
 #[test]
 fn a_driver_is_not_robbed_of_its_own_hoisting() {
-    let fragment = "colour = vec4(length(a.xyz - b.xyz) < u.x);";
-    link("--move-code", "a = p; b = u.light;", fragment).assert_travel(&["b"]);
+    let fragment = "colour = vec4(length(a - b) < u.x);";
+    for options in ["", "--move-code"] {
+        link(options, "a = p; b = u.light;", fragment).assert_travel(&["b"]);
+    }
 }
 
 #[test]

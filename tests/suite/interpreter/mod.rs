@@ -149,7 +149,9 @@ fn difference(
     let is_far = x.is_finite() && (x - y).abs() > arithmetic::MARGIN * (old.error + new.error);
     match () {
         () if !new.is_defined => Some("a value is lost"),
-        () if new.losses & !old.losses != 0 => Some("a value is less precise"),
+        () if new.losses & !(old.losses | if may_round { datum::BLENDED } else { 0 }) != 0 => {
+            Some("a value is less precise")
+        }
         () if scalar.bits != found.bits && tolerance != Tolerance::Precision => Some("a value changes width"),
         () if is_same || (may_round && !is_far) => None,
         () => Some("a value changes"),

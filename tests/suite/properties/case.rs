@@ -171,7 +171,7 @@ impl Case {
         // Lowering spells out widths and places in its own way, and moves nothing.
         match step.starts_with("lower_io:") || step.starts_with("lower_mediump_io") {
             true => Ok(()),
-            false => interfaces::check(before, after, packing),
+            false => interfaces::check(before, after, packing, if step.contains("extra_slots=2") { 2 } else { 0 }),
         }
     }
 

@@ -57,12 +57,14 @@ pub fn used_slots(shader: &Shader, mode: Mode) -> UsedSlots {
 }
 
 /// Checks that nothing has grown, and that no rule is broken that was kept before.
-pub fn check(before: &[Shader], after: &[Shader], packing: Packing) -> Verdict {
+pub fn check(before: &[Shader], after: &[Shader], packing: Packing, extra_slots: usize) -> Verdict {
     let rules: [fn(&[Shader], Packing) -> Verdict; 6] =
         [do_not_overlap, have_outputs, have_legal_mates, are_flat_if_needed, suit_the_target, leave_arrays_alone];
     for (old, new) in before.windows(2).zip(after.windows(2)) {
         let place = |fault| format!("{fault} between the {} and {} shaders", old[0].stage, old[1].stage);
-        if slots_between(new).len() > slots_between(old).len() {
+        if slots_between(new).len()
+            > slots_between(old).len() + if new[1].stage == Stage::Fragment { extra_slots } else { 0 }
+        {
             return Err(place(format!("the interface grows: to {:?}", slots_between(new))));
         }
         rules

@@ -10,7 +10,7 @@ use crate::analysis::accesses::Accesses;
 use crate::analysis::flow::{Flow, Live};
 use crate::analysis::interface::{Interface, PortId};
 use crate::analysis::sampling::asks_for_samples;
-use crate::ir::slots::Lowered;
+use crate::ir::slots::Cell;
 use crate::ir::{Mode, Qualifiers, Run, Scalar, Shader, Table, Variable};
 use std::cell::OnceCell;
 
@@ -137,7 +137,9 @@ impl<'a> LinkStage<'a> {
     pub(super) fn add_lowered(&mut self, mode: Mode, io: Qualifiers, scalar: Scalar, count: u32) -> Run<PortId> {
         let interface = self.interface_mut(mode).1;
         let first = interface.ports.next_handle();
-        interface.add_lowered(&Lowered::vector(mode, io, scalar, count));
+        for component in 0..count as u8 {
+            interface.add_lowered_port(Cell { location: io.location, component, high_half: false }, io, scalar);
+        }
         interface.ports.since(first)
     }
 

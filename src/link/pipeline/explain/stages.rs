@@ -17,8 +17,8 @@ pub(super) struct Original {
 
 impl Original {
     pub(super) fn of(stage: &LinkStage, costs: &Costs) -> Self {
-        let (shader, mut placed) = (stage.shader(), Table::filled(stage.shader().value_bound(), false));
-        shader.placed().for_each(|inst| placed[inst] = true);
+        let shader = stage.shader();
+        let placed = Table::of(shader.code().map(|(_, inst)| inst.block().is_some()));
         Self { placed, cost: stage.flow().map(|flow| estimate(shader, flow, &stage.inputs, &stage.outputs, costs)) }
     }
 }

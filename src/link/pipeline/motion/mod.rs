@@ -16,6 +16,7 @@ mod affine;
 mod choice;
 mod choose;
 mod consumed;
+mod driver;
 mod exact;
 mod exits;
 mod graph;

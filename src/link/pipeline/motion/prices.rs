@@ -1,5 +1,6 @@
 //! What each candidate costs in either stage, and on its way between them.
 
+use super::driver::{absorbed, fusion, loaded, plainly_uniform};
 use super::graph::{Candidate, CandidateId, Definition, Graph, Home};
 use super::groups::Groups;
 use super::plan::read_points;
@@ -31,8 +32,14 @@ pub(super) fn of(graph: &Graph, groups: &Groups, lanes: &Lanes, costs: &Costs) -
     // What the consumer is given to do is repeated for each way in which it reads the inputs.
     let copies: Vec<_> = groups.list.iter().map(|(_, group)| read_points(groups.pair, group)).collect();
     let (frequencies, is_fused) = (frequencies(graph, groups, lanes), fusion(graph));
+    let (is_loaded, is_plain, absorbed) = (loaded(graph), plainly_uniform(graph), absorbed(graph, groups, lanes));
     let price = |(id, candidate): (CandidateId, &Candidate)| {
-        let (work, frequency) = (work(graph, id, is_fused[id], costs), frequencies[id].unwrap_or(Frequency::ONCE));
+        let frequency = frequencies[id].unwrap_or(Frequency::ONCE);
+        let port = candidate.lane().and_then(|lane| lanes[lane].ports.input);
+        let is_absorbed = absorbed.as_ref().zip(port).is_some_and(|(absorbed, port)| absorbed[port]);
+        // Computing it would rob the driver of a step and of the component itself.
+        let robbed = if is_absorbed { 2 * costs.component(false) } else { 0 };
+        let work = robbed + work(graph, id, is_fused[id], is_loaded[id], costs);
         let runs = match (candidate.home, candidate.varies_with) {
             _ if matches!(candidate.definition, Some(Definition::Binding)) => Frequency::ONCE.weight(),
             (Home::Consumer, _) => frequency.weight(),
@@ -49,32 +56,10 @@ pub(super) fn of(graph: &Graph, groups: &Groups, lanes: &Lanes, costs: &Costs) -
             in_producer: if candidate.home == Home::Consumer { scaled(work, Frequency::ONCE.weight()) } else { 0 },
             in_consumer: in_consumer(work, runs),
             flat: in_consumer(costs.component(false), frequency.weight()),
-            interpolated: in_consumer(costs.component(true), frequency.weight()),
+            interpolated: in_consumer(costs.component(!(is_plain[id] && port.is_some())), frequency.weight()),
         }
     };
-    let mut prices = Table::of(graph.candidates.iter().map(price));
-    for (lane, step) in absorbed(graph) {
-        let Price { in_consumer, flat, .. } = prices[step];
-        prices[lane].in_consumer += if costs.flat_component > 0 { in_consumer + flat } else { 0 };
-    }
-    prices
-}
-
-/// The uniform lanes that a driver's own linker would fold into an interpolated one, each with the step
-/// that does so, where the rule on rounding keeps us from it. Computing the lane would rob the driver of that.
-fn absorbed(graph: &Graph) -> Vec<(CandidateId, CandidateId)> {
-    let mut uses = Table::of(graph.candidates.iter().map(|(_, candidate)| u32::from(candidate.is_wanted)));
-    graph.candidates.items().iter().flat_map(|candidate| &candidate.operands).for_each(|&operand| uses[operand] += 1);
-    let mut found = Vec::new();
-    for (id, step) in graph.candidates.iter().filter(|(_, own)| own.home == Home::Consumer && own.travel.is_none()) {
-        let (varying, uniform): (Vec<_>, Vec<_>) =
-            step.operands.iter().partition(|&&operand| graph[operand].varies_with.is_some());
-        if varying.iter().any(|&operand: &CandidateId| uses[operand] == 1) {
-            let is_lane = |&operand: &CandidateId| graph[operand].lane().is_some();
-            found.extend(uniform.into_iter().filter(is_lane).map(|lane| (lane, id)));
-        }
-    }
-    found
+    Table::of(graph.candidates.iter().map(price))
 }
 
 /// How often the consumer needs each candidate.
@@ -93,20 +78,8 @@ fn frequencies(graph: &Graph, groups: &Groups, lanes: &Lanes) -> Table<Candidate
     frequencies
 }
 
-/// Whether each candidate would only feed additions in the consumer, none of which takes in another.
-fn fusion(graph: &Graph) -> Table<CandidateId, bool> {
-    let is = |id: CandidateId, ops: [Op; 2]| matches!(graph[id].definition, Some(Definition::Compute(Operation::Known(op, _))) if ops.contains(&op));
-    let mut is_fused = Table::of(graph.candidates.iter().map(|(_, own)| !own.stands_alone && own.lane().is_none()));
-    for (id, candidate) in graph.candidates.iter().filter(|(_, candidate)| candidate.home == Home::Producer) {
-        let product = candidate.operands.iter().find(|&&operand| is(operand, [Op::FMul, Op::FDiv]));
-        let taken_in = product.filter(|_| is(id, [Op::FAdd, Op::FSub]));
-        candidate.operands.iter().filter(|&own| Some(own) != taken_in).for_each(|&own| is_fused[own] = false);
-    }
-    is_fused
-}
-
 /// The price of computing a candidate once from its operands.
-fn work(graph: &Graph, id: CandidateId, is_fused: bool, costs: &Costs) -> u64 {
+fn work(graph: &Graph, id: CandidateId, is_fused: bool, is_loaded: bool, costs: &Costs) -> u64 {
     let Candidate { definition, operands, varies_with, .. } = &graph[id];
     let operation = match definition {
         Some(Definition::Compute(operation)) => operation,
@@ -123,6 +96,10 @@ fn work(graph: &Graph, id: CandidateId, is_fused: bool, costs: &Costs) -> u64 {
             return u64::from(costs.uniform_load) * u64::from(scalar.components());
         }
         Operation::Part(_) | Operation::Constant(_) | Operation::Cast => return 0,
+        // It moves bits, as integer operations do.
+        Operation::Known(Op::Select, _) if is_loaded => {
+            return u64::from(costs.arithmetic) * u64::from(costs.uniform_integer_percent) / 100
+        }
         Operation::Known(Op::Dot, _) => (Op::Dot, Op::Dot.info().effects, operands.len() as u32 / 2),
         Operation::Known(op, _) => (simplified(*op, scalar, constant), op.info().effects, 1),
         Operation::Foreign(op, ..) => {

@@ -53,7 +53,7 @@ prices! {
     /// A load of a uniform.
     uniform_load: 1, 10;
     /// Reading a uniform buffer at all.
-    buffer: 25, 0;
+    buffer: 30, 0;
     /// An input component that is interpolated.
     interpolated_component: 20, 0;
     /// Any other input component.

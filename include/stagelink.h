@@ -171,13 +171,13 @@
 
 // Each location holds one whole variable, named alike in both stages, as translators to HLSL, MSL, GLSL
 // and WGSL need.
-#define SLK_LINK_PORTABLE (1 << 16)
+#define SLK_LINK_PORTABLE (1 << 8)
 
 // Remove unused vertex attributes and resources, and from SPIR-V all else that is unused.
-#define SLK_LINK_STRIP_UNUSED (1 << 17)
+#define SLK_LINK_STRIP_UNUSED (1 << 9)
 
 // Pair outputs with inputs by HLSL semantic, else by name, whatever their locations.
-#define SLK_LINK_MATCH_NAME (1 << 18)
+#define SLK_LINK_MATCH_NAME (1 << 10)
 
 // In a report: a number or stage that does not apply.
 #define SLK_NONE 4294967295
@@ -344,7 +344,7 @@ typedef struct slk_costs {
   // A slot, to the stage that reads it.
   uint32_t slot;
   // A slot, to the stage that writes it.
-  uint32_t export_;
+  uint32_t exported_slot;
   // How many times a stage runs for each run of the stage before it.
   uint32_t pixels_per_vertex;
 } slk_costs;

@@ -41,8 +41,8 @@ use crate::Result;
 use explain::Explainer;
 use options::{LinkOptions, MatchBy};
 use report::Report;
-use std::borrow::Cow;
 use state::Pipeline;
+use std::borrow::Cow;
 
 /// Links the stages of one pipeline, given in any order.
 ///

@@ -3,13 +3,13 @@
 //! A case opens with `// link: OPTIONS`, and may have `// compile: OPTIONS` for glslang. Each source
 //! follows a line `//--- NAME`.
 
+mod costs;
 mod names;
+mod savings;
 mod state;
 mod strip;
 mod translation;
 mod translators;
-mod costs;
-mod savings;
 mod wrong;
 
 use std::collections::BTreeMap;

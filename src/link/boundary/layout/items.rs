@@ -134,7 +134,13 @@ impl Items {
                 }
             }
         }
-        Layout { varyings, lanes: self.lanes.clone(), slots: self.locations(lanes).len() as u32, fits: true, is_portable: false }
+        Layout {
+            varyings,
+            lanes: self.lanes.clone(),
+            slots: self.locations(lanes).len() as u32,
+            fits: true,
+            is_portable: false,
+        }
     }
 
     /// A bound that no layout can beat.

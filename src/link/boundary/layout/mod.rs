@@ -73,9 +73,7 @@ impl Layout {
             return Self::plan_portable(lanes, shapes, needs, target, true);
         }
         let items = Items::new(lanes, shapes, needs.clone(), true);
-        let mut in_place = items.in_place(lanes, shapes);
-        let is_placed = |lane: &Lane| !lane.is_new && lane.cell.number() < target.slots_like(lane.cell);
-        in_place.fits = items.lanes.iter().all(|&lane| is_placed(&lanes[lane]));
+        let in_place = items.in_place(lanes, shapes).on(target, lanes);
         // Where nothing can be gained, the shaders are left as their authors wrote them.
         let is_settled = |slots| in_place.fits && in_place.slots == slots && items.is_in_order(lanes, target);
         if lanes.has_unknown_extent() || is_settled(items.fewest_conceivable(lanes, target)) {
@@ -101,14 +99,21 @@ impl Layout {
             layout.is_portable = true;
             (layout.merge_slots(lanes, shapes, target.packing), layout)
         };
-        let (is_whole, in_place) = merged(items.in_place(lanes, shapes));
+        let (is_whole, in_place) = merged(items.in_place(lanes, shapes).on(target, lanes));
         let is_better = |packed: &Self| {
             !is_whole
+                || !in_place.fits && packed.slots <= in_place.slots
                 || packed.slots < in_place.slots
                 || packed.slots == in_place.slots && !items.is_in_order(lanes, target)
         };
         let packed = (may_move && !lanes.has_unknown_extent()).then(|| pack::pack(lanes, shapes, &items, target));
         packed.flatten().filter(is_better).map_or(in_place, |packed| merged(packed).1)
+    }
+
+    /// Finds whether a layout that moves nothing fits a target.
+    fn on(self, target: &Target, lanes: &Lanes) -> Self {
+        let is_placed = |lane: &Lane| !lane.is_new && lane.cell.number() < target.slots_like(lane.cell);
+        Self { fits: self.lanes.iter().all(|&lane| is_placed(&lanes[lane])), ..self }
     }
 
     fn lanes_of(&self, varying: &PackedVarying) -> &[LaneId] {

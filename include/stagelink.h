@@ -370,6 +370,8 @@ typedef struct slk_target {
   uint32_t clips_by_declaration;
   // Slots that moving code may add to take work out of the fragment shader.
   uint32_t extra_slots;
+  // Zero.
+  uint32_t reserved;
   // NULL for SLK_COSTS_DESKTOP.
   const struct slk_costs *costs;
 } slk_target;

@@ -53,6 +53,8 @@ pub struct slk_target {
     pub clips_by_declaration: u32,
     /// Slots that moving code may add to take work out of the fragment shader.
     pub extra_slots: u32,
+    /// Zero.
+    pub reserved: u32,
     /// NULL for SLK_COSTS_DESKTOP.
     pub costs: *const slk_costs,
 }
@@ -97,6 +99,7 @@ fn export_target(target: &Target) -> slk_target {
         blocks_by_binding: target.blocks_by_binding.into(),
         clips_by_declaration: target.clips_by_declaration.into(),
         extra_slots: target.extra_slots,
+        reserved: 0,
         costs: std::ptr::null(),
     }
 }
@@ -110,6 +113,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
     let target = unsafe { read_sized(target, "target") }?;
     check_bits(target.blocks_by_binding, 1, "target: blocks_by_binding")?;
     check_bits(target.clips_by_declaration, 1, "target: clips_by_declaration")?;
+    check_bits(target.reserved, 0, "target: reserved")?;
     Ok(Some(Target {
         slots: target.slots,
         patch_slots: target.patch_slots,

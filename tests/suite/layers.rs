@@ -32,7 +32,7 @@ fn paths_after(file: &Path, prefix: &str) -> Vec<String> {
         .next()
         .unwrap()
         .lines()
-        .filter(|line| !line.trim_start().starts_with("//"));
+        .filter(|line| !["//", "#[doc"].iter().any(|start| line.trim_start().starts_with(start)));
     let path = |rest: &str| rest.chars().take_while(|&c| c.is_alphanumeric() || "_:".contains(c)).collect::<String>();
     code.flat_map(|line| line.split(prefix).skip(1)).map(|rest| path(rest).trim_end_matches(':').to_owned()).collect()
 }

@@ -53,7 +53,7 @@ prices! {
     /// A load of a uniform.
     uniform_load: 1, 10;
     /// Reading a uniform buffer at all.
-    buffer: 30, 0;
+    buffer: 28, 0;
     /// An input component that is interpolated.
     interpolated_component: 20, 0;
     /// Any other input component.
@@ -61,7 +61,7 @@ prices! {
     /// What is added for each component by which a boundary grows, such as for the register that holds it.
     added_component: 3, u32::MAX;
     /// A slot, to the stage that reads it.
-    slot: 5, 640;
+    slot: 7, 640;
     /// A slot, to the stage that writes it.
     exported_slot: 10, 0;
     /// How many times a stage runs for each run of the stage before it.

@@ -1,7 +1,7 @@
 //! The HLSL semantics of varyings.
 
 use crate::analysis::interface::{Interface, PortId};
-use crate::ir::slots::slot_type;
+use crate::ir::slots::{slot_count, slot_type};
 use crate::ir::{Shader, Variable};
 
 /// A semantic as Direct3D compares it: `color` is `COLOR0`.
@@ -21,7 +21,9 @@ impl Semantic {
     /// That of the slot that `port` is in.
     pub(crate) fn of(shader: &Shader, interface: &Interface, port: PortId) -> Option<Self> {
         let (text, slots) = nearest(shader, interface, port, stated_or_in_name)?;
-        Some(Self::new(text, slots))
+        let variable = &shader[interface[port].variable?];
+        let size = slot_count(&shader.types, slot_type(&shader.types, shader.stage, variable));
+        Some(Self::new(text, slots.saturating_add(flattened_index(&variable.name).saturating_mul(size))))
     }
 }
 
@@ -29,6 +31,11 @@ impl std::fmt::Display for Semantic {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}{}", self.name, self.index)
     }
+}
+
+/// glslang makes a variable `name[N]` of each element of an array, and gives all of them the array's semantic.
+fn flattened_index(name: &str) -> u32 {
+    name.strip_suffix(']').and_then(|name| name.rsplit_once('[')?.1.parse().ok()).unwrap_or(0)
 }
 
 /// DXC states a semantic only on request, but names every varying after its own.

@@ -14,6 +14,12 @@ fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A struct that grew into its padding could not be told by its size. `slk_specialization_info` never grows,
+/// and has the padding of Vulkan's.
+fn is_own_padding(message: &str) -> bool {
+    message.contains("[-Wpadded]") && !message.contains("to align 'entries'")
+}
+
 /// Fails with the compiler's messages if `headers` break a release on some machine.
 fn check(headers: &Path) -> Result<(), String> {
     let (host, scratch) = (env!("STAGELINK_HOST"), tempfile::tempdir().unwrap());
@@ -28,10 +34,17 @@ fn check(headers: &Path) -> Result<(), String> {
         fs::write(scratch.path().join("baseline.inc"), baseline.stdout).unwrap();
         for &machine in MACHINES {
             let mut compile = compiler.to_command();
-            compile.args(machine).args(["-Wpedantic", "-Wpadded", "-ffreestanding", "-fsyntax-only"]);
+            compile.args(machine).args([
+                "-Wpedantic",
+                "-Wpadded",
+                "-Wno-error=padded",
+                "-ffreestanding",
+                "-fsyntax-only",
+            ]);
             let output = compile.arg(project("ctests/abi/baseline.c")).env("LC_ALL", "C").output().unwrap();
-            if !output.status.success() {
-                return Err(format!("with {machine:?}: {}", String::from_utf8_lossy(&output.stderr)));
+            let messages = String::from_utf8_lossy(&output.stderr);
+            if !output.status.success() || messages.lines().any(is_own_padding) {
+                return Err(format!("with {machine:?}: {messages}"));
             }
         }
     }

@@ -77,7 +77,8 @@ fn capabilities_stay_only_while_they_are_needed() {
 
 #[test]
 fn a_forward_pointer_goes_with_its_type() {
-    let declarations = "layout(buffer_reference) buffer Node { Node next; vec4 value; };
+    let declarations = "layout(buffer_reference) buffer Node;
+        layout(buffer_reference) buffer Node { Node next; vec4 value; };
         layout(push_constant) uniform List { Node head; };";
     assert_has(&sending(declarations, "head.next.value", "v").code("vert"), &["OpTypeForwardPointer"]);
     assert_lacks(&sending(declarations, "head.next.value", "vec4(1)").code("vert"), &["OpTypeForwardPointer", "List"]);

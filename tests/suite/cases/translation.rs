@@ -67,14 +67,14 @@ fn portable_varyings_agree_in_name_type_and_qualifiers() {
 
 #[test]
 fn a_portable_layout_joins_components_without_packing() {
-    case("own_components").assert_translates().assert_varyings(&["v_a_b v3float Location 3", "v_c float Location 5"]);
+    case("own_components").assert_translates().assert_varyings(&["c float Location 5", "v_a_b v3float Location 3"]);
 }
 
 #[test]
 fn nothing_joins_what_must_stay_whole() {
     case("rigid").assert_varyings(&[
-        "indexed v2float Location 2",
-        "taps _arr_float_uint_2 Location 0",
+        "indexed v2float Location 0",
+        "taps _arr_float_uint_2 Location 1",
         "v_small_tiny v2float Location 3",
     ]);
 }
@@ -115,7 +115,7 @@ fn semantics_survive() {
         for semantic in ["\"COLOR0\"", "\"NORMAL\""] {
             assert_eq!(lines(&trimmed.code(stage), &["UserSemantic", semantic]), 1 + of_attributes);
         }
-        assert_has(&split.code(stage), &["\"TEXCOORD3\"", "\"TEXCOORD3_PART1\"", "\"TEXCOORD6\""]);
+        assert_has(&split.code(stage), &["\"TEXCOORD3\"", "\"TEXCOORD3_PART1\"", "\"TEXCOORD5\""]);
     }
 }
 

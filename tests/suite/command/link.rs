@@ -43,6 +43,7 @@ fn packing_and_propagation_can_be_switched_off() {
 
 #[test]
 fn uniform_expressions_follow_what_the_layout_shows() {
+    let slots = |example, options| slots(example, &format!("--costs slots {options}"));
     assert_eq!(slots("uniforms", ""), [3]);
     assert_eq!(slots("uniforms", "--shared-resources"), [1]);
     assert_eq!(slots("uniforms", "--visible frag:0:0"), [2]);
@@ -54,8 +55,9 @@ fn uniform_expressions_follow_what_the_layout_shows() {
 fn link_and_run_take_both_spellings_of_a_resource() {
     let folder = Folder::with_example("uniforms");
     for [first, second] in [["frag:0:0", "fragment:push:0:4"], ["fragment/0/0", "frag/push/0/0x4"]] {
-        assert_eq!(slots("uniforms", &format!("--visible {first},{second}")), [1]);
-        let text = folder.succeeds(&format!("stagelink run link_pipeline:visible={first}+{second}:report *.spv"));
+        assert_eq!(slots("uniforms", &format!("--costs slots --visible {first},{second}")), [1]);
+        let text =
+            folder.succeeds(&format!("stagelink run link_pipeline:costs=slots:visible={first}+{second}:report *.spv"));
         assert!(text.contains("slots before, 1 after"), "{text}");
     }
     folder.fails("stagelink run link_pipeline:visible=frag:0:report *.spv", 1, &["visible", "STAGE:SET:BINDING"]);
@@ -65,7 +67,7 @@ fn link_and_run_take_both_spellings_of_a_resource() {
 fn a_preset_comes_before_its_changes_in_any_order() {
     let rules = "--packing mix_interpolation --packing mix_sampling";
     assert_eq!(slots("interpolation", &format!("{rules} --target vulkan")), [3]);
-    assert_eq!(slots("uniforms", "--uniform-buffers 0 --target vulkan --visible frag:0:0"), [3]);
+    assert_eq!(slots("uniforms", "--costs slots --uniform-buffers 0 --target vulkan --visible frag:0:0"), [3]);
 }
 
 #[test]

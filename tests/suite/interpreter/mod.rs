@@ -128,12 +128,25 @@ impl Trace {
             let found = other
                 .joined_words(*event, expected.0)
                 .or(other.events.get(event).copied())
-                .unwrap_or((expected.0, Datum::UNDEFINED));
+                .unwrap_or((expected.0, unwritten(*event)));
             if let Some(fault) = difference(expected, found, tolerance) {
                 return Err(format!("{fault}: {event:?} was {}, is {}", describe(expected), describe(found)));
             }
         }
         Ok(())
+    }
+}
+
+/// What the rasterizer takes in place of an output: the first layer and viewport.
+fn unwritten(event: Event) -> Datum {
+    use stagelink::ir::{Builtin, Location};
+    match event {
+        Event::Output { place, .. }
+            if matches!(place.location, Location::Builtin(Builtin::Layer | Builtin::Viewport)) =>
+        {
+            Datum::derived(0, &[])
+        }
+        _ => Datum::UNDEFINED,
     }
 }
 

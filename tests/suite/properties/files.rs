@@ -11,6 +11,9 @@ use stagelink::link::{Packing, Specialization, Target};
 const PASSES: [&str; 4] = ["link_pipeline", "remove_unused_varyings", "link_opt_varyings", "compact_varyings"];
 const LOWER: &str = "lower_io:modes=in+out";
 
+/// The interpreter has no attachments or vertex formats, and matches by location. The draw tool judges these.
+const UNMODELLED: [&str; 3] = ["color_mask", "vertex_format", "match=name"];
+
 /// Lowered I/O takes one more slot in these: an output that the shader reads back has no variable to
 /// make private, and nothing is packed beside a lowered access whose pinned variable is still declared.
 const WIDER_WHEN_LOWERED: [&str; 2] =
@@ -50,6 +53,9 @@ fn linking_keeps_what_each_file_computes_and_does_as_well_on_lowered_io() {
     for path in PASSES.iter().flat_map(|pass| files(&format!("tests/passes/{pass}"), "slk")) {
         let text = std::fs::read_to_string(&path).unwrap();
         let request = text.lines().find_map(|line| line.strip_prefix("// run: ")).unwrap();
+        if UNMODELLED.iter().any(|option| request.contains(option)) {
+            continue;
+        }
         let written =
             Case { shaders: Shader::parse_all(&text).unwrap(), steps: vec![request.into()], draw: draw(request) };
         // The other files are about errors, or lower for themselves.

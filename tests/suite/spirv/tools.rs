@@ -97,6 +97,8 @@ pub fn inputs<'a>(modules: &[&'a Module]) -> Vec<Input<'a>> {
 pub fn options(change: impl FnOnce(&mut LinkOptions)) -> LinkOptions {
     let mut options = LinkOptions::default();
     options.target = stagelink::link::Target::vulkan();
+    // These tests are about what may move, not about what pays.
+    options.target.costs = stagelink::link::Costs::slots();
     change(&mut options);
     options
 }

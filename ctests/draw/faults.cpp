@@ -106,6 +106,8 @@ static void test_options()
     expect_needed(pair("p * n", "v"), pair("p", "v * n"), {"--visible=fragment:push:0:4"}, Verdict::Failed);
     expect_needed(pair("p * SCALE", "DIM ? v / 4 : v"), pair("p * 2", "v / 4"),
                   {"--spec", "vert:3=2", "--spec", "frag:4=true"}, Verdict::Differs);
+    expect_needed(pair("p * SCALE", "DIM ? v / 4 : v"), pair("p * 2", "v"),
+                  {"--spec", "vert:3=bits:0x40000000", "--spec", "frag:4=bits:0x0"}, Verdict::Differs);
     expect_needed(pair("p", "v"), pair("p", "v.xyxy"), {"--color-mask", "0=rg"}, Verdict::Differs);
     expect_needed(pair("p", "v"), pair("-p", "v"), {"--no-fragment"}, Verdict::Differs);
 }

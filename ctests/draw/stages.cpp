@@ -39,18 +39,31 @@ template <class Value> static void put(uint32_t *words, Value value)
     std::memcpy(words, &value, sizeof value);
 }
 
+static const std::string BITS_PREFIX = "bits:";
+
+static bool gives_bits(const std::string &text)
+{
+    return text.rfind(BITS_PREFIX, 0) == 0;
+}
+
+static uint64_t parse_integer(const std::string &text)
+{
+    const std::string digits = text.substr(gives_bits(text) ? BITS_PREFIX.size() : 0);
+    return std::stoull(digits, nullptr, digits.find("0x") == digits.npos ? 10 : 16);
+}
+
 // `float_width` is zero for an integer.
 static void write_literal(const std::string &text, uint32_t float_width, uint32_t *words, size_t count)
 {
-    if (float_width == 32) {
+    if (!float_width || gives_bits(text)) {
+        const uint64_t value = parse_integer(text);
+        std::memcpy(words, &value, std::min(count * sizeof(uint32_t), sizeof value));
+    } else if (float_width == 32) {
         put(words, std::stof(text));
     } else if (float_width == 64) {
         put(words, std::stod(text));
-    } else if (float_width) {
-        throw std::runtime_error("this tool cannot specialize a float of " + std::to_string(float_width) + " bits");
     } else {
-        const uint64_t value = std::stoull(text, nullptr, text.find("0x") == text.npos ? 10 : 16);
-        std::memcpy(words, &value, std::min(count * sizeof(uint32_t), sizeof value));
+        throw std::runtime_error("this tool cannot specialize a float of " + std::to_string(float_width) + " bits");
     }
 }
 
@@ -67,7 +80,7 @@ static void specialize(std::vector<uint32_t> &words, const Specialization &given
         if (opcode == SpvOpSpecConstant && operands[1] == constant)
             write_literal(given.value, float_widths[operands[0]], operands + 2, count - 2);
         if ((opcode == SpvOpSpecConstantTrue || opcode == SpvOpSpecConstantFalse) && operands[1] == constant) {
-            const bool is_true = given.value != "false" && given.value != "0";
+            const bool is_true = given.value == "true" || (given.value != "false" && parse_integer(given.value));
             operands[-1] = (count + 1) << 16 | (is_true ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
         }
     });

@@ -40,7 +40,7 @@ pub struct Link {
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,
-    /// Give a specialization constant its value
+    /// Give a specialization constant its value, or with bits:N its bits
     #[arg(long, value_name = "STAGE:ID=VALUE", value_parser = spec)]
     pub spec: Vec<Spec>,
     #[command(flatten)]

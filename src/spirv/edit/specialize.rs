@@ -5,7 +5,7 @@ use super::sizes::{self, Given};
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::{sign_extend, truncate, Float};
-use crate::link::settings::one_of;
+use crate::link::settings::{number, one_of};
 use crate::link::LinkOptions;
 use crate::spirv::binary::{push, Raw, HEADER_WORDS};
 use crate::spirv::entry::Chosen;
@@ -112,7 +112,12 @@ fn rewrite(module: &Module, values: &FastMap<u32, u64>) -> Vec<u32> {
 }
 
 /// The bits that `text` stands for as a value of an entry point's specialization constant.
+///
+/// `bits:N` is as in `VkSpecializationInfo`: it suits any type, and the module need not have the constant.
 pub(in crate::spirv) fn parse_value(module: &Module, entry: usize, spec_id: u32, text: &str) -> Result<u64> {
+    if let Some(bits) = text.strip_prefix("bits:") {
+        return number(bits);
+    }
     let used = Reach::of_entry_points(module, [entry]);
     let candidates = constants(module).filter(|constant| constant.1 == spec_id);
     let Some((constant, _)) = candidates.max_by_key(|constant| used.contains(constant.0.word(2))) else {

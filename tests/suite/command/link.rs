@@ -99,6 +99,13 @@ fn specialization_decides_branches() {
 }
 
 #[test]
+fn bits_specialize_as_in_vulkan() {
+    assert_eq!(slots("specialization", "--freeze-spec --spec frag:0=bits:0x100"), [3]);
+    assert_eq!(slots("specialization", "--spec frag:0=bits:0 --spec frag:1=bits:0xffffffff"), [1]);
+    assert_eq!(slots("specialization", "--freeze-spec --spec vert:77=bits:1"), [2]);
+}
+
+#[test]
 fn the_target_decides_what_shares_a_slot() {
     assert_eq!(slots("interpolation", ""), [4]);
     // In SPIR-V, integers and interpolated floats still cannot share one.
@@ -115,6 +122,7 @@ fn bad_options_are_explained() {
         ("--spec pixel:0=1", 2, "'pixel' is no stage"),
         ("--spec frag:first=1", 2, "'first'"),
         ("--spec frag:1=many", 1, "many"),
+        ("--spec frag:1=bits:0.5", 1, "'0.5' is not a number"),
         ("--visible frag:push:0", 2, "STAGE:push:OFFSET:SIZE"),
         ("--packing tight", 2, "mix_sampling"),
         ("--target metal", 2, "opengl"),

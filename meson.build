@@ -80,3 +80,9 @@ if build_tests
   subdir('benches')
 endif
 subdir('mesa')
+
+layer_feature = get_option('layer').disable_auto_if(not is_standalone).require(host_machine.system() == 'linux')
+vulkan_headers = dependency('vulkan', version: '>= 1.3.239', required: layer_feature)
+if vulkan_headers.found()
+  subdir('layer')
+endif

@@ -13,6 +13,13 @@ fn compile_as(name: &str, flags: &[&str], stage: &str, source: &str) -> Module {
 /// One module with these entry points, each given as its name, stage and source.
 fn module_of(flags: &[&str], entries: &[(&str, &str, &str)]) -> Module {
     let parts: Vec<_> = entries.iter().map(|(name, stage, source)| compile_as(name, flags, stage, source)).collect();
+    // spirv-link does not renumber the operands of these.
+    let without_lines = |part| {
+        let text = disassemble(part);
+        assemble(&text.lines().filter(|line| !line.contains(" DebugLine ")).collect::<Vec<_>>().join("\n"))
+    };
+    let parts: Vec<_> =
+        parts.iter().map(|part| if flags.contains(&"-gVS") { without_lines(part) } else { part.clone() }).collect();
     transform("spirv-link", &[], &parts.iter().collect::<Vec<_>>())
 }
 

@@ -79,15 +79,19 @@ int main(int argc, char **argv)
 try {
     if (argc < 2)
         throw std::runtime_error("expected one or more folders of pipelines");
+    std::vector<Prepared> prepared;
     std::vector<Contender> contenders = {
         {"SPIRV-Tools", link_with_spirv_tools},
         {"stagelink, default options", [](const Pipeline &pipeline) { link_modules(pipeline, 0); }},
         {"stagelink, all optimisations", [](const Pipeline &pipeline) { link_modules(pipeline, ALL_OPTIMIZATIONS); }},
+        {"the same, from prepared stages", [&](const Pipeline &) { link_prepared(prepared, ALL_OPTIMIZATIONS); }},
     };
     for (int argument = 1; argument < argc; argument++)
         for (const Pipeline &pipeline : load_pipelines(argv[argument])) {
             try {
-                measure(without_source_language(pipeline), contenders);
+                const Pipeline input = without_source_language(pipeline);
+                prepared = prepare_stages(input);
+                measure(input, contenders);
             } catch (const std::runtime_error &error) {
                 std::printf("left out: %s: %s\n", pipeline.name.c_str(), error.what());
             }

@@ -17,6 +17,7 @@ api_tests = {
   'float_environment': ['float_environment.c'],
   'link': ['link.c'],
   'matching': ['matching.c'],
+  'prepared': ['prepared.c'],
   'scan': ['scan.c'],
   'lower': ['lower.c'],
   'spirv': ['spirv.c'],

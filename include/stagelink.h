@@ -296,6 +296,13 @@ typedef struct slk_error slk_error;
 // The warnings and the transform-feedback layout of a matched program.
 typedef struct slk_match slk_match;
 
+// A shader with its analysis. It never changes, so threads can share it.
+typedef struct slk_prepared_shader slk_prepared_shader;
+
+// One stage of a SPIR-V module, specialized, read and analysed. It never changes, so threads can
+// share it.
+typedef struct slk_prepared_spirv slk_prepared_spirv;
+
 // What linking did, and why.
 typedef struct slk_report slk_report;
 
@@ -571,6 +578,46 @@ typedef struct slk_match_desc {
   const char *const *warnings;
 } slk_match_desc;
 
+// Where a constant's value is in the data. It has the layout of VkSpecializationMapEntry.
+typedef struct slk_specialization_entry {
+  // The constant's id. One that the module lacks is ignored.
+  uint32_t id;
+  // The first byte.
+  uint32_t offset;
+  // The number of bytes.
+  size_t size;
+} slk_specialization_entry;
+
+// Values for specialization constants. It has the layout of VkSpecializationInfo.
+typedef struct slk_specialization_info {
+  // The length of `entries`.
+  uint32_t entry_count;
+  // The constants.
+  const struct slk_specialization_entry *entries;
+  // The number of bytes in `data`.
+  size_t data_size;
+  // Their values.
+  const void *data;
+} slk_specialization_info;
+
+// One stage of a pipeline, as in VkPipelineShaderStageCreateInfo.
+typedef struct slk_spirv_stage {
+  // sizeof(slk_spirv_stage), in every item of an array.
+  uint32_t size;
+  // enum slk_stage
+  uint32_t stage;
+  // The module, in either byte order.
+  const uint32_t *words;
+  // The length of `words`.
+  size_t word_count;
+  // The entry point's name, or NULL for the module's only one of this stage.
+  const char *entry;
+  // NULL for none. Other constants are unknown, unless SLK_LINK_FREEZE_SPECIALIZATIONS is set.
+  const struct slk_specialization_info *specialization;
+  // What errors call the module, or NULL.
+  const char *name;
+} slk_spirv_stage;
+
 // One slot of an interface.
 typedef struct slk_report_slot {
   // What each component holds, such as "normal.x", or NULL.
@@ -835,46 +882,6 @@ typedef struct slk_spirv_inputs {
   const struct slk_spirv_entry *entries;
 } slk_spirv_inputs;
 
-// Where a constant's value is in the data. It has the layout of VkSpecializationMapEntry.
-typedef struct slk_specialization_entry {
-  // The constant's id. One that the module lacks is ignored.
-  uint32_t id;
-  // The first byte.
-  uint32_t offset;
-  // The number of bytes.
-  size_t size;
-} slk_specialization_entry;
-
-// Values for specialization constants. It has the layout of VkSpecializationInfo.
-typedef struct slk_specialization_info {
-  // The length of `entries`.
-  uint32_t entry_count;
-  // The constants.
-  const struct slk_specialization_entry *entries;
-  // The number of bytes in `data`.
-  size_t data_size;
-  // Their values.
-  const void *data;
-} slk_specialization_info;
-
-// One stage of a pipeline, as in VkPipelineShaderStageCreateInfo.
-typedef struct slk_spirv_stage {
-  // sizeof(slk_spirv_stage), in every item of an array.
-  uint32_t size;
-  // enum slk_stage
-  uint32_t stage;
-  // The module, in either byte order.
-  const uint32_t *words;
-  // The length of `words`.
-  size_t word_count;
-  // The entry point's name, or NULL for the module's only one of this stage.
-  const char *entry;
-  // NULL for none. Other constants are unknown, unless SLK_LINK_FREEZE_SPECIALIZATIONS is set.
-  const struct slk_specialization_info *specialization;
-  // What errors call the module, or NULL.
-  const char *name;
-} slk_spirv_stage;
-
 // Success.
 #define SLK_OK 0
 
@@ -1053,6 +1060,42 @@ slk_result slk_link_varying_precision(struct slk_shader *producer,
 
 // Fills in a target, whose size must be set, from an SLK_TARGET preset.
 slk_result slk_target_preset(uint32_t preset, struct slk_target *target, struct slk_error **error);
+
+// Analyses a copy of a shader.
+slk_result slk_prepare_shader(const struct slk_shader *shader,
+                              struct slk_prepared_shader **prepared,
+                              struct slk_error **error);
+
+// As slk_link_pipeline on copies of the shaders. `linked` has room for `stage_count` new shaders,
+// which come in the order of `stages`.
+slk_result slk_link_prepared_shaders(const struct slk_prepared_shader *const *stages,
+                                     uint32_t stage_count,
+                                     const struct slk_link_options *options,
+                                     struct slk_shader **linked,
+                                     struct slk_report **report,
+                                     struct slk_error **error);
+
+// Frees a prepared shader. What was linked from it stays.
+void slk_prepared_shader_destroy(struct slk_prepared_shader *prepared);
+
+// Specializes, reads and analyses one stage, and keeps no pointer into it. Of `options`, which may
+// be NULL, only those on specialization count.
+slk_result slk_prepare_spirv(const struct slk_spirv_stage *stage,
+                             const struct slk_link_options *options,
+                             struct slk_prepared_spirv **prepared,
+                             struct slk_error **error);
+
+// As slk_link_spirv_stages, in less time. A constant keeps the value that it was prepared with.
+// Options that fix any other cost the time of preparing again.
+slk_result slk_link_prepared_spirv(const struct slk_prepared_spirv *const *stages,
+                                   uint32_t stage_count,
+                                   const struct slk_link_options *options,
+                                   struct slk_spirv_outputs **outputs,
+                                   struct slk_report **report,
+                                   struct slk_error **error);
+
+// Frees a prepared stage. What was linked from it stays.
+void slk_prepared_spirv_destroy(struct slk_prepared_spirv *prepared);
 
 // Fills in a description, whose size must be set. It points into the report.
 slk_result slk_report_describe(const struct slk_report *report,

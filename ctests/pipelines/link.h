@@ -13,5 +13,10 @@ using Outputs = std::unique_ptr<slk_spirv_outputs, void (*)(slk_spirv_outputs *)
 // Takes SLK_LINK flags. Throws the library's message if it fails.
 Outputs link_modules(const Pipeline &pipeline, uint32_t flags);
 
-// The same, with the result copied into a pipeline.
+using Prepared = std::unique_ptr<slk_prepared_spirv, void (*)(slk_prepared_spirv *)>;
+
+std::vector<Prepared> prepare_stages(const Pipeline &pipeline);
+Outputs link_prepared(const std::vector<Prepared> &stages, uint32_t flags);
+
+// As link_modules, with the result copied into a pipeline.
 Pipeline link_pipeline(const Pipeline &pipeline, uint32_t flags);

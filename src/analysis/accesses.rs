@@ -49,7 +49,7 @@ pub(crate) struct Usage {
 }
 
 /// Every access of one interface.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Accesses {
     pub(crate) list: Vec<Access>,
     pub(crate) usage: Table<PortId, Usage>,

@@ -36,7 +36,7 @@ impl Port {
 }
 
 /// The ports of one side of a shader. Those of a variable are consecutive, in its scalars' order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Interface {
     pub(crate) mode: Mode,
     pub(crate) ports: Arena<PortId, Port>,

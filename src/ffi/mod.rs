@@ -38,6 +38,7 @@ mod modes;
 mod mutate;
 mod options;
 mod pointers;
+mod prepared;
 mod qualifiers;
 mod report;
 mod scan;

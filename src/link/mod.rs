@@ -32,11 +32,15 @@ mod matching;
 mod pipeline;
 mod single;
 
+#[cfg(feature = "spirv")]
+pub(crate) use boundary::Analysis;
 pub use boundary::{Costs, Packing, Target};
 pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptions, Matched, XfbLimits};
 pub use pipeline::draw_state::*;
 pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
-pub use pipeline::{link_pipeline, options::*, settings, LinkOptionsBuilder};
+pub use pipeline::{
+    link_pipeline, link_prepared, options::*, settings, LinkOptionsBuilder, LinkedShaders, PreparedShader,
+};
 pub use single::*;
 #[cfg(feature = "spirv")]
 pub(crate) use {boundary::check_adjacent, pipeline::link_stages};

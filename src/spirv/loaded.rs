@@ -7,7 +7,7 @@ use super::read::{self, Purpose, Source};
 use super::{edit, flavor, unlinked, write};
 use crate::error::bail;
 use crate::ir::{Shader, Stage};
-use crate::link::{link_stages, LinkOptions, MatchBy, Packing, Report};
+use crate::link::{link_stages, Analysis, LinkOptions, MatchBy, Packing, Report};
 use crate::{limits, Error, Result};
 use std::borrow::Cow;
 
@@ -94,13 +94,19 @@ impl Loaded {
 pub(super) type Output = Option<Vec<u32>>;
 
 /// Links the `shaders` that were read from the modules, in their order.
-pub(super) fn link(loaded: &[&Loaded], shaders: &mut [Shader], options: &LinkOptions) -> Result<(Vec<Output>, Report)> {
+pub(super) fn link(
+    loaded: &[&Loaded],
+    shaders: &mut [Shader],
+    mut known: &[&Analysis],
+    options: &LinkOptions,
+) -> Result<(Vec<Output>, Report)> {
     if options.target.packing.contains(Packing::PAIR_16_BIT) {
         bail!(InvalidArgument, "SPIR-V cannot put two 16-bit values in one component");
     }
     let modules = || loaded.iter().map(|one| &one.module);
     if modules().any(flavor::uses_descriptor_heap) {
         shaders.iter_mut().for_each(read::make_resources_foreign);
+        known = &[];
     }
     let obstacle = loaded.iter().find_map(|one| one.obstacle.clone());
 
@@ -112,7 +118,7 @@ pub(super) fn link(loaded: &[&Loaded], shaders: &mut [Shader], options: &LinkOpt
     if obstacle.is_some() {
         options.to_mut().allow_mismatch = true;
     }
-    let mut report = link_stages(&mut shaders.iter_mut().collect::<Vec<_>>(), &options).map_err(|error| {
+    let mut report = link_stages(&mut shaders.iter_mut().collect::<Vec<_>>(), known, &options).map_err(|error| {
         let stages =
             loaded.iter().flat_map(|one| one.sources.iter().map(|(own, _)| format!("{} ({})", one.name, own.stage)));
         error.within(stages.collect::<Vec<_>>().join(", "))

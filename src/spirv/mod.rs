@@ -20,12 +20,16 @@ mod mapping;
 mod module;
 mod operands;
 mod operations;
+mod prepared;
 mod read;
 mod sample_shading;
 mod stages;
 mod unlinked;
 mod write;
 
+#[cfg(feature = "ffi")]
+pub(crate) use prepared::link_prepared_with;
+pub use prepared::{link_prepared, PreparedStage};
 pub use stages::{link_stages, link_stages_with, LinkedStage, LinkedStages, SpecializationEntry, StageInput};
 
 use crate::error::bail;
@@ -128,7 +132,7 @@ impl<'a> Parsed<'a> {
             loaded.push(one);
             shaders.extend(own);
         }
-        let (outputs, mut report) = loaded::link(&loaded.iter().collect::<Vec<_>>(), &mut shaders, options)?;
+        let (outputs, mut report) = loaded::link(&loaded.iter().collect::<Vec<_>>(), &mut shaders, &[], options)?;
         bystanders::warn(&others, &mut report);
         Ok((outputs, report))
     }

@@ -24,12 +24,12 @@ pub struct SpecializationEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct StageInput<'a> {
-    stage: Stage,
-    words: &'a [u32],
-    entry: Option<&'a str>,
-    entries: &'a [SpecializationEntry],
-    data: &'a [u8],
-    name: Option<&'a str>,
+    pub(super) stage: Stage,
+    pub(super) words: &'a [u32],
+    pub(super) entry: Option<&'a str>,
+    pub(super) entries: &'a [SpecializationEntry],
+    pub(super) data: &'a [u8],
+    pub(super) name: Option<&'a str>,
 }
 
 impl<'a> StageInput<'a> {
@@ -141,7 +141,7 @@ pub struct LinkedStages {
 
 /// Links the stages of one pipeline, given in any order. Two of them may have the same words.
 ///
-/// If the options have the default target, the Vulkan or OpenGL preset that suits the modules is used.
+/// If the options have the default target, apart from its costs and extra slots, the Vulkan or OpenGL preset that suits the modules is used.
 /// Create the pipeline with the same entry names and specialization data as before.
 pub fn link_stages(stages: &[StageInput], options: &LinkOptions) -> Result<LinkedStages> {
     link_stages_with(stages, |preset| Ok(or_preset(options, preset)))
@@ -149,8 +149,9 @@ pub fn link_stages(stages: &[StageInput], options: &LinkOptions) -> Result<Linke
 
 pub(super) fn or_preset(options: &LinkOptions, preset: Target) -> Cow<'_, LinkOptions> {
     let mut options = Cow::Borrowed(options);
-    if options.target == Target::default() {
-        options.to_mut().target = preset;
+    let Target { costs, extra_slots, .. } = options.target;
+    if options.target == (Target { costs, extra_slots, ..Target::default() }) {
+        options.to_mut().target = Target { costs, extra_slots, ..preset };
     }
     options
 }
@@ -170,7 +171,7 @@ pub fn link_stages_with<'a>(
     }
     let is_opengl = loaded.iter().any(|one| flavor::is_opengl(one.module()));
     let options = if is_opengl { options(Target::opengl())? } else { for_vulkan };
-    let (outputs, report) = loaded::link(&loaded.iter().collect::<Vec<_>>(), &mut shaders, &options)?;
+    let (outputs, report) = loaded::link(&loaded.iter().collect::<Vec<_>>(), &mut shaders, &[], &options)?;
     let linked = stages.iter().zip(outputs).map(|(input, output)| LinkedStage::new(input.stage, input.words, output));
     Ok(LinkedStages { stages: linked.collect(), report })
 }

@@ -37,5 +37,5 @@ pub(crate) use names::{check_located, describe_port, part_name, stem, swizzled_n
 pub(crate) use order::check_adjacent;
 pub(crate) use pair::{Pair, Sides, SIDES};
 pub(crate) use semantics::{stated_or_in_name, Semantic};
-pub(crate) use stage::{Edit, LinkStage};
+pub(crate) use stage::{Analysis, Edit, LinkStage};
 pub use target::{Packing, Target};

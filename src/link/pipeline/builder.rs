@@ -3,7 +3,7 @@
 use super::draw_state::{Blend, Channels, ColorAttachment, PolygonMode, Topology, VertexFormat};
 use super::options::{LinkOptions, MatchBy, ResourceId, Specialization, Visibility};
 use crate::ir::Stage;
-use crate::link::boundary::Target;
+use crate::link::boundary::{Costs, Target};
 
 /// Makes [`LinkOptions`], which can be hashed to be part of a cache's key.
 ///
@@ -59,6 +59,18 @@ impl LinkOptionsBuilder {
         multiview: bool, in state;
         topology: Topology, in state;
         polygon_mode: PolygonMode, in state;
+    }
+
+    /// Sets the target's prices.
+    pub fn costs(mut self, costs: Costs) -> Self {
+        self.0.target.costs = costs;
+        self
+    }
+
+    /// Sets the slots that moving code may add.
+    pub fn extra_slots(mut self, slots: u32) -> Self {
+        self.0.target.extra_slots = slots;
+        self
     }
 
     /// Describes the colour attachment at a location.

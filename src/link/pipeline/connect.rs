@@ -4,10 +4,18 @@ use super::options::LinkOptions;
 use super::state::Pipeline;
 use crate::error::{bail, Result};
 use crate::ir::{Shader, Stage};
-use crate::link::boundary::{check_adjacent, check_match, Lanes, LinkStage, Pair};
+use crate::link::boundary::{check_adjacent, check_match, Analysis, Lanes, LinkStage, Pair};
 
-pub(super) fn run<'a>(shaders: &'a mut [&mut Shader], options: &'a LinkOptions) -> Result<Pipeline<'a>> {
-    let mut stages: Vec<_> = shaders.iter_mut().map(|shader| LinkStage::new(shader)).collect();
+pub(super) fn run<'a>(
+    shaders: &'a mut [&mut Shader],
+    known: &[&Analysis],
+    options: &'a LinkOptions,
+) -> Result<Pipeline<'a>> {
+    let stage = |shader: &'a mut Shader| match known.iter().find(|analysis| analysis.stage == shader.stage) {
+        Some(analysis) => LinkStage::analysed(shader, analysis),
+        None => LinkStage::new(shader),
+    };
+    let mut stages: Vec<_> = shaders.iter_mut().map(|shader| stage(shader)).collect();
     stages.sort_by_key(|stage| stage.shader().stage);
     check_stages(&stages)?;
     for stage in &mut stages {

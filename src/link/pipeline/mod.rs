@@ -24,6 +24,7 @@ mod liveness;
 mod motion;
 pub(super) mod options;
 mod prepare;
+mod prepared;
 mod propagate;
 pub(super) mod report;
 #[doc(hidden)]
@@ -34,8 +35,10 @@ mod sweep;
 mod unindex;
 
 pub use builder::LinkOptionsBuilder;
+pub use prepared::{link_prepared, LinkedShaders, PreparedShader};
 
 use crate::ir::{Mode, Shader, Stage};
+use crate::link::boundary::Analysis;
 use crate::opt::unused::remove_if_unused;
 use crate::Result;
 use explain::Explainer;
@@ -51,7 +54,11 @@ use std::borrow::Cow;
 /// be assigned afterwards.
 pub fn link_pipeline(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
     shaders.iter().try_for_each(|shader| shader.verify_unless_sealed())?;
-    let report = link_stages(shaders, options)?;
+    link_verified(shaders, &[], options)
+}
+
+fn link_verified(shaders: &mut [&mut Shader], known: &[&Analysis], options: &LinkOptions) -> Result<Report> {
+    let report = link_stages(shaders, known, options)?;
     for shader in shaders.iter_mut().filter(|shader| !options.keeps(shader.stage)) {
         if options.strip_unused {
             strip_unused(shader);
@@ -71,33 +78,36 @@ fn strip_unused(shader: &mut Shader) {
 }
 
 /// As [`link_pipeline`], for a caller that has no use for the masks, and strips the results itself.
-pub(crate) fn link_stages(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
+/// `known` has the analyses that are at hand.
+pub(crate) fn link_stages(shaders: &mut [&mut Shader], known: &[&Analysis], options: &LinkOptions) -> Result<Report> {
     let mut options = Cow::Borrowed(options);
     if options.portable {
         options.to_mut().target = options.target.portable();
     }
-    let link = |shaders: &mut [&mut Shader]| stand_ins::link_with(shaders, &options, |all| run_steps(all, &options));
+    let link = |shaders: &mut [&mut Shader], known| {
+        stand_ins::link_with(shaders, &options, |all| run_steps(all, known, &options))
+    };
     if options.match_by == MatchBy::Location {
-        return link(shaders);
+        return link(shaders, known);
     }
     // On copies, since a later check may still fail.
     let mut copies: Vec<_> = shaders.iter().map(|shader| Shader::clone(shader)).collect();
     let mut stages: Vec<_> = copies.iter_mut().collect();
     by_name::relocate_all(&mut stages, &options)?;
-    let report = link(&mut stages)?;
+    let report = link(&mut stages, &[])?;
     shaders.iter_mut().zip(copies).for_each(|(shader, copy)| **shader = copy);
     Ok(report)
 }
 
-fn run_steps(shaders: &mut [&mut Shader], options: &LinkOptions) -> Result<Report> {
-    let pipeline = connect::run(shaders, options)?;
+fn run_steps(shaders: &mut [&mut Shader], known: &[&Analysis], options: &LinkOptions) -> Result<Report> {
+    let pipeline = connect::run(shaders, known, options)?;
     let copy = || pipeline.stages.iter().map(|stage| stage.shader().clone()).collect::<Vec<_>>();
     let Some(mut copies) = unindex::is_worth_trying(&pipeline).then(copy) else {
         return Ok(link_connected(pipeline, false).report);
     };
     let plain = link_connected(pipeline, false);
     let freed =
-        connect::run(&mut copies.iter_mut().collect::<Vec<_>>(), options).map(|copy| link_connected(copy, true));
+        connect::run(&mut copies.iter_mut().collect::<Vec<_>>(), &[], options).map(|copy| link_connected(copy, true));
     let Some(freed) = freed.ok().filter(|freed| freed.slots < plain.slots) else { return Ok(plain.report) };
     for copy in copies {
         if let Some(shader) = shaders.iter_mut().find(|shader| shader.stage == copy.stage) {

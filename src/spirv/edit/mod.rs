@@ -14,4 +14,4 @@ pub(super) use extract::extract;
 pub(super) use groups::flatten_groups;
 pub(super) use isolate::isolate;
 pub(super) use reach::Reach;
-pub(super) use specialize::{has_constant, parse_value, specialize};
+pub(super) use specialize::{has_constant, parse_value, specialize, would_specialize};

@@ -5,6 +5,7 @@ use super::sizes::{self, Given};
 use crate::error::{bail, Result};
 use crate::hash::FastMap;
 use crate::ir::number::{sign_extend, truncate, Float};
+use crate::ir::Stage;
 use crate::link::settings::{number, one_of};
 use crate::link::LinkOptions;
 use crate::spirv::binary::{push, Raw, HEADER_WORDS};
@@ -37,6 +38,13 @@ fn constants(module: &Module) -> impl Iterator<Item = (Raw<'_>, u32)> {
 
 pub(in crate::spirv) fn has_constant(module: &Module, spec_id: u32) -> bool {
     constants(module).any(|constant| constant.1 == spec_id)
+}
+
+/// Whether [`specialize`] has anything to do for the module's only entry point.
+pub(in crate::spirv) fn would_specialize(module: &Module, stage: Stage, options: &LinkOptions) -> bool {
+    let is_given = |id| options.specializations.iter().any(|one| (one.stage, one.id) == (stage, id));
+    let is_asked = options.freeze_specializations || !options.specializations.is_empty();
+    is_asked && constants(module).any(|(_, id)| options.freeze_specializations || is_given(id))
 }
 
 /// Gives the constants that the chosen entry points use the values that `options` has for their stages.

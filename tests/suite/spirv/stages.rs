@@ -133,3 +133,27 @@ fn an_entry_point_that_is_left_behind_gets_a_warning() {
         [r#"vertex "twin" in a.spv no longer matches the linked fragment shader"#]
     );
 }
+
+#[test]
+fn a_prepared_stage_keeps_its_constants_and_takes_the_others_later() {
+    fn shared<T: Send + Sync>(prepared: T) -> T {
+        prepared
+    }
+    let vertex = "layout(constant_id = 0) const int a = 1; layout(constant_id = 1) const int b = 2;
+        layout(location = 0) out float first; void main() { first = float(10 * a + b); }";
+    let (vertex, fragment) = (to_words(&compile("vert", vertex)), to_words(&compile("frag", READS_FIRST)));
+    let prepare = |stage, words| {
+        let options = LinkOptions::builder().specialize(Vertex, 0, 3).build();
+        shared(spirv::PreparedStage::new(&StageInput::new(stage, words), &options).unwrap())
+    };
+    let stages = [&prepare(Vertex, &vertex), &prepare(Fragment, &fragment)];
+    for (options, reason) in [
+        (LinkOptions::builder(), "read by the fragment shader"),
+        (LinkOptions::builder().freeze_specializations(true), "always 32.0"),
+        (LinkOptions::builder().specialize(Vertex, 0, 5).specialize(Vertex, 1, 7), "always 37.0"),
+    ] {
+        let linked = spirv::link_prepared(&stages, &options.propagate(true).build()).unwrap();
+        assert_has(&linked.report.boundaries[0].varyings[0].reason, &[reason]);
+        disassembled(&linked);
+    }
+}

@@ -3,8 +3,11 @@
 //! [`LinkStage::flow`] builds the flow graph the first time that it is asked for. A pass that changes
 //! the code takes the shader from [`LinkStage::shader_mut`], and the next call builds it afresh.
 
+mod analysis;
 mod clean_up;
 mod prepare;
+
+pub(crate) use analysis::Analysis;
 
 use crate::analysis::accesses::Accesses;
 use crate::analysis::flow::{Flow, Live};
@@ -13,6 +16,7 @@ use crate::analysis::sampling::asks_for_samples;
 use crate::ir::slots::Cell;
 use crate::ir::{Mode, Qualifiers, Run, Scalar, Shader, Table, Variable};
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 /// The facts are worked out when first needed, and forgotten when the code changes.
 pub(crate) struct LinkStage<'a> {
@@ -27,7 +31,7 @@ pub(crate) struct LinkStage<'a> {
     pub(crate) ignored: Vec<PortId>,
     reads: OnceCell<Accesses>,
     writes: OnceCell<Accesses>,
-    flow: OnceCell<Option<Flow>>,
+    flow: OnceCell<Option<Arc<Flow>>>,
     /// None unless values are to be followed through loops.
     unrolled: Option<OnceCell<Option<Flow>>>,
     /// The last liveness, and the live outputs that it was for.
@@ -50,6 +54,10 @@ impl<'a> LinkStage<'a> {
     pub(crate) fn new(shader: &'a mut Shader) -> Self {
         let (inputs, outputs) = (Interface::new(shader, Mode::Input), Interface::new(shader, Mode::Output));
         let asked_for_samples = asks_for_samples(shader);
+        Self::with_interfaces(shader, inputs, outputs, asked_for_samples)
+    }
+
+    fn with_interfaces(shader: &'a mut Shader, inputs: Interface, outputs: Interface, asked_for_samples: bool) -> Self {
         Self {
             first_bound: shader.value_bound(),
             is_kept: false,
@@ -88,7 +96,7 @@ impl<'a> LinkStage<'a> {
 
     /// None if the shader is beyond analysis; it is then linked by its accesses alone.
     pub(crate) fn flow(&self) -> Option<&Flow> {
-        self.flow.get_or_init(|| Flow::new(self.shader, &self.inputs, &self.outputs)).as_ref()
+        self.flow.get_or_init(|| Flow::new(self.shader, &self.inputs, &self.outputs).map(Arc::new)).as_deref()
     }
 
     /// Has [`Self::values`] follow each iteration of the loops that have a constant count.

@@ -69,7 +69,8 @@ pub unsafe extern "C" fn slk_link_prepared_shaders(
             let stages: Vec<_> = handles(stages, stage_count)?.into_iter().map(|one| &one.shader).collect();
             check(linked, "linked")?;
             let report = optional_output(report, "report")?;
-            let result = link::link_prepared(&stages, &import_options(options, report.is_some(), Target::default)?)?;
+            let result =
+                link::link_prepared_shaders(&stages, &import_options(options, report.is_some(), Target::default)?)?;
             for (index, shader) in result.shaders.into_iter().enumerate() {
                 linked.add(index).write(slk_shader::give(shader));
             }

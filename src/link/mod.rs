@@ -39,7 +39,7 @@ pub use matching::{match_varyings, Capture, CaptureMode, GlslVersion, MatchOptio
 pub use pipeline::draw_state::*;
 pub use pipeline::report::{Boundary, Fate, Place, Report, Slot, StageReport, Unused, Varying};
 pub use pipeline::{
-    link_pipeline, link_prepared, options::*, settings, LinkOptionsBuilder, LinkedShaders, PreparedShader,
+    link_pipeline, link_prepared_shaders, options::*, settings, LinkOptionsBuilder, LinkedShaders, PreparedShader,
 };
 pub use single::*;
 #[cfg(feature = "spirv")]

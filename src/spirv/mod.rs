@@ -29,7 +29,7 @@ mod write;
 
 #[cfg(feature = "ffi")]
 pub(crate) use prepared::link_prepared_with;
-pub use prepared::{link_prepared, PreparedStage};
+pub use prepared::{link_prepared_stages, PreparedStage};
 pub use stages::{link_stages, link_stages_with, LinkedStage, LinkedStages, SpecializationEntry, StageInput};
 
 use crate::error::bail;

@@ -58,11 +58,11 @@ impl PreparedStage {
 /// Gives what [`link_stages`](super::link_stages) would, in less time.
 ///
 /// A constant keeps the value that it was prepared with. Options that fix any other cost the time of preparing again.
-pub fn link_prepared(stages: &[&PreparedStage], options: &LinkOptions) -> Result<LinkedStages> {
+pub fn link_prepared_stages(stages: &[&PreparedStage], options: &LinkOptions) -> Result<LinkedStages> {
     link_prepared_with(stages, |preset| Ok(or_preset(options, preset)))
 }
 
-/// As [`link_prepared`], with options made from the preset for the modules.
+/// As [`link_prepared_stages`], with options made from the preset for the modules.
 pub(crate) fn link_prepared_with<'a>(
     stages: &[&PreparedStage],
     options: impl FnOnce(Target) -> Result<Cow<'a, LinkOptions>>,

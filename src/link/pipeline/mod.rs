@@ -35,7 +35,7 @@ mod sweep;
 mod unindex;
 
 pub use builder::LinkOptionsBuilder;
-pub use prepared::{link_prepared, LinkedShaders, PreparedShader};
+pub use prepared::{link_prepared_shaders, LinkedShaders, PreparedShader};
 
 use crate::ir::{Mode, Shader, Stage};
 use crate::link::boundary::Analysis;

@@ -29,7 +29,7 @@ impl PreparedShader {
     }
 }
 
-/// The result of [`link_prepared`].
+/// The result of [`link_prepared_shaders`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LinkedShaders {
@@ -40,7 +40,7 @@ pub struct LinkedShaders {
 }
 
 /// Gives what [`link_pipeline`](super::link_pipeline) would make of copies of the shaders.
-pub fn link_prepared(prepared: &[&PreparedShader], options: &LinkOptions) -> Result<LinkedShaders> {
+pub fn link_prepared_shaders(prepared: &[&PreparedShader], options: &LinkOptions) -> Result<LinkedShaders> {
     let (mut shaders, known): (Vec<_>, Vec<_>) = prepared.iter().map(|one| (one.shader.clone(), &one.analysis)).unzip();
     let report = super::link_verified(&mut shaders.iter_mut().collect::<Vec<_>>(), &known, options)?;
     Ok(LinkedShaders { shaders, report })

@@ -152,7 +152,7 @@ fn a_prepared_stage_keeps_its_constants_and_takes_the_others_later() {
         (LinkOptions::builder().freeze_specializations(true), "always 32.0"),
         (LinkOptions::builder().specialize(Vertex, 0, 5).specialize(Vertex, 1, 7), "always 37.0"),
     ] {
-        let linked = spirv::link_prepared(&stages, &options.propagate(true).build()).unwrap();
+        let linked = spirv::link_prepared_stages(&stages, &options.propagate(true).build()).unwrap();
         assert_has(&linked.report.boundaries[0].varyings[0].reason, &[reason]);
         disassembled(&linked);
     }

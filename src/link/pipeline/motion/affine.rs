@@ -1,5 +1,6 @@
 //! The operations that commute with interpolation.
 
+use crate::analysis::flow::Flow;
 use crate::analysis::terms::{Head, TermId, Terms};
 use crate::hash::FastMap;
 use crate::ir::{InstFlags, Op, Scalar};
@@ -34,8 +35,8 @@ pub(super) struct Steps {
 }
 
 impl Steps {
-    pub(super) fn new(effort: usize) -> Self {
-        Self { known: FastMap::default(), effort }
+    pub(super) fn new(flow: &Flow) -> Self {
+        Self { known: FastMap::default(), effort: (1 << 14) + 4 * flow.nodes.len() }
     }
 
     /// A per-exit term or a blend of values that each end in the same step has that step, on the per-exit terms or
@@ -59,6 +60,29 @@ impl Steps {
         let step = self.common_step(terms, term, parts);
         self.known.insert(term, step.clone());
         step
+    }
+
+    /// Whether each value that varies has a way of its own to one with no affine step, so that no
+    /// fewer values would do.
+    pub(super) fn are_independent(&mut self, terms: &mut Terms, values: impl IntoIterator<Item = TermId>) -> bool {
+        let mut taken = Vec::with_capacity(64);
+        for term in values.into_iter().filter(|&term| !terms.is_uniform(term)) {
+            if taken.contains(&term) {
+                return false;
+            }
+            taken.push(term);
+        }
+        (0..taken.len()).all(|start| {
+            let mut term = taken[start];
+            while let Some(step) = self.last(terms, term) {
+                match step.operands.iter().find(|&&operand| !terms.is_uniform(operand) && !taken.contains(&operand)) {
+                    Some(&next) if taken.len() < 1024 => term = next,
+                    _ => return false,
+                }
+                taken.push(term);
+            }
+            true
+        })
     }
 
     fn common_step(&mut self, terms: &mut Terms, term: TermId, parts: std::ops::Range<usize>) -> Option<Step> {

@@ -7,6 +7,7 @@ use super::graph::{Candidate, CandidateId, Graph, Home, Travel};
 use super::groups::{GroupId, Groups};
 use super::portable::Portable;
 use super::rounding::Tolerances;
+use super::screen::operation;
 use crate::analysis::flow::{Flow, Live, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
@@ -131,9 +132,7 @@ impl Adder<'_, '_> {
                 return Some(Source::Uniforms);
             }
             NodeKind::Input(port) => return self.inputs[port].map(|(_, group)| Source::Inputs(group)),
-            NodeKind::Compute(op) => (op, flow.deps(node)),
-            NodeKind::ForeignPart => (Op::Foreign, flow.deps(flow[node].parent?)),
-            _ => return None,
+            _ => operation(flow, node)?,
         };
         let source = deps.iter().try_fold(Source::Uniforms, |joined, &dep| match (joined, self.source(dep)) {
             (_, Source::Fixed) => None,

@@ -8,7 +8,7 @@
 //! candidates. The cheapest cut sends `pos` in place of `view` and `light`, and `uv * 2.0` in place
 //! of `uv`. The steps are:
 //!
-//! 1. [`produced`] and [`consumed`] fill the [`graph`] with what may legally move.
+//! 1. Unless [`screen`] finds nothing, [`produced`] and [`consumed`] fill the [`graph`] with what may legally move.
 //! 2. [`choose`] finds the cut, and asks the packer what it does to the slots.
 //! 3. [`plan`] works out every new instruction and declaration, and only then edits the shaders.
 
@@ -28,6 +28,7 @@ mod prices;
 mod produced;
 mod recipe;
 mod rounding;
+mod screen;
 mod uniforms;
 
 pub(super) use exact::harmless_blends;
@@ -49,7 +50,12 @@ pub(super) fn assess(pipeline: &mut Pipeline) -> Option<Tolerances> {
 }
 
 /// Moves what is worth moving across each boundary. `terms` are each producer's, where they are at hand.
-pub(super) fn run(pipeline: &mut Pipeline, terms: Vec<Option<Terms>>) {
+pub(super) fn run(pipeline: &mut Pipeline, mut terms: Vec<Option<Terms>>) {
+    let pairs = pipeline.stages.windows(2).map(|two| Pair { producer: &two[0], consumer: &two[1] });
+    let mut boundaries = pairs.zip(&pipeline.boundaries).zip(&mut terms);
+    if !boundaries.any(|((pair, lanes), terms)| screen::may_move(pair, lanes, terms.as_mut(), pipeline.options)) {
+        return;
+    }
     let (options, tolerances, mut producer_changed) = (pipeline.options, assess(pipeline), false);
     for (index, terms) in terms.into_iter().enumerate() {
         let (producer, consumer, lanes) = pipeline.boundary(index);

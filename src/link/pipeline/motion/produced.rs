@@ -9,7 +9,7 @@ use super::graph::{Candidate, CandidateId, Graph, Home, Safety, Travel};
 use super::groups::{GroupId, Groups, Member};
 use super::portable::Portable;
 use super::recipe::Operation;
-use crate::analysis::terms::{Head, TermId, Terms};
+use crate::analysis::terms::{Head, TermId};
 use crate::hash::FastMap;
 use crate::ir::number::is_finite;
 use crate::ir::{InstFlags, Interpolation, Scalar, ShaderFlags, Stage, VarFlags};
@@ -20,7 +20,7 @@ use crate::link::pipeline::options::LinkOptions;
 pub(super) fn add(graph: &mut Graph, groups: &mut Groups, lanes: &Lanes, options: &LinkOptions) {
     let (from, to) = (groups.pair.producer.shader(), groups.pair.consumer.shader());
     let portable = Portable::new(from, groups.flow, to, options);
-    let steps = Steps::new((1 << 14) + 4 * groups.flow.nodes.len());
+    let steps = Steps::new(groups.flow);
     let mut adder = Adder { graph, groups, lanes, portable, steps, options, varying: FastMap::default() };
     adder.groups.list.handles().for_each(|group| adder.add_group(group));
 }
@@ -40,7 +40,8 @@ impl Adder<'_, '_> {
     fn add_group(&mut self, group: GroupId) {
         self.varying.clear();
         let members = self.groups.list[group].members.clone();
-        let rebuilds = self.may_rebuild(group) && !self.are_independent(&members);
+        let values = members.iter().map(|member| member.value.value);
+        let rebuilds = self.may_rebuild(group) && !self.steps.are_independent(&mut self.groups.terms, values);
         for member in members {
             let (lane, term) = (&self.lanes[member.lane], member.value.value);
             let same = match self.groups.terms.is_uniform(term) {
@@ -119,29 +120,5 @@ impl Adder<'_, '_> {
         };
         let operands = step.operands.iter().map(operand).collect::<Option<_>>()?;
         Some(Candidate::computed(Home::Producer, Scalar::F32, operation, operands))
-    }
-
-    /// Whether each lane that varies has a way of its own to a value with no affine step, so that no
-    /// fewer values would do. It is a quick test that spares most shaders the graph.
-    fn are_independent(&mut self, members: &[Member]) -> bool {
-        let terms: &mut Terms = &mut self.groups.terms;
-        let mut taken = Vec::with_capacity(64);
-        for term in members.iter().map(|member| member.value.value).filter(|&term| !terms.is_uniform(term)) {
-            if taken.contains(&term) {
-                return false;
-            }
-            taken.push(term);
-        }
-        (0..taken.len()).all(|start| {
-            let mut term = taken[start];
-            while let Some(step) = self.steps.last(terms, term) {
-                match step.operands.iter().find(|&&operand| !terms.is_uniform(operand) && !taken.contains(&operand)) {
-                    Some(&next) if taken.len() < 1024 => term = next,
-                    _ => return false,
-                }
-                taken.push(term);
-            }
-            true
-        })
     }
 }

@@ -60,7 +60,8 @@ impl Network {
     pub(crate) fn cut(&mut self) {
         let by_start = self.arcs.handles().map(|arc| (self.arcs[arc.reverse()].to, arc));
         let leaving = self.leaving.take().unwrap_or_else(|| Edges::new(self.levels.len(), by_start));
-        while self.find_levels(&leaving) {
+        let mut found = Vec::with_capacity(self.levels.len());
+        while self.find_levels(&leaving, &mut found) {
             self.saturate(&leaving);
         }
         self.leaving = Some(leaving);
@@ -71,45 +72,49 @@ impl Network {
     }
 
     /// Returns whether the sink is reached.
-    fn find_levels(&mut self, leaving: &Edges<Junction, ArcId>) -> bool {
+    fn find_levels(&mut self, leaving: &Edges<Junction, ArcId>, found: &mut Vec<Junction>) -> bool {
         self.levels.items_mut().fill(None);
         self.levels[self.source] = Some(0);
-        let (mut found, mut next) = (Vec::with_capacity(self.levels.len()), 0);
+        found.clear();
         found.push(self.source);
+        let mut next = 0;
         while let Some(&junction) = found.get(next) {
             next += 1;
             for &Arc { to, room } in leaving.from(junction).iter().map(|&arc| &self.arcs[arc]) {
                 if room > 0 && self.levels[to].is_none() {
                     self.levels[to] = self.levels[junction].map(|level| level + 1);
-                    found.push(to);
+                    found.extend((to != self.sink).then_some(to));
                 }
             }
         }
         self.is_on_source_side(self.sink)
     }
 
-    /// Fills every path to the sink that goes one level further at each step.
+    /// Fills every path to the sink that goes one level further at each step. The sink's own level does not count,
+    /// so that one round serves paths of all lengths.
     fn saturate(&mut self, leaving: &Edges<Junction, ArcId>) {
         let mut tried = Table::filled(self.levels.len(), 0);
-        let mut path: Vec<ArcId> = Vec::new();
+        let mut path: Vec<ArcId> = Vec::with_capacity(32);
         loop {
             let at = path.last().map_or(self.source, |&arc| self.arcs[arc].to);
             if at == self.sink {
                 let flow = path.iter().map(|&arc| self.arcs[arc].room).min().unwrap_or(0);
-                for arc in path.drain(..) {
+                for &arc in &path {
                     self.arcs[arc].room -= flow;
                     self.arcs[arc.reverse()].room += flow;
                 }
+                path.truncate(path.iter().take_while(|&&arc| self.arcs[arc].room > 0).count());
                 continue;
             }
-            let leads_on = |&Arc { to, room }: &Arc| room > 0 && self.levels[to] == Some(path.len() as u32 + 1);
-            match leaving.from(at).get(tried[at]) {
-                Some(&arc) if leads_on(&self.arcs[arc]) => path.push(arc),
-                Some(_) => tried[at] += 1,
-                None => match path.pop() {
-                    Some(arc) => tried[self.arcs[arc.reverse()].to] += 1,
-                    None => return,
-                },
+            let (untried, level) = (&leaving.from(at)[tried[at]..], Some(path.len() as u32 + 1));
+            let leads_on = |&Arc { to, room }: &Arc| room > 0 && (to == self.sink || self.levels[to] == level);
+            match untried.iter().position(|&arc| leads_on(&self.arcs[arc])) {
+                Some(skipped) => {
+                    tried[at] += skipped;
+                    path.push(untried[skipped]);
+                }
+                None if path.pop().is_some() => self.levels[at] = None,
+                None => return,
             }
         }
     }

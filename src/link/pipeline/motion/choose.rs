@@ -8,7 +8,7 @@ use super::choice::{fare, roles, Choice, Role};
 use super::graph::{Candidate, CandidateId, Graph};
 use super::groups::Groups;
 use super::prices::{self, shared, Price};
-use crate::graph::cut::{Network, UNCUTTABLE};
+use crate::graph::cut::{Junction, Network, UNCUTTABLE};
 use crate::graph::Sets;
 use crate::ir::{Handle, Table};
 use crate::link::boundary::{Costs, LaneId, Lanes, Layout, Need, Shapes};
@@ -26,6 +26,12 @@ struct Move {
     toggled: Vec<CandidateId>,
     extra_cost: i64,
     growth: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Junctions {
+    needed: Junction,
+    computed: Junction,
 }
 
 /// How good a choice is. Less is better.
@@ -97,34 +103,40 @@ impl<'a> Chooser<'a> {
 
     /// The distinct cheapest cuts when each component that travels costs each of these rising premiums more.
     fn cuts(&self, premiums: &[u64]) -> Vec<Table<CandidateId, Role>> {
-        // A candidate has one junction for "the consumer needs it" and one for "the consumer computes it".
+        // A candidate has a junction for "the consumer needs it", and if it may travel another for "the consumer
+        // computes it". What costs nothing either way has none.
         let (mut network, mut travelling) = (Network::new(), Vec::new());
-        let junctions = Table::<CandidateId, _>::of(
-            self.graph.candidates.handles().map(|_| [network.junction(), network.junction()]),
-        );
-        let (needed, computed) = (|id| junctions[id][0], |id| junctions[id][1]);
+        let mut junctions = Table::<CandidateId, Option<Junctions>>::with_capacity(self.graph.candidates.len());
         for (id, candidate) in self.graph.candidates.iter() {
-            if candidate.is_wanted {
-                network.add(network.source, needed(id), UNCUTTABLE);
-            }
             let (price, tie) = (self.prices[id], 2 + u64::from(candidate.lane().is_none()));
-            match fare(self.graph, self.groups, id, price) {
-                Some(fare) => travelling.push(network.add(needed(id), computed(id), fare * TIE_SCALE + tie)),
-                None => _ = network.add(needed(id), computed(id), UNCUTTABLE),
-            }
             let cost = price.in_consumer.saturating_sub(price.in_producer) * TIE_SCALE;
-            if cost > 0 || candidate.definition.is_none() {
-                network.add(computed(id), network.sink, candidate.definition.as_ref().map_or(UNCUTTABLE, |_| cost));
+            let cost = candidate.definition.as_ref().map_or(UNCUTTABLE, |_| cost);
+            let operands = candidate.operands.iter().filter_map(|&operand| junctions[operand]);
+            let fare = fare(self.graph, self.groups, id, price);
+            if fare.is_none() && cost == 0 && operands.clone().next().is_none() {
+                junctions.push(None);
+                continue;
             }
-            candidate.operands.iter().for_each(|&operand| _ = network.add(computed(id), needed(operand), UNCUTTABLE));
+            let needed = network.junction();
+            let computed = fare.map_or(needed, |_| network.junction());
+            if candidate.is_wanted {
+                network.add(network.source, needed, UNCUTTABLE);
+            }
+            travelling.extend(fare.map(|fare| network.add(needed, computed, fare * TIE_SCALE + tie)));
+            if cost > 0 {
+                network.add(computed, network.sink, cost);
+            }
+            operands.for_each(|operand| _ = network.add(computed, operand.needed, UNCUTTABLE));
+            junctions.push(Some(Junctions { needed, computed }));
         }
         let (mut cuts, mut last) = (Vec::new(), 0);
         for premium in premiums.iter().map(|&premium| premium.min(PROHIBITIVE)) {
             travelling.iter().for_each(|&arc| network.widen(arc, (premium - last) * TIE_SCALE));
             last = premium;
             network.cut();
-            let is_cut = |id| network.is_on_source_side(needed(id)) && !network.is_on_source_side(computed(id));
-            let roles = roles(self.graph, |id| self.graph[id].travel.is_some() && is_cut(id));
+            let is_cut =
+                |own: Junctions| network.is_on_source_side(own.needed) && !network.is_on_source_side(own.computed);
+            let roles = roles(self.graph, |id| junctions[id].is_some_and(is_cut));
             if roles != self.present.roles && cuts.last() != Some(&roles) {
                 cuts.push(roles);
             }

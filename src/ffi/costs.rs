@@ -39,6 +39,9 @@ pub struct slk_costs {
     pub flat_component: u32,
     /// What is added for each component by which a boundary grows, such as for the register that holds it.
     pub added_component: u32,
+    /// What moving code must gain in a stage that has branches, since its driver may then flatten
+    /// one that it did not.
+    pub branch_risk: u32,
     /// A slot, to the stage that reads it.
     pub slot: u32,
     /// A slot, to the stage that writes it.
@@ -51,7 +54,7 @@ growable!(slk_costs, first ended with pixels_per_vertex);
 /// Builds a struct from the prices of another.
 macro_rules! with_prices {
     ($to:ident { $($field:ident: $value:expr)? } from $from:expr) => {
-        with_prices!($to { $($field: $value)? } from $from, arithmetic fused_multiply division expensive memory_access double_factor uniform_float_percent uniform_integer_percent uniform_load buffer interpolated_component flat_component added_component slot exported_slot pixels_per_vertex)
+        with_prices!($to { $($field: $value)? } from $from, arithmetic fused_multiply division expensive memory_access double_factor uniform_float_percent uniform_integer_percent uniform_load buffer interpolated_component flat_component added_component branch_risk slot exported_slot pixels_per_vertex)
     };
     ($to:ident { $($field:ident: $value:expr)? } from $from:expr, $($name:ident)*) => {
         $to { $($field: $value,)? $($name: $from.$name),* }

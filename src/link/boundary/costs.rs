@@ -60,6 +60,8 @@ prices! {
     flat_component: 10, 0;
     /// What is added for each component by which a boundary grows, such as for the register that holds it.
     added_component: 3, u32::MAX;
+    /// What moving code must gain in a stage that has branches, since its driver may then flatten one that it did not.
+    branch_risk: 60, 0;
     /// A slot, to the stage that reads it.
     slot: 7, 640;
     /// A slot, to the stage that writes it.

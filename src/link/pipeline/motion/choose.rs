@@ -230,8 +230,14 @@ impl<'a> Chooser<'a> {
         }
     }
 
+    /// What a choice has to beat.
     fn present_merit(&self) -> Merit {
-        *self.present_merit.get_or_init(|| self.judge(&self.present))
+        *self.present_merit.get_or_init(|| {
+            let has_branches = self.groups.pair.consumer.flow().is_none_or(|flow| !flow.branches().is_empty());
+            let risk = shared(&self.costs, 0, if has_branches { self.costs.branch_risk } else { 0 });
+            let merit = self.judge(&self.present);
+            Merit { cost: merit.cost.saturating_sub(risk), ..merit }
+        })
     }
 
     fn merit(&self, choice: &Choice, slots: u32, overflows: bool) -> Merit {

@@ -12,6 +12,7 @@ use crate::analysis::flow::{Flow, Live, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::{Blends, Head, TermId, Terms};
 use crate::hash::FastMap;
+use crate::ir::fold::is_number;
 use crate::ir::path::root_variable;
 use crate::ir::{Effects, InstFlags, Interpolation, Mode, Op, Scalar, Shader, ShaderFlags, Stage, Table};
 use crate::link::boundary::{Lane, Lanes, Tolerance};
@@ -86,6 +87,12 @@ fn is_operand(groups: &mut Groups, lane: &Lane, travel: Travel) -> bool {
         && !lane.class.is_medium
         && lane.class.interpolation != Some(Interpolation::Explicit)
         && (can_read_back || groups.exits(travel.group).is_some_and(|(exits, terms)| exits.have(terms, travel.term)))
+}
+
+/// The value that a node clamps between 0 and 1, if it has that shape.
+fn saturated(flow: &Flow, node: NodeId) -> Option<NodeId> {
+    let (Op::Foreign, &[value, low, high]) = operation(flow, node)? else { return None };
+    (flow.constant(low)? == 0 && is_number(flow.constant(high)?, 32, 1)).then_some(value)
 }
 
 /// Where uniform values would travel.
@@ -239,6 +246,10 @@ impl Adder<'_, '_> {
     fn mark_wanted(&mut self, live: &Live) {
         let flow = self.flow;
         let mut wanted: Vec<_> = flow.ends().filter_map(|node| self.candidate_of(node)).collect();
+        let saturated = flow.nodes.handles().filter(|&node| live.nodes[node]).filter_map(|node| saturated(flow, node));
+        for id in saturated.filter_map(|node| self.candidate_of(node)).chain(wanted.clone()).collect::<Vec<_>>() {
+            self.graph.candidates[id].has_free_sequel = true;
+        }
         for (id, node) in flow.nodes.iter().filter(|&(id, _)| live.nodes[id]) {
             // The operands of some instructions hang on their site, which their results follow.
             let results = flow.nodes.since(id + 1).iter().take_while(|&part| flow[part].parent == Some(id));

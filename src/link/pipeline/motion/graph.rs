@@ -75,6 +75,8 @@ pub(super) struct Candidate {
     pub(super) frequency: Option<Frequency>,
     /// In the consumer, something other than an addition uses it.
     pub(super) stands_alone: bool,
+    /// The consumer saturates it or writes it out, which hardware does in the step that computes it.
+    pub(super) has_free_sequel: bool,
 }
 
 impl Candidate {
@@ -91,6 +93,7 @@ impl Candidate {
             results: Vec::new(),
             frequency: None,
             stands_alone: false,
+            has_free_sequel: false,
         }
     }
 

@@ -348,6 +348,9 @@ typedef struct slk_costs {
   uint32_t flat_component;
   // What is added for each component by which a boundary grows, such as for the register that holds it.
   uint32_t added_component;
+  // What moving code must gain in a stage that has branches, since its driver may then flatten
+  // one that it did not.
+  uint32_t branch_risk;
   // A slot, to the stage that reads it.
   uint32_t slot;
   // A slot, to the stage that writes it.

@@ -237,6 +237,12 @@ enum slk_effects {
     SLK_EFFECT_STEEP = 1 << 25,
     /* A finite result is from -1 to 1. */
     SLK_EFFECT_UNIT_RANGE = 1 << 26,
+    /* Its last operand is an exponent, as in `exp`, `pow` and `ldexp`. */
+    SLK_EFFECT_EXPONENTIAL = 1 << 27,
+    /* It takes differences of its operands, as `cross` and `distance` do. */
+    SLK_EFFECT_CANCELS = 1 << 28,
+    /* It costs nothing, since hardware applies it to an operand of the next step, as it does `abs`. */
+    SLK_EFFECT_MODIFIER = 1 << 29,
 };
 
 #endif

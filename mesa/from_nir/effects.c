@@ -22,14 +22,18 @@ enum {
 static uint32_t listed_alu_effects(nir_op op)
 {
     switch (op) {
-    case nir_op_fabs: case nir_op_fmin: case nir_op_fmax: case nir_op_fclamp_pos:
+    case nir_op_fabs:
+        return CONTINUOUS | SLK_EFFECT_MODIFIER;
+    case nir_op_fmin: case nir_op_fmax: case nir_op_fclamp_pos:
         return CONTINUOUS;
     case nir_op_fsat: case nir_op_fsat_signed:
         return CONTINUOUS | UNIT_RANGE;
     case nir_op_fsin: case nir_op_fcos:
         return CONTINUOUS | UNIT_RANGE | EXPENSIVE;
-    case nir_op_frcp: case nir_op_frsq: case nir_op_fsqrt: case nir_op_fexp2: case nir_op_flog2: case nir_op_fpow:
+    case nir_op_frcp: case nir_op_frsq: case nir_op_fsqrt: case nir_op_flog2:
         return STEEP | EXPENSIVE;
+    case nir_op_fexp2: case nir_op_fpow:
+        return STEEP | EXPENSIVE | SLK_EFFECT_EXPONENTIAL;
     case nir_op_ffract:
         return WRAPS | UNIT_RANGE;
     case nir_op_fmod: case nir_op_frem:

@@ -63,7 +63,12 @@ named_flags! {
         STEEP = 25, "steep";
         /// A finite result is from -1 to 1.
         UNIT_RANGE = 26, "unit_range";
-
+        /// Its last operand is an exponent, as in `exp`, `pow` and `ldexp`.
+        EXPONENTIAL = 27, "exponential";
+        /// It takes differences of its operands, as `cross` and `distance` do.
+        CANCELS = 28, "cancels";
+        /// It costs nothing, since hardware applies it to an operand of the next step, as it does `abs`.
+        MODIFIER = 29, "modifier";
     }
 }
 

@@ -115,6 +115,13 @@ pub(super) fn link(
     if !options.target.packing.contains(Packing::SHARED_PATCH_NUMBERS) {
         options.to_mut().target.packing |= Packing::SHARED_PATCH_NUMBERS;
     }
+    // Another entry point may keep the capability by which a driver tells that distances are in use.
+    if options.target.clips_by_declaration && !modules().all(Module::is_one_shader) {
+        options.to_mut().target.clips_by_declaration = false;
+    }
+    if modules().any(|module| module.has_capability(capability::MultiView)) {
+        options.to_mut().state.multiview = true;
+    }
     if obstacle.is_some() {
         options.to_mut().allow_mismatch = true;
     }

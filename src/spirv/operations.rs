@@ -30,10 +30,13 @@ const BY_OTHERS: Effects = Effects::UNDEFINED_BY_OTHERS;
 const EACH: Effects = Effects::COMPONENTWISE;
 const SMOOTH: Effects = Effects::CONTINUOUS;
 const STEEP: Effects = SMOOTH.union(Effects::STEEP);
+const POWER: Effects = STEEP.union(Effects::EXPONENTIAL);
+const CANCELS: Effects = Effects::CANCELS;
 const WRAPS: Effects = Effects::WRAPS;
 const UNIT: Effects = Effects::UNIT_RANGE;
 const SEES_NAN: Effects = Effects::SEES_NON_FINITE;
 const COSTLY: Effects = Effects::EXPENSIVE;
+const FREE: Effects = Effects::MODIFIER;
 /// It needs a capability, or types that only its module has.
 const BOUND: Effects = Effects::KNOWN.union(Effects::STAGE_BOUND);
 const READS: Effects = BOUND.union(Effects::READS_MEMORY);
@@ -256,18 +259,21 @@ table! {
         FSign | Step => TOTAL | EACH | UNIT;
         SmoothStep => TOTAL | EACH | UNIT | COSTLY;
         Fract => TOTAL | EACH | UNIT | WRAPS;
-        FAbs | SAbs | FMin | UMin | SMin | FMax | UMax | SMax | FClamp | UClamp | SClamp | Radians
+        FAbs => TOTAL | EACH | SMOOTH | FREE;
+        SAbs | FMin | UMin | SMin | FMax | UMax | SMax | FClamp | UClamp | SClamp | Radians
             | Degrees => TOTAL | EACH | SMOOTH;
         NMin | NMax | NClamp => TOTAL | EACH | SMOOTH | SEES_NAN;
-        Ldexp => TOTAL | EACH | STEEP;
+        Ldexp => TOTAL | EACH | POWER;
+        Sinh | Cosh | Pow | Exp | Exp2 => TOTAL | EACH | POWER | COSTLY;
         Sin | Cos | Tanh => TOTAL | EACH | SMOOTH | UNIT | COSTLY;
         Asinh => TOTAL | EACH | SMOOTH | COSTLY;
-        Tan | Asin | Acos | Atan | Sinh | Cosh | Acosh | Atanh | Pow | Exp | Log | Exp2 | Log2 | Sqrt
-            | InverseSqrt => TOTAL | EACH | STEEP | COSTLY;
+        Tan | Asin | Acos | Atan | Acosh | Atanh | Log | Log2 | Sqrt | InverseSqrt => TOTAL | EACH | STEEP | COSTLY;
         Atan2 => TOTAL | EACH | COSTLY;
-        Length | Distance | Cross | Reflect | Determinant => TOTAL | SMOOTH | COSTLY;
+        Length | Reflect => TOTAL | SMOOTH | COSTLY;
+        Distance | Cross | Determinant => TOTAL | SMOOTH | CANCELS | COSTLY;
         Normalize => TOTAL | STEEP | UNIT | COSTLY;
-        Refract | MatrixInverse => TOTAL | STEEP | COSTLY;
+        Refract => TOTAL | STEEP | COSTLY;
+        MatrixInverse => TOTAL | STEEP | CANCELS | COSTLY;
         FaceForward => TOTAL | COSTLY;
         PackSnorm4x8 | PackUnorm4x8 | PackSnorm2x16 | PackUnorm2x16 | PackDouble2x32 | UnpackHalf2x16 => TOTAL;
         PackHalf2x16 | UnpackDouble2x32 => TOTAL | SEES_NAN;

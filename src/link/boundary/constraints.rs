@@ -19,9 +19,9 @@ named_flags! {
         WITH_BUILTINS = 8, "shares a block with built-ins";
         STREAM = 9, "belongs to another vertex stream";
         RATES_DIFFER = 10, "is per-primitive in only one of the stages";
-        SHAPE = 11, "its layout cannot be changed alike in both stages";
-        NEIGHBOUR = 12, "shares a variable with a value that cannot move";
-        KEPT = 13, "one of the two stages is kept";
+        KEPT = 11, "one of the two stages is kept";
+        SHAPE = 12, "its layout cannot be changed alike in both stages";
+        NEIGHBOUR = 13, "shares a variable with a value that cannot move";
     }
 }
 

@@ -61,7 +61,7 @@ prices! {
     /// What is added for each component by which a boundary grows, such as for the register that holds it.
     added_component: 3, u32::MAX;
     /// What moving code must gain in a stage that has branches, since its driver may then flatten one that it did not.
-    branch_risk: 60, 0;
+    branch_risk: 30, 0;
     /// A slot, to the stage that reads it.
     slot: 7, 640;
     /// A slot, to the stage that writes it.
@@ -99,6 +99,7 @@ impl Costs {
         let (price, count) = match op {
             // Hardware negates an operand for nothing.
             Op::FNeg | Op::Bitcast | Op::Copy => (0, 0),
+            _ if effects.contains(Effects::MODIFIER) => (0, 0),
             Op::FMul => (if is_fused { self.fused_multiply } else { self.arithmetic }, 1),
             Op::FDiv => (self.division, 1),
             Op::Mix => (self.arithmetic, 2),

@@ -98,7 +98,7 @@ impl Target {
         let mut packing = self.packing;
         let mixes = Packing::MIX_INTERPOLATION | Packing::MIX_SAMPLING | Packing::MIX_WIDTHS;
         packing.set(mixes | Packing::PAIR_16_BIT | Packing::FILL_BESIDE_ARRAYS, false);
-        Self { packing, is_portable: true, ..self.clone() }
+        Self { packing, is_portable: true, clips_by_declaration: false, ..self.clone() }
     }
 
     /// SPIR-V for any OpenGL driver.

@@ -200,7 +200,30 @@ fn relocate(shaders: &mut Sides<&mut Shader>, moving: Mode, allow_mismatch: bool
         (shader[id].io.location, shader[id].io.component) = (start.location, start.component);
     }
     place_from(shader, &unmatched, free)?;
-    check_apart(Side { shader, interface: &Interface::new(shader, moving) })
+    let interfaces = Sides::from_fn(|mode| Interface::new(shaders[mode], mode));
+    let sides = Sides::from_fn(|mode| Side { shader: shaders[mode], interface: &interfaces[mode] });
+    check_apart(sides[moving])?;
+    check_strays(sides)
+}
+
+/// An input without a partner reads as zero, unless it is part of something that holds it on an output.
+fn check_strays(Sides { output: producer, input: consumer }: Sides<Side>) -> Result<()> {
+    let outputs: FastMap<_, _> = producer.interface.ports.iter().map(|(id, port)| (port.cell, id)).collect();
+    for stray in unfed(producer, consumer) {
+        let mut cells = consumer.interface.vector_of(stray).iter().map(|port| consumer.interface[port].cell);
+        if let Some(&output) = cells.find_map(|cell| outputs.get(&cell)) {
+            let (stray, output) = (consumer.describe(stray), producer.describe(output));
+            bail!(Mismatch, "{stray} has no partner, and cannot be moved away from {output}");
+        }
+    }
+    Ok(())
+}
+
+/// The vectors that the consumer reads, and that have no partner.
+fn unfed(producer: Side, consumer: Side) -> Vec<PortId> {
+    let (partners, usage) = (partners(consumer, producer), Accesses::new(consumer.shader, consumer.interface).usage);
+    let is_read = |input: PortId| consumer.interface.vector_of(input).iter().any(|port| usage[port].read);
+    consumer.vectors().filter(|&input| partners[input].is_none() && is_read(input)).collect()
 }
 
 /// A variable that is longer than its partner may have come to lie on another.
@@ -215,9 +238,7 @@ fn check_apart(side: Side) -> Result<()> {
 }
 
 fn check_fed(Sides { output: producer, input: consumer }: Sides<Side>) -> Result<()> {
-    let (partners, usage) = (partners(consumer, producer), Accesses::new(consumer.shader, consumer.interface).usage);
-    let is_read = |input: PortId| consumer.interface.vector_of(input).iter().any(|port| usage[port].read);
-    match consumer.vectors().find(|&input| partners[input].is_none() && is_read(input)) {
+    match unfed(producer, consumer).first().copied() {
         Some(input) if consumer.labels(input).iter().all(Option::is_none) => {
             bail!(Mismatch, "{} has no semantic or name to match by", consumer.describe(input))
         }

@@ -19,7 +19,7 @@ pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>
             false => Layout::plan(lanes, &shapes, lanes.needs(), pack.then_some(target)),
         };
         if let Some(explainer) = &mut explainer {
-            explainer.add_boundary(pair, lanes, &shapes, &layout);
+            explainer.add_boundary(pair, lanes, &shapes, &layout, target);
         }
         layout.apply(producer, consumer, lanes);
         slots += layout.slots;

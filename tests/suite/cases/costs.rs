@@ -19,6 +19,7 @@ void main() {{ gl_Position = p; {vertex} }}
 //--- a.frag
 {shared}
 layout(binding = 1) uniform sampler2D image;
+layout(constant_id = 0) const float HASH = 43758.5;
 layout(location = 0) in vec4 a;
 layout(location = 1) in vec4 b;
 layout(location = 0) out vec4 colour;
@@ -50,7 +51,7 @@ fn a_pipeline_gets_the_motion_that_it_needs_to_fit() {
 #[test]
 fn without_moving_code_no_fragment_gets_more_work() {
     link("", "a = p; b = u.m * u.light;", BOTH).assert_travel(&["b"]);
-    assert_eq!(link("", "a = p; b = u.light;", BOTH).fates("b"), ["uniform"]);
+    assert_eq!(link("", "a = p; b = u.light;", "colour = sin(a) * b;").fates("b"), ["uniform"]);
 }
 
 const UNIFORM_WORK: &str = "colour = sin(a) * cos(b) * (u.m * u.light).x;";
@@ -81,7 +82,71 @@ fn a_driver_is_not_robbed_of_its_own_hoisting() {
     let fragment = "colour = vec4(length(a - b) < u.x);";
     for options in ["", "--move-code"] {
         link(options, "a = p; b = u.light;", fragment).assert_travel(&["b"]);
+        link(options, "a = p; b = u.light;", "colour = sin(a) * normalize(b);").assert_travel(&["b"]);
     }
+}
+
+#[test]
+fn a_step_that_hardware_does_for_nothing_is_not_worth_moving() {
+    let is_hoisted =
+        |fragment| link("--move-code --extra-slots 1", "a = p; b = q;", fragment).report.contains("added at");
+    assert!(is_hoisted("colour = sin(a * u.x) * cos(b);"));
+    assert!(!is_hoisted("colour = clamp(a * u.x, 0, 1) * cos(b) * u.y;"));
+    assert!(!is_hoisted("colour = sin(a) * cos(b) * abs(u.light);"));
+}
+
+#[test]
+fn beside_a_branch_a_small_gain_is_not_worth_the_risk() {
+    let fragment = "colour = sin(a) * b.x; if (u.x > 0) colour *= u.light;";
+    assert_eq!(link("", "a = p; b = u.light;", fragment).slots(), 2);
+    assert_eq!(link("--price branch_risk=0", "a = p; b = u.light;", fragment).slots(), 1);
+}
+
+#[test]
+fn a_pipeline_that_cannot_be_made_to_fit_gets_a_warning() {
+    let report = |options| link(options, "a = p; b = q;", BOTH).report;
+    assert_has(&report("--move-code --slots 1"), &["still writes location 1, but the target has only 1"]);
+    assert_has(&report("--no-pack --slots 1"), &["still writes location 1"]);
+    assert_lacks(&report("--slots 2"), &["warning"]);
+}
+
+#[test]
+fn what_magnifies_a_change_of_rounding_keeps_its_inputs() {
+    let moves = |use_of_b: &str| {
+        let fragment = format!("{use_of_b} colour *= sin(a);");
+        link("--move-code --costs slots", "a = p; b = p * 0.3 + u.light;", &fragment).slots() == 1
+    };
+    let looped = |step| {
+        format!("float f = 1; colour = vec4(0); for (int i = 0; i < 9; i++) {{ colour += sin(b * f); {step}; }}")
+    };
+    for harmless in
+        ["colour = exp(-b * 12);", "colour = pow(b, vec4(16));", "colour = ldexp(b, ivec4(2));", &looped("f += 1")]
+    {
+        assert!(moves(harmless), "{harmless}");
+    }
+    for harmful in [
+        "colour = sin(exp(b * 12));",
+        "colour = sin(b * pow(10, 5 + u.x));",
+        "colour = sin(ldexp(b, ivec4(22)));",
+        "colour = sin(b * float(int(u.x) + 100000));",
+        "colour = normalize(cross(a.xyz, b.xyz)).xyzz * b.w;",
+        "colour = sin(b * HASH);",
+        "colour = normalize(a / b - 1);",
+        "colour = normalize(mix(a, -b, 0.5));",
+        "colour = vec4(1 / dot(b, vec4(1, -1, 1, -1)));",
+        &looped("f *= 4"),
+    ] {
+        assert!(!moves(harmful), "{harmful}");
+    }
+}
+
+#[test]
+fn a_uniform_factor_that_may_be_infinite_stays_with_its_clamp() {
+    let is_hoisted = |factor| {
+        let fragment = format!("colour = clamp((a + b) * {factor} + 0.5, 0, 1);");
+        !link("--move-code", "a = p; b = q;", &fragment).code("frag").contains("OpVectorTimesScalar")
+    };
+    assert_eq!([is_hoisted("3.0"), is_hoisted("u.x")], [true, false]);
 }
 
 #[test]

@@ -63,6 +63,8 @@ fn what_cannot_be_matched_is_an_error() {
     let short = ("out vec4 a[1]; out vec4 b;", "a[0] = p; b = -p;");
     assert_has(&refusal(short, ("in vec4 a[2]; in vec4 b;", "a[0] * b")), &["overlaps"]);
 
+    let stray = glsl("--match name --allow-mismatch", block, ("in B { vec4 x; vec4 w; } b;", "b.x * b.w"));
+    assert_has(&stray.err().unwrap(), &["b.w", "has no partner, and cannot be moved away"]);
     let lenient = glsl("--match name --allow-mismatch", ("out vec4 a;", "a = p;"), ("in vec4 b;", "b")).unwrap();
     assert_has(&lenient.report, &["0 after", "never writes"]);
 }

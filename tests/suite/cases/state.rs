@@ -282,3 +282,32 @@ fn a_kept_stage_is_not_specialized_but_its_values_count() {
     assert_has(&linked.code("frag"), &["%float_0_5"]);
     assert_has(&linked.report, &["must give it the same specialization"]);
 }
+
+#[test]
+fn a_shader_that_reads_its_view_shows_multiview() {
+    let fragment = |view| {
+        format!("#extension GL_EXT_multiview : require\n{COLOUR} void main() {{ colour = vec4(gl_Layer + {view}); }}")
+    };
+    let code = |view| link_glsl("", &[("vert", &vertex("")), ("frag", &fragment(view))]).code("frag");
+    assert_lacks(&code("1"), &["BuiltIn Layer"]);
+    assert_has(&code("gl_ViewIndex"), &["BuiltIn Layer"]);
+}
+
+#[test]
+fn a_distance_stays_where_its_absence_could_not_be_told() {
+    let stores = |linked: Linked, stage| lines(&linked.code(stage), &["OpStore", "%float_7"]);
+    let never_clips = vertex("gl_ClipDistance[0] = 7;");
+    assert_eq!(stores(link_glsl("", &[("vert", &never_clips), BLANK]), "vert"), 0);
+    assert_eq!(stores(link_glsl("--portable", &[("vert", &never_clips), BLANK]), "vert"), 1);
+    let geometry = "layout(points) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = vec4(gl_in[0].gl_ClipDistance[0]); gl_ClipDistance[0] = 7; EmitVertex(); }";
+    let clips = vertex("gl_ClipDistance[0] = p.x;");
+    assert_eq!(stores(link_glsl("", &[("vert", &clips), ("geom", geometry), BLANK]), "geom"), 1);
+}
+
+#[test]
+fn the_report_says_that_a_stage_is_kept() {
+    let fragment = format!("{INPUTS} {COLOUR} void main() {{ colour = vec4(a, b, c, d); }}");
+    let report = link_glsl("--keep frag", &[("vert", &vertex("")), ("frag", &fragment)]).report;
+    assert_eq!(lines(&report, &["one of the two stages is kept"]), 4, "{report}");
+}

@@ -10,7 +10,7 @@ use super::by_name::crossed;
 use super::report::{Boundary, Fate, Report};
 use super::state::Pipeline;
 use crate::ir::Stage;
-use crate::link::boundary::{Constraints, Costs, Lanes, Layout, LinkStage, Outcome, Pair, Shapes};
+use crate::link::boundary::{Constraints, Costs, Lanes, Layout, LinkStage, Outcome, Pair, Shapes, Target};
 use stages::{stage_report, Original};
 use varyings::{open_boundary, Narrator};
 
@@ -37,7 +37,14 @@ impl Explainer {
         }));
     }
 
-    pub(super) fn add_boundary(&mut self, pair: Pair, lanes: &Lanes, shapes: &Shapes, layout: &Layout) {
+    pub(super) fn add_boundary(
+        &mut self,
+        pair: Pair,
+        lanes: &Lanes,
+        shapes: &Shapes,
+        layout: &Layout,
+        target: &Target,
+    ) {
         let assignments = layout.assignments(lanes);
         let narrator = Narrator { pair, lanes, shapes, assignments: &assignments };
         let (producer, consumer) = (pair.producer.shader().stage, pair.consumer.shader().stage);
@@ -52,6 +59,13 @@ impl Explainer {
         self.report.warnings.extend(disputed.iter().map(|varying| {
             format!("`{}` is per-primitive in only one of the {producer} and {consumer} shaders", varying.name)
         }));
+        let cells = assignments.items().iter().flatten().map(|assigned| assigned.cell);
+        if let Some(cell) = cells.filter(|&cell| cell.number() >= target.slots_like(cell)).max() {
+            let (location, slots) = (cell.number(), target.slots_like(cell));
+            self.report.warnings.push(format!(
+                "the {producer} shader still writes location {location}, but the target has only {slots} such slots"
+            ));
+        }
         let mut varyings = narrator.varyings(|lane| (!lanes[lane].is_new).then(|| narrator.fate(lane)));
         varyings.extend(narrator.varyings(|lane| narrator.new_value(lane)));
         self.report.boundaries.push(Boundary {

@@ -93,7 +93,9 @@ fn acts_as_unwritten(builtins: &mut Builtins, port: PortId, group: &[Builtin], o
     let is_distance = group == CLIP || group == CULL;
     // Its declaration must go too, which that of a block's member cannot.
     let stands_alone = output.variable.is_none_or(|id| producer.shader()[id].io.location == output.cell.location);
-    let may_go = if is_distance { options.target.clips_by_declaration } else { stands_alone };
+    // Reading an earlier stage's distances keeps the capability, by which a driver may tell that the member counts.
+    let may_lose_distances = || stands_alone || !accesses_builtins(producer.shader(), Mode::Input, group);
+    let may_go = if is_distance { options.target.clips_by_declaration && may_lose_distances() } else { stands_alone };
     may_go
         && match builtins.value(port) {
             Written::Nothing => true,

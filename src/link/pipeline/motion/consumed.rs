@@ -76,6 +76,7 @@ pub(super) fn add(
         adder.sources[node] = adder.add_node(node).unwrap_or(Source::Fixed);
     }
     adder.mark_wanted(live);
+    adder.keep_hard_edges(live);
 }
 
 /// Whether arithmetic on a lane can be done where the producer's outputs leave.
@@ -267,6 +268,32 @@ impl Adder<'_, '_> {
             }
         }
         wanted.into_iter().for_each(|id| self.graph.candidates[id].is_wanted = true);
+    }
+
+    /// An application gets a hard edge from `clamp(x * k, 0, 1)` with an infinite `k`. Interpolated, such
+    /// a product would be NaN.
+    fn keep_hard_edges(&mut self, live: &Live) {
+        let (flow, mut is_bounded) = (self.flow, Table::filled(self.graph.candidates.len(), false));
+        let bounds = |node: NodeId| {
+            let (_, deps) = operation(flow, node).filter(|&(op, _)| op == Op::Foreign && live.nodes[node])?;
+            let effects = self.shader.effects(flow.inst_of(node)?);
+            let others = Effects::EXPENSIVE | Effects::MODIFIER | Effects::STEEP;
+            (effects.contains(Effects::CONTINUOUS) && !effects.intersects(others)).then_some(deps)
+        };
+        let bounded = flow.nodes.handles().filter_map(bounds).flatten();
+        bounded.filter_map(|&node| self.candidate_of(node)).for_each(|id| is_bounded[id] = true);
+        let (graph, mut is_scaled) = (&mut *self.graph, Table::with_capacity(is_bounded.len()));
+        for (id, candidate) in graph.candidates.iter().rev().filter(|(_, own)| own.home == Home::Consumer) {
+            let own = is_bounded[id];
+            candidate.operands.iter().for_each(|&operand| is_bounded[operand] |= own);
+        }
+        for id in graph.candidates.handles() {
+            let own = graph[id].home == Home::Consumer
+                && (graph.scales_by_uniform(id) || graph[id].operands.iter().any(|&operand| is_scaled[operand]));
+            is_scaled.push(own);
+            let is_interpolated = |travel: &mut Travel| self.groups.list[travel.group].like.class.is_interpolated();
+            graph.candidates[id].travel.take_if(|travel| own && is_bounded[id] && is_interpolated(travel));
+        }
     }
 
     /// The binding that a load needs, if the graph does not have that load.

@@ -4,6 +4,7 @@ use super::affine::is_affine;
 use super::graph::{Candidate, CandidateId, Definition, Graph, Home};
 use super::groups::Groups;
 use super::recipe::Operation;
+use super::screen::operation;
 use crate::analysis::flow::{NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::ir::{Interpolation, Op, Table};
@@ -41,7 +42,7 @@ pub(super) fn plainly_uniform(graph: &Graph) -> Table<CandidateId, bool> {
     is_plain
 }
 
-/// The uniform inputs that a driver's own linker would fold into interpolated ones.
+/// The uniform inputs that a driver's own linker would fold into interpolated ones, or into each other.
 pub(super) fn absorbed(graph: &Graph, groups: &Groups, lanes: &Lanes) -> Option<Table<PortId, bool>> {
     let consumer = groups.pair.consumer;
     let uniform = graph.candidates.items().iter().filter(|candidate| candidate.varies_with.is_none());
@@ -56,6 +57,7 @@ pub(super) fn absorbed(graph: &Graph, groups: &Groups, lanes: &Lanes) -> Option<
         _ => None,
     };
     let (mut is_linear, mut absorbed) = (Table::filled(uses.len(), false), Table::filled(live.inputs.len(), false));
+    let mut is_convergent = is_linear.clone();
     for node in nodes() {
         let deps = || flow.deps(node).iter().map(|&dep| flow[dep].same);
         is_linear[node] = match flow[node].kind {
@@ -70,7 +72,15 @@ pub(super) fn absorbed(graph: &Graph, groups: &Groups, lanes: &Lanes) -> Option<
             }
             _ => false,
         };
-        deps().filter(|_| is_linear[node]).filter_map(uniform_port).for_each(|port| absorbed[port] = true);
+        is_convergent[node] = uniform_port(node).is_some()
+            || operation(flow, node).is_some_and(|(_, deps)| {
+                deps.iter().all(|&dep| flow.constant(dep).is_some() || is_convergent[flow[dep].same])
+            });
+        let operands = operation(flow, node).into_iter().flat_map(|(_, deps)| deps).map(|&dep| flow[dep].same);
+        operands
+            .filter(|_| is_linear[node] || is_convergent[node])
+            .filter_map(uniform_port)
+            .for_each(|port| absorbed[port] = true);
     }
     Some(absorbed)
 }

@@ -5,130 +5,20 @@
 //! [`slope`]. A value tolerates that if the product stays too small to see. All of this is reckoned
 //! in powers of two, taking a number that is not a constant to be about one.
 
+mod rule;
+
 use super::affine::is_affine;
 use crate::analysis::flow::{Flow, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
-use crate::ir::{Builtin, Effects, InstFlags, Location, Mode, Op, Shader, Stage, SystemValue, Table, Value};
+use crate::hash::FastMap;
+use crate::ir::{Builtin, Effects, InstFlags, Location, Mode, Op, Scalar, Shader, Stage, SystemValue, Table, Value};
 use crate::link::boundary::{Lane, LaneId, Lanes, LinkStage, Tolerance};
 use std::collections::BinaryHeap;
 
-/// A base-2 logarithm, in eighths.
-type Bits = i16;
+use rule::{add, result, slope, Bits, Scale, RELAXED, STEP, TOLERATED, UNUSED, WRAP};
 
-const BIT: Bits = 8;
-/// A float has 24 bits, a picture shows 10, and an expression may be off by a few of the last.
-const TOLERATED: Bits = 12 * BIT;
-/// The gain ahead of a step, which turns any difference at its edge into another picture.
-const STEP: Bits = 40 * BIT;
-/// The gain ahead of a wrap, which has edges everywhere. Sums stop here.
-const WRAP: Bits = 100 * BIT;
-/// The gain of a value that reaches no result.
-const UNUSED: Bits = Bits::MIN;
-/// Two values that both vary may be nearly equal, and their difference is then scaled up again.
-const CANCELLATION: Bits = 10 * BIT;
-/// Near a pole, as in a division, a root or a normalization.
-const POLE: Bits = 3 * BIT;
-/// Of a filtered texture. Samplers drop the last bits of coordinates, so what follows does not count.
-const TEXTURE: Bits = 6 * BIT;
-/// Medium precision has this many fewer.
-const RELAXED: Bits = 13 * BIT;
-/// The size of a window coordinate.
-const WINDOW: Bits = 11 * BIT;
-
-fn add(a: Bits, b: Bits) -> Bits {
-    if a.max(b) >= WRAP {
-        WRAP
-    } else {
-        (a + b).clamp(-WRAP, WRAP)
-    }
-}
-
-/// What is known of a value from the way that it is computed.
-#[derive(Clone, Copy, Default)]
-struct Scale {
-    size: Bits,
-    /// The size of the number whose last bit is in doubt, if all the affine steps to it move.
-    error: Bits,
-    varies: bool,
-    is_negated: bool,
-}
-
-impl Scale {
-    const INPUT: Self = Self { size: 0, error: 0, varies: true, is_negated: false };
-
-    fn of_constant(bits: u64, width: u8) -> Self {
-        let (fraction, bias) = match width {
-            16 => (10, 15),
-            32 => (23, 127),
-            _ => (52, 1023),
-        };
-        // A float's exponent and top bits are nearly its logarithm.
-        let eighths = (bits & u64::MAX >> (65 - width.max(16))) >> (fraction - 3);
-        let size = (eighths as Bits - bias * BIT).clamp(-WRAP, WRAP);
-        Self { size, error: size, varies: false, is_negated: bits >> (width - 1) & 1 != 0 }
-    }
-
-    fn widest(self, other: Self) -> Self {
-        let (size, error) = (self.size.max(other.size), self.error.max(other.error));
-        Self { size, error, varies: self.varies || other.varies, is_negated: self.is_negated && other.is_negated }
-    }
-}
-
-/// The one rule: how much an operation magnifies a difference in its operand `at`.
-fn slope(op: Op, effects: Effects, operands: &[Scale], at: usize, divides_by_constant: bool) -> Bits {
-    let size = |at: usize| operands[at].size;
-    let cancels = |a: Scale, b: Scale, subtracts: bool| {
-        let is_difference = subtracts != (a.is_negated != b.is_negated);
-        Bits::from(a.varies && b.varies && is_difference) * CANCELLATION
-    };
-    let others =
-        || operands.iter().enumerate().filter(|&(other, _)| other != at).fold(0, |most, (_, s)| s.size.max(most));
-    match (op, at) {
-        _ if effects.contains(Effects::WRAPS) || op == Op::Bitcast => WRAP,
-        _ if !effects.contains(Effects::CONTINUOUS) => STEP,
-        _ if effects.contains(Effects::TEXTURE) => TEXTURE,
-        _ if effects.contains(Effects::DERIVATIVE) => WRAP,
-        (Op::FAdd | Op::FSub, _) => cancels(operands[0], operands[1], op == Op::FSub),
-        (Op::FMul, _) => size(1 - at),
-        (Op::Fma, 2) => cancels(product(operands[0], operands[1]), operands[2], false),
-        (Op::Fma, _) => add(size(1 - at), cancels(product(operands[0], operands[1]), operands[2], false)),
-        (Op::Mix, 2) => size(0).max(size(1)),
-        (Op::Mix, _) => size(2).max(0),
-        (Op::Dot, _) => size((at + operands.len() / 2) % operands.len()),
-        (Op::FDiv, 0) if divides_by_constant => -size(1),
-        (Op::FDiv, 0) => add(POLE, (-size(1)).max(0)),
-        (Op::FDiv, _) => add(POLE, add(size(0), (-2 * size(1)).max(0))),
-        _ if effects.contains(Effects::STEEP) => POLE.max(others()),
-        _ if effects.contains(Effects::COMPONENTWISE) => 0,
-        _ => others(),
-    }
-}
-
-fn product(a: Scale, b: Scale) -> Scale {
-    Scale { size: add(a.size, b.size), is_negated: a.is_negated != b.is_negated, ..a.widest(b) }
-}
-
-/// The result of an operation, as far as its size and sign go.
-fn result(op: Op, effects: Effects, operands: &[Scale]) -> Scale {
-    let widest = operands.iter().copied().reduce(Scale::widest).unwrap_or_default();
-    match (op, operands) {
-        (Op::FNeg, &[a]) => Scale { is_negated: !a.is_negated, ..a },
-        (Op::FSub, &[a, b]) => a.widest(Scale { is_negated: !b.is_negated, ..b }),
-        (Op::FMul, &[a, b]) => product(a, b),
-        (Op::Fma, &[a, b, c]) => product(a, b).widest(c),
-        (Op::Mix, &[a, b, t]) => Scale { size: add(a.size.max(b.size), t.size.max(0)), ..widest },
-        (Op::FDiv, &[a, b]) => Scale { size: add(a.size, -b.size), ..widest },
-        (Op::Dot, _) => {
-            let (left, right) = operands.split_at(operands.len() / 2);
-            left.iter().zip(right).map(|(&a, &b)| product(a, b)).reduce(Scale::widest).unwrap_or(widest)
-        }
-        _ if effects.intersects(Effects::UNIT_RANGE | Effects::TEXTURE) => {
-            Scale { size: 0, is_negated: false, ..widest }
-        }
-        (Op::FAdd, _) => widest,
-        _ => Scale { size: widest.size.max(0), is_negated: false, ..widest },
-    }
-}
+/// How many turns a loop is taken to make, if each makes a value larger.
+const TURNS: Bits = 16;
 
 /// The scale and gain of each node of one stage.
 pub(crate) struct Tolerances {
@@ -226,7 +116,34 @@ impl Tolerances {
         tolerance(self.scales[node].error, self.gains[node])
     }
 
+    /// A value that a loop carries starts at its first size. If the first turn makes it larger, it gets that size.
+    /// If the next does so again, it gets the growth of many turns.
     fn new(shader: &Shader, flow: &Flow, input: impl Fn(PortId) -> Scale) -> Self {
+        let mut carried = FastMap::default();
+        let mut this = Self::with_carried(shader, flow, &input, &mut carried);
+        for turns in [1, TURNS] {
+            let mut has_grown = false;
+            for (&node, growth) in &mut carried {
+                let back = flow.deps(node).iter().filter(|&&dep| dep > node).map(|&dep| this.scales[dep].size).max();
+                let more = back.map_or(0, |back| back - this.scales[node].size).max(0);
+                *growth = add(*growth, (more * turns).min(WRAP));
+                has_grown |= more > 0;
+            }
+            if !has_grown {
+                break;
+            }
+            this = Self::with_carried(shader, flow, &input, &mut carried);
+        }
+        this
+    }
+
+    /// `carried` has the growth of the values that loops carry, and gets an entry for each.
+    fn with_carried(
+        shader: &Shader,
+        flow: &Flow,
+        input: impl Fn(PortId) -> Scale,
+        carried: &mut FastMap<NodeId, Bits>,
+    ) -> Self {
         let mut this = Self { scales: Table::with_capacity(flow.nodes.len()), gains: Table::default() };
         let mut operands = Vec::new();
         for (id, node) in flow.nodes.iter() {
@@ -237,40 +154,39 @@ impl Tolerances {
                     Scale::default()
                 }
                 NodeKind::Input(port) | NodeKind::FromInput(port) => input(port),
-                NodeKind::System(SystemValue::FragCoord, 0 | 1) => {
-                    Scale { size: WINDOW, error: WINDOW, ..Scale::INPUT }
-                }
+                NodeKind::System(SystemValue::FragCoord, 0 | 1) => Scale::WINDOW,
                 NodeKind::ForeignPart => of_site(&this),
-                NodeKind::Opaque if flow.deps(id).is_empty() => Scale { varies: true, ..of_site(&this) },
+                NodeKind::Opaque if flow.deps(id).is_empty() => of_site(&this).varying(),
+                // It most likely keeps its default, or gets a value of that order.
+                NodeKind::Site(inst) if shader[inst].op == Op::SpecConst => {
+                    let scalar = shader.types.scalar_of(shader[inst].ty).zip(shader.literals(inst).get(1));
+                    scalar.map_or(Scale::INPUT, |(scalar, &bits)| Scale::INPUT.widest(Scale::of_constant(bits, scalar)))
+                }
                 NodeKind::Site(_) | NodeKind::Compute(_) => match operation(flow, shader, id) {
                     Some((op, inst)) => this.computed(shader, flow, id, op, inst, &mut operands),
                     None => Scale::default(),
                 },
-                // A value that a loop carries is taken at its first size.
-                _ => flow
-                    .deps(id)
-                    .iter()
-                    .filter(|&&dep| dep < id)
-                    .fold(Scale::INPUT, |all, &dep| all.widest(this.scale(flow, dep, 32))),
+                _ => {
+                    let earlier = flow.deps(id).iter().filter(|&&dep| dep < id);
+                    let first = earlier.fold(Scale::INPUT, |all, &dep| all.widest(this.scale(flow, dep, Scalar::F32)));
+                    let is_carried = flow.deps(id).iter().any(|&dep| dep > id);
+                    first.grown(if is_carried { *carried.entry(id).or_insert(0) } else { 0 })
+                }
             };
             this.scales.push(scale);
         }
         this
     }
 
-    fn scale(&self, flow: &Flow, node: NodeId, width: u8) -> Scale {
-        flow.constant(node).map_or(self.scales[node], |bits| Scale::of_constant(bits, width))
+    fn scale(&self, flow: &Flow, node: NodeId, scalar: Scalar) -> Scale {
+        flow.constant(node).map_or(self.scales[node], |bits| Scale::of_constant(bits, scalar))
     }
 
-    /// Leaves the scales of a node's operands in `operands`. A constant that is no float has none.
+    /// Leaves the scales of a node's operands in `operands`. Constants are read as of the last one's type.
     fn gather(&self, shader: &Shader, flow: &Flow, node: NodeId, inst: Value, operands: &mut Vec<Scale>) {
         let scalar = shader.args(inst).last().and_then(|&arg| shader.types.scalar_of(shader[arg].ty));
-        let width = scalar.filter(|scalar| scalar.is_float()).map(|scalar| scalar.bits);
         operands.clear();
-        operands.extend(flow.deps(node).iter().map(|&dep| match width {
-            Some(width) => self.scale(flow, dep, width),
-            None => self.scales[dep],
-        }));
+        operands.extend(flow.deps(node).iter().map(|&dep| self.scale(flow, dep, scalar.unwrap_or(Scalar::BOOL))));
     }
 
     fn computed(
@@ -284,7 +200,9 @@ impl Tolerances {
     ) -> Scale {
         self.gather(shader, flow, node, inst, operands);
         let effects = shader.effects(inst);
+        let is_integer = shader.types.scalar_of(shader[inst].ty).is_some_and(|scalar| !scalar.is_float());
         let mut scale = result(op, effects, operands);
+        scale.is_integer = is_integer;
         scale.error = scale.size;
         if is_affine(op, operands.len(), |at| !operands[at].varies) {
             let by_constant = op == Op::FDiv && flow.constant(flow.deps(node)[1]).is_some();

@@ -122,11 +122,12 @@ static void the_layout_and_budget_decide_which_uniforms_move(void)
         {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_DESCRIPTOR, .set = 0, .binding = 0},
         {.stage = SLK_STAGE_FRAGMENT, .kind = SLK_VISIBLE_PUSH_CONSTANTS, .offset = 0, .bytes = 4},
     };
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK), 4);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 1), 3);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK, .visible = visible, .visible_count = 2), 2);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_SHARED_RESOURCES), 1);
-    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET, .cost_budget = 0), 5);
+    const uint32_t in_place = SLK_LINK_NO_PACK | SLK_LINK_COST_BUDGET;
+    CHECK_EQ(SLOTS("uniforms", .flags = in_place, .cost_budget = 64), 4);
+    CHECK_EQ(SLOTS("uniforms", .flags = in_place, .cost_budget = 64, .visible = visible, .visible_count = 1), 3);
+    CHECK_EQ(SLOTS("uniforms", .flags = in_place, .cost_budget = 64, .visible = visible, .visible_count = 2), 2);
+    CHECK_EQ(SLOTS("uniforms", .flags = SLK_LINK_SHARED_RESOURCES | SLK_LINK_COST_BUDGET, .cost_budget = 64), 1);
+    CHECK_EQ(SLOTS("uniforms", .flags = in_place, .cost_budget = 0), 5);
 }
 
 static void the_target_gives_the_prices(void)

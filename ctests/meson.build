@@ -65,13 +65,13 @@ if valgrind.found()
   )
 endif
 
+basic = [examples_dir / 'basic/basic.vert.spv', examples_dir / 'basic/basic.frag.spv']
 example = executable('example', '../examples/link.c', c_args: test_args, dependencies: shared_dep)
-test(
-  'example',
-  example,
-  args: [examples_dir / 'basic/basic.vert.spv', examples_dir / 'basic/basic.frag.spv'],
-  suite: 'api',
-)
+test('example', example, args: basic, suite: 'api')
+if cc.has_header('vulkan/vulkan.h')
+  example = executable('driver-example', '../examples/driver.c', c_args: test_args, dependencies: shared_dep)
+  test('driver example', example, args: basic, suite: 'api')
+endif
 
 subdir('abi')
 subdir('pipelines')

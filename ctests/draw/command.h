@@ -11,6 +11,8 @@ struct ScratchFolder {
     std::filesystem::path path;
 };
 
+inline const char OWN_LINKER[] = "cargo run --quiet --manifest-path '" SOURCE_ROOT "/Cargo.toml' -- link";
+
 struct Command {
     std::string program; // as the shell reads it, such as "stagelink link"
     std::vector<std::string> options;

@@ -1,26 +1,6 @@
 // The comparison tells right rewrites from wrong ones. Each is written out in GLSL, so no linker takes part.
-#include "command.h"
 #include "expect.h"
-
-#include <cstdlib>
-#include <fstream>
-
-using Sources = std::vector<std::pair<std::string, std::string>>; // stage and GLSL
-
-static Pipeline compile(const Sources &sources)
-{
-    const ScratchFolder scratch;
-    Pipeline pipeline;
-    for (const auto &[stage, text] : sources) {
-        const std::string path = scratch.path / ("a." + stage);
-        std::ofstream(path) << "#version 460\n" << text;
-        const std::string glslang = "'" SOURCE_ROOT "/target/tools/conda/bin/glslang' --quiet --target-env vulkan1.3";
-        if (std::system((glslang + " -o '" + path + ".spv' '" + path + "'").c_str()) != 0)
-            throw std::runtime_error("glslang failed");
-        pipeline.modules.push_back({stage, read_words(path + ".spv")});
-    }
-    return pipeline;
-}
+#include "glsl.h"
 
 static Outcome rewrite(const Pipeline &before, const Pipeline &after, const std::vector<std::string> &options = {})
 {

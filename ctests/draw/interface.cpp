@@ -18,10 +18,12 @@ static const VkShaderStageFlags TESSELLATION =
 
 VkFormat format_of(Number number, uint32_t channels)
 {
+    // The formats come in threes, by their number of channels.
+    const uint32_t skipped = 3 * (channels - 1);
     switch (number) {
-    case Number::Float: return channels == 1 ? VK_FORMAT_R32_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
-    case Number::Int: return channels == 1 ? VK_FORMAT_R32_SINT : VK_FORMAT_R32G32B32A32_SINT;
-    case Number::Uint: return channels == 1 ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+    case Number::Float: return VkFormat(VK_FORMAT_R32_SFLOAT + skipped);
+    case Number::Int: return VkFormat(VK_FORMAT_R32_SINT + skipped);
+    case Number::Uint: return VkFormat(VK_FORMAT_R32_UINT + skipped);
     default: unsupported("64-bit attributes or texels");
     }
 }
@@ -286,9 +288,13 @@ Interface reflect(const std::vector<Stage> &stages, const Setup &setup)
     }
     if (!(result.stages & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)))
         unsupported("a missing vertex or mesh shader");
-    for (const auto &[location, mask] : setup.color_masks)
-        if (result.colors.count(location))
-            result.colors[location].components &= mask;
+    for (auto &[location, color] : result.colors) {
+        if (setup.color_masks.count(location))
+            color.components &= setup.color_masks.at(location);
+        else if (setup.no_other_attachments)
+            color.components = 0;
+    }
+    result.fixed = setup.fixed;
     if (setup.topology && !(result.stages & (TESSELLATION | VK_SHADER_STAGE_GEOMETRY_BIT)))
         result.topology = *setup.topology;
     return result;

@@ -47,6 +47,7 @@ struct Interface {
     VkShaderStageFlags push_constant_stages = 0;
     VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     uint32_t patch_vertices = 0;
+    FixedFunctions fixed;
     bool feedback = false;
     bool minds_samples = false; // some input is interpolated elsewhere than at the pixel's centre
 };
@@ -54,5 +55,5 @@ struct Interface {
 // Throws if the pipeline needs something that these tools cannot supply.
 Interface reflect(const std::vector<Stage> &stages, const Setup &setup);
 
-// The format with one or four 32-bit channels of this kind.
+// The format with so many 32-bit channels of this kind.
 VkFormat format_of(Number number, uint32_t channels = 4);

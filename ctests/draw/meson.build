@@ -32,6 +32,7 @@ drawing_options = {'link_with': drawing, 'build_rpath': tools_rpath, 'override_o
 
 executable('draw', 'tool.cpp', dependencies: drawing_deps, kwargs: drawing_options)
 faults = executable('draw-faults', 'faults.cpp', dependencies: drawing_deps, kwargs: drawing_options)
+state = executable('draw-state', 'state.cpp', dependencies: drawing_deps, kwargs: drawing_options)
 draw_test = executable('draw-test', 'test.cpp', dependencies: [drawing_deps, pipelines_dep], kwargs: drawing_options)
 if is_disabler(draw_test)
   # Reported as skipped.
@@ -39,4 +40,5 @@ if is_disabler(draw_test)
 else
   test('examples', draw_test, args: examples_dir, suite: 'draw', timeout: 300)
   test('faults', faults, suite: 'draw', timeout: 300)
+  test('state', state, suite: 'draw', timeout: 300)
 endif

@@ -115,8 +115,12 @@ VkPipeline Renderer::compile(const std::vector<Stage> &code)
         stages.push_back(make_stage(device, stage));
 
     std::vector<VkVertexInputAttributeDescription> attributes;
-    for (const auto &[location, slot] : interface.attributes)
-        attributes.push_back({location, 0, format_of(slot.number), uint32_t(attributes.size() * VECTOR_BYTES)});
+    const FixedFunctions &fixed = interface.fixed;
+    for (const auto &[location, slot] : interface.attributes) {
+        const uint32_t channels = fixed.attribute_channels.count(location) ? fixed.attribute_channels.at(location) : 4;
+        attributes.push_back(
+            {location, 0, format_of(slot.number, channels), uint32_t(attributes.size() * VECTOR_BYTES)});
+    }
     const VkVertexInputBindingDescription binding = {0, uint32_t(attributes.size() * VECTOR_BYTES),
                                                      VK_VERTEX_INPUT_RATE_VERTEX};
     auto input = vk<VkPipelineVertexInputStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO);
@@ -144,17 +148,25 @@ VkPipeline Renderer::compile(const std::vector<Stage> &code)
         vk<VkPipelineRasterizationStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
     raster.depthClampEnable = VK_TRUE;
     raster.lineWidth = 1;
+    raster.polygonMode = fixed.polygon_mode;
     auto depth = vk<VkPipelineDepthStencilStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO);
     depth.depthTestEnable = depth.depthWriteEnable = VK_TRUE;
     depth.depthCompareOp = VK_COMPARE_OP_ALWAYS;
     auto multisample =
         vk<VkPipelineMultisampleStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
     multisample.rasterizationSamples = samples;
+    multisample.alphaToCoverageEnable = fixed.alpha_to_coverage;
 
     // Channels that the shader lacks would be undefined.
     std::vector<VkPipelineColorBlendAttachmentState> masks(targets.size() - 1);
-    for (size_t location = 0; location < masks.size(); location++)
+    for (size_t location = 0; location < masks.size(); location++) {
         masks[location].colorWriteMask = targets[location].slot.components;
+        if (fixed.blends.count(location)) {
+            masks[location].blendEnable = VK_TRUE;
+            masks[location].srcColorBlendFactor = masks[location].srcAlphaBlendFactor =
+                fixed.blends.at(location) == Blend::Alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_SRC1_COLOR;
+        }
+    }
     auto blend = vk<VkPipelineColorBlendStateCreateInfo>(VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
     blend.attachmentCount = masks.size();
     blend.pAttachments = masks.data();

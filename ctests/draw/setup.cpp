@@ -70,6 +70,27 @@ static void set_topology(Setup &setup, const std::string &value)
                                         : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
 }
 
+static void set_polygon_mode(Setup &setup, const std::string &value)
+{
+    const std::smatch field = fields(value, "(point)|(line)|fill|unknown");
+    setup.fixed.polygon_mode = field[1].matched   ? VK_POLYGON_MODE_POINT
+                               : field[2].matched ? VK_POLYGON_MODE_LINE
+                                                  : VK_POLYGON_MODE_FILL;
+}
+
+static void add_blend(Setup &setup, const std::string &value)
+{
+    const std::smatch field = fields(value, R"((\d+)=(?:(none)|(dual_source)|alpha|unknown))");
+    if (!field[2].matched)
+        setup.fixed.blends[std::stoul(field[1])] = field[3].matched ? Blend::SecondSource : Blend::Alpha;
+}
+
+static void add_vertex_format(Setup &setup, const std::string &value)
+{
+    const std::smatch field = fields(value, R"((\d+)=(r|rg|rgb|rgba))");
+    setup.fixed.attribute_channels[std::stoul(field[1])] = field[2].length();
+}
+
 Setup parse_setup(const std::vector<std::string> &options)
 {
     static const std::map<std::string, void (*)(Setup &, const std::string &)> state_options = {
@@ -77,6 +98,9 @@ Setup parse_setup(const std::vector<std::string> &options)
         {"--spec", add_specialization},
         {"--color-mask", add_color_mask},
         {"--topology", set_topology},
+        {"--polygon-mode", set_polygon_mode},
+        {"--blend", add_blend},
+        {"--vertex-format", add_vertex_format},
     };
     Setup setup;
     for (size_t at = 0; at < options.size(); at++) {
@@ -91,8 +115,8 @@ Setup parse_setup(const std::vector<std::string> &options)
             setup.visibility.everything = VK_SHADER_STAGE_ALL;
         } else if (name == "--visible") {
             add_visible(setup, take_value());
-        } else if (name == "--no-fragment") {
-            setup.no_fragment = true;
+        } else if (name == "--no-fragment" || name == "--no-other-attachments") {
+            (name == "--no-fragment" ? setup.no_fragment : setup.no_other_attachments) = true;
             setup.state += name;
         } else if (state_options.count(name)) {
             const std::string value = take_value();

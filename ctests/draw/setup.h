@@ -27,15 +27,27 @@ struct Visibility {
     std::map<Binding, VkShaderStageFlags> descriptors;
 };
 
+// What the blend factors take, beside the source's colour.
+enum class Blend { Alpha, SecondSource };
+
+// State that reflection does not depend on.
+struct FixedFunctions {
+    std::map<uint32_t, uint32_t> attribute_channels; // by location
+    std::map<uint32_t, Blend> blends;                // likewise
+    VkPolygonMode polygon_mode = VK_POLYGON_MODE_FILL;
+    bool alpha_to_coverage = false;
+};
+
 struct Setup {
     Visibility visibility;
     // The options behind the fields below. Setups that agree in this give the same picture.
     std::string state;
     std::vector<EntryChoice> entries;
     std::vector<Specialization> specializations;
-    bool no_fragment = false;
+    bool no_fragment = false, no_other_attachments = false;
     std::map<uint32_t, VkColorComponentFlags> color_masks; // by location
     std::optional<VkPrimitiveTopology> topology;
+    FixedFunctions fixed;
 };
 
 // Passes over the options that concern only the linker. Throws if one of the others is malformed.

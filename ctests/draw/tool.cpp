@@ -14,7 +14,7 @@ static const char USAGE[] =
     "  --variant OPTIONS  link once for each variant, with these options added\n";
 
 struct Arguments {
-    Command linker = {"cargo run --quiet --manifest-path '" SOURCE_ROOT "/Cargo.toml' -- link", {}};
+    Command linker = {OWN_LINKER, {}};
     std::vector<std::string> variants, folders;
 };
 

@@ -27,7 +27,7 @@ static uint32_t emit_plain(slkn_converter *c, nir_instr *instr, uint32_t op, uin
     uint32_t value = slkn_emit(c, op, type, SLKN_ORIGIN(instr), SLKN_NO_ARGS, literals);
     slkn_sources(instr, &c->sources);
     util_dynarray_foreach(&c->sources, nir_src *, src)
-        util_dynarray_append(&c->args, uint32_t, value_of(c, **src));
+        SLKN_APPEND(&c->args, uint32_t, value_of(c, **src));
     slkn_inst(c, value)->arg_count = util_dynarray_num_elements(&c->sources, nir_src *);
     return value;
 }
@@ -83,7 +83,7 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
     }
     uint32_t value = slkn_emit(c, op, def_type(c, &alu->def, info->output_type), SLKN_ORIGIN(alu),
                                (slkn_args){args, info->num_inputs}, (slkn_literals){foreign, foreign[1] ? 2 : 0});
-    bool is_exact = alu->exact && !slkn_is_exact_for_nan(op, foreign[1]);
+    bool is_exact = slkn_is_exact(alu) && !slkn_is_exact_for_nan(op, foreign[1]);
     slkn_inst(c, value)->flags = is_exact ? SLK_INST_EXACT : 0;
     if (slkn_preserving_controls(alu))
         c->desc.info.flags |= SLK_SHADER_PRESERVE_INF_NAN;
@@ -135,7 +135,7 @@ static uint32_t convert_access(slkn_converter *c, nir_intrinsic_instr *intr, uin
 static uint32_t convert_lowered_io(slkn_converter *c, nir_intrinsic_instr *intr, uint32_t op)
 {
     uint64_t io = util_dynarray_num_elements(&c->ios, slk_io);
-    util_dynarray_append(&c->ios, slk_io, slkn_lowered_io(c->nir, intr));
+    SLKN_APPEND(&c->ios, slk_io, slkn_lowered_io(c->nir, intr));
     if (op != SLK_OP_STORE_OUTPUT) {
         /* An interpolated load may leave its type unstated. */
         nir_alu_type kind = op == SLK_OP_LOAD_INTERPOLATED ? nir_type_float : nir_intrinsic_dest_type(intr);
@@ -186,7 +186,7 @@ static uint32_t convert_intrinsic(slkn_converter *c, nir_intrinsic_instr *intr)
     }
     bool reads_color = intr->intrinsic == nir_intrinsic_load_color0 || intr->intrinsic == nir_intrinsic_load_color1;
     bool emits = nir_intrinsic_has_stream_id(intr) && intr->intrinsic != nir_intrinsic_set_vertex_and_primitive_count;
-    if (reads_color || emits || nir_intrinsic_has_io_semantics(intr))
+    if (reads_color || emits || slkn_may_reach_varyings(intr))
         slkn_fail(c, "%s reaches an input or output in a way of its own", nir_intrinsic_infos[intr->intrinsic].name);
     return emit_foreign(c, instr, nir_type_uint, slkn_intrinsic_effects(intr));
 }
@@ -233,8 +233,8 @@ static uint32_t convert(slkn_converter *c, nir_instr *instr, nir_def *def)
 
 void slkn_convert_instr(slkn_converter *c, nir_instr *instr)
 {
-    if (instr->type == nir_instr_type_parallel_copy) {
-        slkn_fail(c, "it is no longer in SSA form");
+    if (slkn_why_unconvertible(instr)) {
+        slkn_fail(c, "%s", slkn_why_unconvertible(instr));
         return;
     }
     nir_def *def = nir_instr_def(instr);

@@ -36,10 +36,10 @@ uint32_t slkn_emit(slkn_converter *c, uint32_t op, uint32_t type, uint64_t origi
         .literal_count = literals.count,
     };
     for (uint32_t i = 0; i < args.count; i++)
-        util_dynarray_append(&c->args, uint32_t, args.items[i]);
+        SLKN_APPEND(&c->args, uint32_t, args.items[i]);
     for (uint32_t i = 0; i < literals.count; i++)
-        util_dynarray_append(&c->literals, uint64_t, literals.items[i]);
-    util_dynarray_append(&c->insts, slk_inst, inst);
+        SLKN_APPEND(&c->literals, uint64_t, literals.items[i]);
+    SLKN_APPEND(&c->insts, slk_inst, inst);
     return COUNT(c->insts, slk_inst) - 1;
 }
 
@@ -79,8 +79,8 @@ static void finish_phi(slkn_converter *c, nir_phi_instr *phi, uint32_t first_blo
     inst->first_arg = COUNT(c->args, uint32_t);
     inst->first_literal = COUNT(c->literals, uint64_t);
     nir_foreach_phi_src(src, phi) {
-        util_dynarray_append(&c->args, uint32_t, c->values[src->src.ssa->index]);
-        util_dynarray_append(&c->literals, uint64_t, first_block + src->pred->index);
+        SLKN_APPEND(&c->args, uint32_t, c->values[src->src.ssa->index]);
+        SLKN_APPEND(&c->literals, uint64_t, first_block + src->pred->index);
         inst->literal_count = ++inst->arg_count;
     }
 }
@@ -96,7 +96,7 @@ static void convert_function(slkn_converter *c, nir_function_impl *impl)
 
     nir_foreach_block(block, impl) {
         c->block = first_block + block->index;
-        util_dynarray_append(&c->blocks, slk_block, ((slk_block){.origin = SLKN_ORIGIN(block), .function = function}));
+        SLKN_APPEND(&c->blocks, slk_block, ((slk_block){.origin = SLKN_ORIGIN(block), .function = function}));
         /* NIR's call stays whatever stagelink finds, so its callee must too. */
         if (block->index == 0 && !impl->function->is_entrypoint) {
             slkn_emit(c, SLK_OP_FOREIGN, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS,
@@ -126,7 +126,7 @@ static void declare_functions(slkn_converter *c)
         }
         slkn_set_index(c, function, COUNT(c->functions, slk_function));
         slk_function declared = {.origin = SLKN_ORIGIN(impl), .name = function->name};
-        util_dynarray_append(&c->functions, slk_function, declared);
+        SLKN_APPEND(&c->functions, slk_function, declared);
     }
     if (entry_points != 1)
         slkn_fail(c, "it has %u entry points, and must have one", entry_points);

@@ -22,7 +22,7 @@ static operation operation_of(const nir_instr *instr)
     } else if (instr->type == nir_instr_type_intrinsic) {
         const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
         op.opcode = intr->intrinsic;
-        memcpy(op.indices, intr->const_index, nir_intrinsic_infos[intr->intrinsic].num_indices * sizeof(int));
+        memcpy(op.indices, intr->const_index, slkn_index_slots(intr) * sizeof(int));
     } else {
         const nir_deref_instr *deref = nir_instr_as_deref(instr);
         op.opcode = deref->deref_type;

@@ -6,8 +6,8 @@
 
 static uint32_t add_type(slkn_converter *c, slk_type type)
 {
-    util_dynarray_append(&c->types, slk_type, type);
-    util_dynarray_append(&c->pointers, uint32_t, 0);
+    SLKN_APPEND(&c->types, slk_type, type);
+    SLKN_APPEND(&c->pointers, uint32_t, 0);
     return util_dynarray_num_elements(&c->types, slk_type) - 1;
 }
 
@@ -83,7 +83,7 @@ static uint32_t struct_type(slkn_converter *c, const glsl_type *type, const nir_
             member.matrix_stride = glsl_get_explicit_stride(leaf);
             member.row_major = glsl_matrix_type_is_row_major(leaf);
         }
-        util_dynarray_append(&c->members, slk_member, member);
+        SLKN_APPEND(&c->members, slk_member, member);
     }
     return add_type(c, (slk_type){
                            .kind = var || glsl_type_is_interface(type) ? SLK_TYPE_BLOCK : SLK_TYPE_STRUCT,

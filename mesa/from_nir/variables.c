@@ -81,7 +81,7 @@ uint32_t slkn_variable(slkn_converter *c, nir_variable *var, uint32_t function)
         slkn_fail(c, "variable \"%s\" starts as a pointer to another", var->name ? var->name : "");
 
     uint32_t index = util_dynarray_num_elements(&c->variables, slk_variable);
-    util_dynarray_append(&c->variables, slk_variable, variable);
+    SLKN_APPEND(&c->variables, slk_variable, variable);
     slkn_set_index(c, var, index);
     return index;
 }

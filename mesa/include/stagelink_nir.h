@@ -9,8 +9,7 @@
 #ifndef STAGELINK_NIR_H
 #define STAGELINK_NIR_H
 
-#include "nir.h"
-#include "stagelink.h"
+#include "../mapping/version.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -57,14 +56,14 @@ void slk_nir_link_xfb_varyings(nir_shader *producer, nir_shader *consumer);
 void slk_nir_link_varying_precision(nir_shader *producer, nir_shader *consumer);
 
 /* Sorts the inputs or outputs, numbers them densely from 0, and sets `size` to the count. */
-void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode, unsigned *size, gl_shader_stage stage);
+void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode, unsigned *size, slkn_mesa_stage stage);
 
 /* Turns accesses to inputs, outputs or uniforms into loads and stores by driver location. */
-bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const struct glsl_type *, bool),
+bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, slkn_type_size type_size,
                       nir_lower_io_options options);
 
 /* Splits lowered loads and stores of inputs and outputs into one for each component. */
-bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, nir_instr_filter_cb filter,
+bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, slkn_io_filter filter,
                                 void *filter_data);
 
 /* Splits vector inputs and outputs into one variable for each component. */

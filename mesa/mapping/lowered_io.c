@@ -148,7 +148,7 @@ static uint64_t dword_mask(const nir_intrinsic_instr *intr)
 static bool is_captured(const nir_shader *nir, const nir_intrinsic_instr *store)
 {
     uint64_t written = dword_mask(store);
-    for (unsigned i = 0; nir_intrinsic_has_io_xfb(store) && i < 4; i++) {
+    for (unsigned i = 0; slkn_can_capture(store) && i < 4; i++) {
         if (BITFIELD_RANGE(i, slkn_capture_at(store, i).dwords) & written)
             return true;
     }
@@ -172,7 +172,7 @@ slk_io slkn_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr)
     io->index = sem.dual_source_blend_index | sem.high_dvec2;
     io->precision = sem.medium_precision ? SLK_PRECISION_MEDIUMP : SLK_PRECISION_NONE;
     io->flags = (sem.fb_fetch_output ? SLK_VAR_FB_FETCH : 0) | (sem.high_16bits ? SLK_VAR_HIGH_HALF : 0) |
-                (sem.invariant ? SLK_VAR_INVARIANT : 0) | (sem.interp_explicit_strict ? SLK_VAR_PER_VERTEX : 0);
+                slkn_semantic_flags(sem) | (sem.interp_explicit_strict ? SLK_VAR_PER_VERTEX : 0);
     io->flags |= sem.high_dvec2 ? SLK_VAR_FOREIGN : 0;
     read_intrinsic(nir->info.stage, intr, io);
     slkn_set_location(io, nir->info.stage, slkn_accessed_mode(intr), sem.location);
@@ -236,7 +236,7 @@ void slkn_set_lowered_io(const nir_shader *nir, nir_intrinsic_instr *intr, const
     sem.medium_precision = io->precision >= SLK_PRECISION_MEDIUMP;
     sem.fb_fetch_output = (io->flags & SLK_VAR_FB_FETCH) != 0;
     sem.high_16bits = (io->flags & SLK_VAR_HIGH_HALF) != 0;
-    sem.invariant = (io->flags & SLK_VAR_INVARIANT) != 0;
+    slkn_set_semantic_flags(&sem, io->flags);
     sem.per_view |= (io->flags & SLK_VAR_PER_VIEW) && is_store;
     sem.interp_explicit_strict = (io->flags & SLK_VAR_PER_VERTEX) != 0;
     sem.gs_streams = is_store && stage == MESA_SHADER_GEOMETRY ? nir_streams(io, MIN2(intr->num_components, 4)) : 0;

@@ -11,7 +11,6 @@
 #include "version.h"
 
 #include "util/hash_table.h"
-#include "util/u_dynarray.h"
 
 #define SLKN_IO_MODES (nir_var_shader_in | nir_var_shader_out)
 

@@ -6,7 +6,7 @@
 
 #define ALU_PAIRS(PAIR)                                                                                            \
     PAIR(mov, COPY) PAIR(bcsel, SELECT)                                                                            \
-    PAIR(fneg, FNEG) PAIR(fadd, FADD) PAIR(fsub, FSUB) PAIR(fmul, FMUL) PAIR(fdiv, FDIV) PAIR(ffma, FMA)           \
+    PAIR(fneg, FNEG) PAIR(fadd, FADD) PAIR(fsub, FSUB) PAIR(fmul, FMUL) PAIR(fdiv, FDIV) SLKN_FMA_PAIRS(PAIR)      \
     PAIR(flrp, MIX) PAIR(ineg, INEG) PAIR(iadd, IADD) PAIR(isub, ISUB) PAIR(imul, IMUL) PAIR(idiv, SDIV)           \
     PAIR(udiv, UDIV) PAIR(imod, SMOD) PAIR(umod, UMOD) PAIR(ishl, SHL) PAIR(ishr, SSHR) PAIR(ushr, USHR)           \
     PAIR(iand, AND) PAIR(ior, OR) PAIR(ixor, XOR) PAIR(inot, NOT)                                                  \
@@ -42,12 +42,10 @@ uint32_t slkn_op_from_alu(nir_op op)
 
 nir_op slkn_alu_from_op(uint32_t op)
 {
-    switch (op) {
-#define PAIR(alu, ours) case SLK_OP_##ours: return nir_op_##alu;
-    ALU_PAIRS(PAIR)
+    /* Of several opcodes for one operation, the first is built. */
+#define PAIR(alu, ours) op == SLK_OP_##ours ? nir_op_##alu :
+    return ALU_PAIRS(PAIR) nir_num_opcodes;
 #undef PAIR
-    default: return nir_num_opcodes;
-    }
 }
 
 bool slkn_takes_booleans(uint32_t op)
@@ -126,7 +124,7 @@ nir_alu_type slkn_scalar_type(uint32_t kind, unsigned bits)
 
 static bool append_source(nir_src *src, void *sources)
 {
-    util_dynarray_append((struct util_dynarray *)sources, nir_src *, src);
+    SLKN_APPEND((struct util_dynarray *)sources, nir_src *, src);
     return true;
 }
 

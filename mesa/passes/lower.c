@@ -18,7 +18,7 @@ static uint32_t modes_of(nir_variable_mode modes)
            (modes & nir_var_uniform ? SLK_MODES_UNIFORM : 0);
 }
 
-void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode, unsigned *size, gl_shader_stage stage)
+void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode, unsigned *size, slkn_mesa_stage stage)
 {
     slkn_call call;
     uint32_t slots = 0;
@@ -37,7 +37,7 @@ void slk_nir_assign_io_var_locations(nir_shader *shader, nir_variable_mode mode,
 }
 
 typedef struct size_callback {
-    int (*type_size)(const struct glsl_type *, bool);
+    slkn_type_size type_size;
 } size_callback;
 
 static uint32_t size_of_type(const slk_size_query *query, void *data)
@@ -61,7 +61,7 @@ static bool has_dual_slot_attribute(const nir_shader *shader)
 
 static uint32_t lower_io_flags(const nir_shader *shader, nir_lower_io_options options)
 {
-    uint32_t flags = options & nir_lower_io_lower_64bit_float_to_32 ? SLK_LOWER_IO_SPLIT_DOUBLES : 0;
+    uint32_t flags = options & SLKN_SPLITS_ONLY_DOUBLES ? SLK_LOWER_IO_SPLIT_DOUBLES : 0;
     if (options & (nir_lower_io_lower_64bit_to_32 | nir_lower_io_lower_64bit_to_32_new))
         flags |= SLK_LOWER_IO_SPLIT_DOUBLES | SLK_LOWER_IO_SPLIT_INT64;
     if (!(options & nir_lower_io_use_interpolated_input_intrinsics))
@@ -77,7 +77,7 @@ static bool is_left_over(nir_builder *b, nir_intrinsic_instr *intr, void *modes)
     return is_access && nir_deref_mode_may_be(nir_src_as_deref(intr->src[0]), *(nir_variable_mode *)modes);
 }
 
-bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_size)(const struct glsl_type *, bool),
+bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, slkn_type_size type_size,
                       nir_lower_io_options options)
 {
     slkn_call call;
@@ -100,7 +100,7 @@ bool slk_nir_lower_io(nir_shader *shader, nir_variable_mode modes, int (*type_si
 }
 
 typedef struct filter_callback {
-    nir_instr_filter_cb filter;
+    slkn_io_filter filter;
     void *data;
 } filter_callback;
 
@@ -110,7 +110,7 @@ static bool accepts(uint64_t origin, void *data)
     return callback->filter(SLKN_OBJECT(nir_instr, origin), callback->data);
 }
 
-bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, nir_instr_filter_cb filter,
+bool slk_nir_lower_io_to_scalar(nir_shader *shader, nir_variable_mode mask, slkn_io_filter filter,
                                 void *filter_data)
 {
     slkn_call call;

@@ -31,7 +31,7 @@ static bool mark_output(nir_builder *b, nir_intrinsic_instr *intr, void *data)
 
 static void renumber(nir_shader *nir, nir_variable_mode mode)
 {
-    nir_io_add_const_offset_to_base(nir, mode);
+    slkn_fold_io_offsets(nir, mode);
     nir_recompute_io_bases(nir, mode);
 }
 

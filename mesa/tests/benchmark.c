@@ -118,7 +118,7 @@ static void measure(const pipeline *read)
         }
     }
     for (unsigned i = 0; i < ARRAY_SIZE(contenders); i++)
-        util_dynarray_append(&contenders[i].times, int64_t, fastest[i]);
+        SLKN_APPEND(&contenders[i].times, int64_t, fastest[i]);
 }
 
 static int compare_times(const void *a, const void *b)

@@ -30,7 +30,7 @@ static uint32_t described_effects(nir_builder *b, const nir_instr *instr)
 /* Of the effects in `among`, the instruction that gives `value` has just those in `wanted`. */
 #define EXPECT_EFFECTS(value, among, wanted)                                                                       \
     do {                                                                                                           \
-        uint32_t found = described_effects(&b, (value)->parent_instr) & (among);                                   \
+        uint32_t found = described_effects(&b, slkn_instr_of(value)) & (among);                                   \
         expect(found == (wanted), "%s has the effects %#x, not %#x", #value, found, wanted);                       \
     } while (0)
 

@@ -40,7 +40,7 @@ static void check(const pipeline *read)
     nir_def *color = nir_load_color0(&b);
     EXPECT_FAILURE(p, slk_nir_link_pipeline(p.shaders, p.count, NULL, NULL), "load_color0");
     EXPECT_FAILURE(p, slk_nir_link_pipeline(p.shaders, p.count, NULL, NULL), last_stage);
-    nir_instr_remove(color->parent_instr);
+    nir_instr_remove(slkn_instr_of(color));
 
     nir_shader_get_entrypoint(last)->function->is_entrypoint = false;
     EXPECT_FAILURE(p, slk_nir_link_pipeline(p.shaders, p.count, NULL, NULL), "0 entry points");

@@ -14,7 +14,7 @@ static uint32_t index_bits(const nir_intrinsic_instr *intr, nir_intrinsic_index_
 static const char *list_accesses(nir_shader *nir)
 {
     nir_opt_constant_folding(nir);
-    nir_io_add_const_offset_to_base(nir, SLKN_IO_MODES);
+    slkn_fold_io_offsets(nir, SLKN_IO_MODES);
     char *list = ralloc_strdup(nir, "");
     nir_foreach_block(block, nir_shader_get_entrypoint(nir)) {
         nir_foreach_instr(instr, block) {

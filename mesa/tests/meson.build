@@ -1,5 +1,3 @@
-fs = import('fs')
-mesa_source = get_option('mesa_source_dir')
 mesa_build = get_option('mesa_build_dir')
 
 # passes/ is built on from_nir/ and to_nir/, and those on mapping/. No other include leaves its folder.
@@ -18,10 +16,6 @@ if mesa_source == '' and mesa_build == ''
 endif
 if not fs.is_absolute(mesa_source) or not fs.is_file(mesa_source / 'VERSION')
   error('mesa_source_dir must be the absolute path of Mesa\'s source, not "@0@"'.format(mesa_source))
-endif
-mesa_version = fs.read(mesa_source / 'VERSION').strip()
-if not mesa_version.startswith('25.1.')
-  error('The NIR bridge is for Mesa 25.1, and mesa_source_dir has', mesa_version)
 endif
 
 nir_archives = []

@@ -97,7 +97,7 @@ static void to_lowered(nir_shader *nir, bool feeds_rasterizer, bool scalar_io)
     if (scalar_io)
         slkn_scalarize_io(nir, SLKN_IO_MODES);
     optimize(nir);
-    nir_io_add_const_offset_to_base(nir, SLKN_IO_MODES);
+    slkn_fold_io_offsets(nir, SLKN_IO_MODES);
 }
 
 /* Mesa's reader takes locations that its passes assert on. */

@@ -60,8 +60,11 @@ static void set_indices(slkn_applier *a, nir_intrinsic_instr *intr, const slk_in
         nir_intrinsic_set_src_type(intr, slkn_alu_type(a, slkn_arg_type(a, inst, 0)));
     } else if (nir_intrinsic_has_dest_type(intr)) {
         nir_alu_type type = slkn_alu_type(a, &a->desc->types[inst->type]);
-        nir_intrinsic_set_dest_type(intr,
-                                    inst->op == SLK_OP_LOAD_INTERPOLATED ? nir_type_float | intr->def.bit_size : type);
+        if (inst->op == SLK_OP_LOAD_INTERPOLATED)
+            type = nir_type_float | intr->def.bit_size;
+        else if (inst->op == SLK_OP_LOAD_INPUT)
+            type = slkn_loaded_type(a->b.shader->options, type);
+        nir_intrinsic_set_dest_type(intr, type);
     }
 }
 

@@ -6,7 +6,7 @@
 
 static nir_deref_instr *as_deref(nir_def *pointer)
 {
-    return nir_instr_as_deref(pointer->parent_instr);
+    return nir_instr_as_deref(slkn_instr_of(pointer));
 }
 
 static nir_deref_instr *part_of(nir_builder *b, nir_deref_instr *whole, unsigned index)

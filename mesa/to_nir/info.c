@@ -28,7 +28,7 @@ static void set_accessed_slots(shader_info *info, const slk_io_masks *masks)
     if (info->stage != MESA_SHADER_FRAGMENT) {
         SET(outputs_written, outputs_written);
         SET(outputs_read, outputs_read);
-        SET(outputs_indirect, outputs_accessed_indirectly);
+        slkn_set_indirect_outputs(info, masks->outputs_indirect);
     }
 #undef SET
 }

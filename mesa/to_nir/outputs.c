@@ -61,7 +61,7 @@ static void note_access(slkn_outputs *outputs, const nir_shader *nir, nir_intrin
     unsigned i;
     BITSET_FOREACH_SET(i, reached.bits, SLKN_ALL_COMPONENTS)
         merge(&components[i], said);
-    if (nir_intrinsic_has_io_xfb(access))
+    if (slkn_can_capture(access))
         note_captures(&components[4 * sem.location], access);
 }
 
@@ -150,7 +150,7 @@ bool slkn_restore_output(slkn_applier *a, nir_intrinsic_instr *access, const slk
         merge(&all, noted(a->outputs, access, i));
         is_read_back |= a->outputs->loads[sem.high_16bits][i].is_accessed;
     }
-    if (is_captured && all.is_accessed && nir_intrinsic_has_io_xfb(access))
+    if (is_captured && all.is_accessed && slkn_can_capture(access))
         restore_captures(a->outputs, access, &reached);
 
     sem.fb_fetch_output_coherent = sem.fb_fetch_output && all.is_coherent;

@@ -37,7 +37,7 @@ const char *slkn_check_result(void *memory, const slk_shader_desc *after)
 static bool already_gives(const slkn_applier *a, uint32_t index, const nir_def *def)
 {
     const slk_inst *inst = &a->desc->insts[index];
-    return inst->block == SLK_FLOATING && inst->origin == SLKN_ORIGIN(def->parent_instr);
+    return inst->block == SLK_FLOATING && inst->origin == SLKN_ORIGIN(slkn_instr_of(def));
 }
 
 static void rewire(slkn_applier *a, nir_src *src, uint32_t index)
@@ -152,7 +152,7 @@ static void finish_phis(slkn_applier *a, const slk_block *block)
 {
     for (uint32_t index = block->first_inst; a->desc->insts[index].op == SLK_OP_PHI; index++) {
         const slk_inst *inst = &a->desc->insts[index];
-        nir_phi_instr *phi = nir_instr_as_phi(a->values[index].def->parent_instr);
+        nir_phi_instr *phi = nir_instr_as_phi(slkn_instr_of(a->values[index].def));
         for (unsigned i = 0; i < inst->arg_count; i++) {
             nir_block *from = SLKN_OBJECT(nir_block, a->desc->blocks[slkn_literals_of(a, inst)[i]].origin);
             a->b.cursor = nir_after_block_before_jump(from);
@@ -177,7 +177,7 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
     nir_foreach_block(block, impl) {
         nir_foreach_instr(instr, block) {
             instr->pass_flags = instr->type == nir_instr_type_jump || is_floating(instr);
-            util_dynarray_append(&old, nir_instr *, instr);
+            SLKN_APPEND(&old, nir_instr *, instr);
         }
     }
 

@@ -37,7 +37,7 @@ slkn_value slkn_value_at(slkn_applier *a, uint32_t index)
 nir_def *slkn_def_of(slkn_applier *a, slkn_value value)
 {
     if (value.component)
-        return &nir_build_deref_array(&a->b, nir_instr_as_deref(value.def->parent_instr), value.component)->def;
+        return &nir_build_deref_array(&a->b, nir_instr_as_deref(slkn_instr_of(value.def)), value.component)->def;
     unsigned swizzle[NIR_MAX_VEC_COMPONENTS];
     for (unsigned i = 0; i < value.count; i++)
         swizzle[i] = value.swizzle[i];

@@ -27,6 +27,12 @@
 
 // The fewest slots, at up to 64 operations for each.
 #define SLK_COSTS_SLOTS 1
+// In the flags of an instruction from slk_shader_export_edits: it is as it was imported, and has
+// neither operands nor literals here.
+#define SLK_EDIT_UNCHANGED (1 << 30)
+
+// Likewise: it has been removed. Only its origin counts.
+#define SLK_EDIT_REMOVED (1 << 31)
 
 // For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
 #define SLK_LOCATIONS_SHARED_VIEWS (1 << 0)
@@ -921,6 +927,17 @@ void slk_error_destroy(struct slk_error *error);
 
 // Fills in costs, whose size must be set, from an SLK_COSTS preset.
 slk_result slk_costs_preset(uint32_t preset, struct slk_costs *costs, struct slk_error **error);
+// As slk_shader_export, but with only the instructions that a host must touch. `imported` is the
+// description that the shader, or the one that it is a clone of, was imported from.
+//
+// Each block lists, in order, its new instructions and those whose operands or slk_io changed.
+// Among them, with SLK_EDIT_UNCHANGED, are their other operands and the last kept instruction
+// ahead of each new one. An operand that was imported with origin 0 is listed as if it were new.
+// Instructions that have left their blocks come last, with SLK_EDIT_REMOVED.
+slk_result slk_shader_export_edits(const struct slk_shader *shader,
+                                   const slk_shader_desc *imported,
+                                   slk_shader_desc **edits,
+                                   struct slk_error **error);
 
 // Links the stages of one pipeline, given in any order. `options` may be NULL. So may `report`,
 // and linking is then faster.
@@ -1133,7 +1150,7 @@ slk_result slk_shader_export(const struct slk_shader *shader,
                              slk_shader_desc **desc,
                              struct slk_error **error);
 
-// Frees a description that slk_shader_export made.
+// Frees a description that slk_shader_export or slk_shader_export_edits made.
 void slk_shader_desc_destroy(slk_shader_desc *desc);
 
 // Copies a shader, so that one import can serve several pipelines.

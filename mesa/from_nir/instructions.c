@@ -198,7 +198,7 @@ static uint32_t convert_call(slkn_converter *c, nir_call_instr *call)
         slkn_fail(c, "it calls a function through a pointer");
     if (call->callee->impl) {
         uint64_t callee = slkn_index_of(c->indices, call->callee);
-        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_LITERALS(callee));
+        slkn_emit(c, SLK_OP_CALL, SLKN_VOID, SLKN_ORIGIN(call) | SLKN_SYNTHETIC, SLKN_NO_ARGS, SLKN_LITERALS(callee));
     }
     return emit_foreign(c, &call->instr, nir_type_uint, 0);
 }

@@ -18,9 +18,22 @@ extern "C" {
 /* Why this thread's last slk_nir call failed, or NULL if it did not. Valid until its next. */
 const char *slk_nir_error(void);
 
-/* Links the stages of a pipeline, given in any order, with variables or with lowered I/O. Returns a
- * mask with bit i set if shaders[i] changed. `options` and `report` may be NULL, and without a
- * target in the options it comes from slk_nir_target. */
+/* What linking did to a stage. */
+typedef enum slk_nir_change {
+    SLK_NIR_UNCHANGED,
+    /* Inputs or outputs moved or went, with the code that only fed them. It needs no clean-up. */
+    SLK_NIR_RELOCATED,
+    /* It gained arithmetic or constants, which the driver's optimisation loop may improve. */
+    SLK_NIR_NEW_CODE,
+} slk_nir_change;
+
+/* Links the stages of a pipeline, given in any order, with variables or with lowered I/O, and sets
+ * changes[i] for shaders[i]. Returns false if it failed. `options`, `changes` and `report` may be
+ * NULL, and without a target in the options it comes from slk_nir_target. */
+bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_options *options, slk_nir_change *changes,
+                  slk_report **report);
+
+/* The same, returning a mask with bit i set if shaders[i] changed. */
 unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const slk_link_options *options,
                                slk_report **report);
 

@@ -15,10 +15,15 @@
 #define SLKN_IO_MODES (nir_var_shader_in | nir_var_shader_out)
 
 /* An origin is the address of a NIR object, 0 for a swizzle or constant that NIR has no
- * instruction for, or this for an instruction that the bridge adds to tell stagelink something. */
+ * instruction for, or odd for an instruction that the bridge adds to tell stagelink something. */
 #define SLKN_SYNTHETIC ((uint64_t)1)
 #define SLKN_ORIGIN(object) ((uint64_t)(uintptr_t)(object))
 #define SLKN_OBJECT(type, origin) ((type *)(uintptr_t)(origin))
+
+static inline bool slkn_is_object(uint64_t origin)
+{
+    return origin && !(origin & SLKN_SYNTHETIC);
+}
 
 static inline bool slkn_is_numeric(const slk_type *type)
 {

@@ -49,7 +49,7 @@ static unsigned apply_results(slkn_call *call)
 {
     slk_shader_desc *results[SLKN_MAX_STAGES] = {0};
     for (unsigned i = 0; i < call->count && !has_failed(call); i++) {
-        if (slk_shader_export(call->shaders[i], sizeof(slk_shader_desc), &results[i], &call->error) == SLK_OK)
+        if (slk_shader_export_edits(call->shaders[i], &call->stages[i].desc, &results[i], &call->error) == SLK_OK)
             call->cause = slkn_check_result(call->memory, results[i]);
     }
 
@@ -60,6 +60,7 @@ static unsigned apply_results(slkn_call *call)
     for (unsigned i = 0; i < call->count; i++) {
         slkn_finish(call->stages[i].nir, outcomes[i]);
         changed |= (unsigned)outcomes[i].changed << i;
+        call->new_code |= (unsigned)outcomes[i].has_new_code << i;
         slk_shader_desc_destroy(results[i]);
     }
     return changed;

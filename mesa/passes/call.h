@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* The entry points of stagelink_nir.h. Each is one call into stagelink: describe and import the shaders,
- * run a pass, then export the results and apply them.
+ * run a pass, then export the edits and apply them.
  *
  *     slkn_call call;
  *     if (slkn_begin(&call, shaders, count, SLKN_ALL_VARIABLES))
@@ -24,6 +24,7 @@ typedef struct slkn_call {
     slk_shader *shaders[SLKN_MAX_STAGES];
     bool changed;      /* Unless this is set, nothing is applied. */
     slkn_pass pass;    /* Set it unless the pass is SLKN_KEEPS_SLOTS. */
+    unsigned new_code; /* Set by slkn_end: a mask of the shaders with SLK_NIR_NEW_CODE. */
     slk_error *error;  /* Why stagelink failed. */
     const char *cause; /* Why the bridge did. */
 } slkn_call;

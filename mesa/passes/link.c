@@ -29,8 +29,8 @@ static nir_shader *next_shader(nir_shader *const *shaders, unsigned count, const
     return next;
 }
 
-unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const slk_link_options *options,
-                               slk_report **report)
+bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_options *options, slk_nir_change *changes,
+                  slk_report **report)
 {
     slkn_call call;
     slk_report *made = NULL;
@@ -45,9 +45,13 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
         call.pass = SLKN_MOVES_VARYINGS;
     }
     unsigned changed = slkn_end(&call);
+    for (unsigned i = 0; changes && i < count; i++) {
+        bool has_new_code = i < call.count && (call.new_code >> i & 1), has_changed = i < call.count && (changed >> i & 1);
+        changes[i] = has_new_code ? SLK_NIR_NEW_CODE : has_changed ? SLK_NIR_RELOCATED : SLK_NIR_UNCHANGED;
+    }
     if (slk_nir_error()) {
         slk_report_destroy(made);
-        return 0;
+        return false;
     }
     if (report)
         *report = made;
@@ -56,6 +60,18 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
         if (consumer)
             slkn_update_lowered_interface(shaders[i], consumer);
     }
+    return true;
+}
+
+unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const slk_link_options *options,
+                               slk_report **report)
+{
+    slk_nir_change changes[SLKN_MAX_STAGES];
+    if (!slk_nir_link(shaders, count, options, count <= SLKN_MAX_STAGES ? changes : NULL, report))
+        return 0;
+    unsigned changed = 0;
+    for (unsigned i = 0; i < count; i++)
+        changed |= (unsigned)(changes[i] != SLK_NIR_UNCHANGED) << i;
     return changed;
 }
 

@@ -66,25 +66,28 @@ static int64_t time_structs(pipeline *p)
     return time;
 }
 
-static unsigned link_nir(pipeline *p)
+static void link_nir(pipeline *p, slk_nir_change *changes)
 {
     slk_link_options options = {.size = sizeof(options), .flags = LINK_FLAGS};
-    return slk_nir_link_pipeline(p->shaders, p->count, &options, NULL);
+    slk_nir_link(p->shaders, p->count, &options, changes, NULL);
 }
 
 static int64_t time_nir(pipeline *p)
 {
     int64_t start = os_time_get_nano();
-    link_nir(p);
+    link_nir(p, NULL);
     return os_time_get_nano() - start;
 }
 
 static int64_t time_nir_and_clean_up(pipeline *p)
 {
     int64_t start = os_time_get_nano();
-    unsigned changed = link_nir(p);
-    u_foreach_bit(i, changed)
-        optimize(p->shaders[i]);
+    slk_nir_change changes[SLKN_MAX_STAGES];
+    link_nir(p, changes);
+    for (unsigned i = 0; i < p->count; i++) {
+        if (changes[i] == SLK_NIR_NEW_CODE)
+            optimize(p->shaders[i]);
+    }
     return os_time_get_nano() - start;
 }
 
@@ -97,7 +100,7 @@ static struct contender {
     {.name = "Mesa: only nir_opt_varyings and the loops after it", .run = time_opt_varyings},
     {.name = "stagelink: C structs in, linked, C structs out", .run = time_structs},
     {.name = "stagelink: NIR in, linked, NIR out", .run = time_nir},
-    {.name = "stagelink: that, then Mesa's clean-up loops", .run = time_nir_and_clean_up},
+    {.name = "stagelink: that, then Mesa's clean-up of new code", .run = time_nir_and_clean_up},
 };
 
 static void measure(const pipeline *read)

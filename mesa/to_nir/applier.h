@@ -33,6 +33,8 @@ typedef struct slkn_applier {
     nir_block **built_in; /* For a deferred value, the block in which it was last built. */
     struct util_dynarray sources;
     bool changed;
+    bool has_new_code;
+    bool changes_variables;
     bool adds_temporaries;
 } slkn_applier;
 

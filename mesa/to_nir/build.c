@@ -72,7 +72,7 @@ bool slkn_can_build(const slk_shader_desc *desc, const slk_inst *inst)
     case SAME_VALUE: case VARIABLE_ADDRESS:
         return true;
     case COPY_OF_ORIGIN:
-        return inst->origin > SLKN_SYNTHETIC;
+        return slkn_is_object(inst->origin);
     case COMPOSITE:
         return is_made_of_numbers(desc, type);
     case THROUGH_POINTER:
@@ -166,15 +166,18 @@ slkn_value slkn_build(slkn_applier *a, const slk_inst *inst)
     case COMPOSITE:
         return slkn_build_composite(a, inst);
     case ARITHMETIC:
+        a->has_new_code = true;
         return broadcast(a, inst, build_arithmetic(a, inst));
     case PHI:
+        a->has_new_code = true;
         return slkn_whole(build_phi(a, inst));
     case COPY_OF_ORIGIN:
+        a->has_new_code = true;
         return broadcast(a, inst, build_copy(a, inst));
     case VARIABLE_ADDRESS:
         return slkn_whole(&nir_build_deref_var(&a->b, a->variables[slkn_literals_of(a, inst)[0]])->def);
     case THROUGH_POINTER:
-        a->changed = true;
+        a->changed = a->has_new_code = true;
         return slkn_build_access(a, inst);
     default:
         a->changed = true;

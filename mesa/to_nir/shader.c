@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Applying a result to the code: what came back is rewired, what is new is built, and the rest is
- * removed. Nothing else is touched, so a result that changes nothing leaves the very same NIR. */
+/* Applying a result to the code: what is listed is rewired, built or removed.
+ * Nothing else is touched, so a result that changes nothing leaves the very same NIR. */
 
 #include "applier.h"
 
 /* Whether the instruction is one that NIR still has where it was. */
 static bool is_kept(const slk_inst *inst)
 {
-    return inst->origin > SLKN_SYNTHETIC && inst->block != SLK_FLOATING && !(inst->flags & SLK_INST_COPIED);
+    return slkn_is_object(inst->origin) && inst->block != SLK_FLOATING && !(inst->flags & SLK_INST_COPIED);
 }
 
 /* NIR's control flow stays as it is, and a synthetic instruction stands for nothing in NIR. */
@@ -18,7 +18,7 @@ static bool needs_no_instr(const slk_inst *inst)
     case SLK_OP_JUMP: case SLK_OP_BRANCH: case SLK_OP_RETURN: case SLK_OP_HALT: case SLK_OP_UNREACHABLE:
         return true;
     default:
-        return inst->origin == SLKN_SYNTHETIC;
+        return inst->origin & SLKN_SYNTHETIC;
     }
 }
 
@@ -26,7 +26,8 @@ const char *slkn_check_result(void *memory, const slk_shader_desc *after)
 {
     for (uint32_t i = 0; i < after->inst_count; i++) {
         const slk_inst *inst = &after->insts[i];
-        if (!is_kept(inst) && !needs_no_instr(inst) && !slkn_can_build(after, inst))
+        bool is_new = !is_kept(inst) && !needs_no_instr(inst) && !(inst->flags & SLK_EDIT_REMOVED);
+        if (is_new && !slkn_can_build(after, inst))
             return ralloc_asprintf(memory, "NIR has no form for a new instruction with slk_op %u", inst->op);
     }
     return NULL;
@@ -40,6 +41,14 @@ static bool already_gives(const slkn_applier *a, uint32_t index, const nir_def *
     return inst->block == SLK_FLOATING && inst->origin == SLKN_ORIGIN(slkn_instr_of(def));
 }
 
+static void set_source(slkn_applier *a, nir_src *src, nir_def *def)
+{
+    nir_src_rewrite(src, def);
+    a->changed = true;
+    /* Whatever now reads a constant may fold. */
+    a->has_new_code |= nir_src_is_const(*src) || nir_src_is_undef(*src);
+}
+
 static void rewire(slkn_applier *a, nir_src *src, uint32_t index)
 {
     /* A stored value's change of type is none in NIR. */
@@ -49,10 +58,8 @@ static void rewire(slkn_applier *a, nir_src *src, uint32_t index)
     if (already_gives(a, index, src->ssa))
         return;
     nir_def *def = slkn_def_of(a, slkn_value_at(a, index));
-    if (def != src->ssa) {
-        nir_src_rewrite(src, def);
-        a->changed = true;
-    }
+    if (def != src->ssa)
+        set_source(a, src, def);
 }
 
 /* An operand of an ALU instruction, without building again a constant that it already reads. */
@@ -77,9 +84,8 @@ static void rewire_alu(slkn_applier *a, nir_alu_instr *alu, const slk_inst *inst
         nir_alu_src *src = &alu->src[i];
         slkn_value value = alu_operand(a, src, a->desc->args[inst->first_arg + i]);
         if (value.def != src->src.ssa) {
-            nir_src_rewrite(&src->src, value.def);
+            set_source(a, &src->src, value.def);
             memset(src->swizzle, 0, sizeof(src->swizzle));
-            a->changed = true;
         }
         for (unsigned at = 0; at < nir_ssa_alu_instr_src_components(alu, i); at++) {
             uint8_t component = value.swizzle[MIN2(at, value.count - 1u)];
@@ -103,13 +109,8 @@ static void update_lowered_io(slkn_applier *a, nir_intrinsic_instr *intr, const 
         nir_intrinsic_set_src_type(intr, slkn_alu_type(a, slkn_arg_type(a, inst, 0)));
 }
 
-static slkn_value update_kept(slkn_applier *a, const slk_inst *inst)
+static void update(slkn_applier *a, nir_instr *instr, const slk_inst *inst)
 {
-    nir_instr *instr = SLKN_OBJECT(nir_instr, inst->origin);
-    instr->pass_flags = true;
-    if (instr->type == nir_instr_type_phi)
-        return slkn_whole(nir_instr_def(instr));
-
     a->b.cursor = nir_before_instr(instr);
     if (instr->type == nir_instr_type_alu) {
         rewire_alu(a, nir_instr_as_alu(instr), inst);
@@ -121,7 +122,17 @@ static slkn_value update_kept(slkn_applier *a, const slk_inst *inst)
     }
     if (slkn_lowered_mode(inst->op))
         update_lowered_io(a, nir_instr_as_intrinsic(instr), inst);
-    a->b.cursor = nir_after_instr(instr);
+}
+
+/* What follows it in the list is built after it. */
+static slkn_value visit_kept(slkn_applier *a, const slk_inst *inst)
+{
+    nir_instr *instr = SLKN_OBJECT(nir_instr, inst->origin);
+    if (instr->type != nir_instr_type_phi) {
+        if (!(inst->flags & SLK_EDIT_UNCHANGED))
+            update(a, instr, inst);
+        a->b.cursor = nir_after_instr(instr);
+    }
     return slkn_whole(nir_instr_def(instr));
 }
 
@@ -137,10 +148,12 @@ static void apply_block(slkn_applier *a, const slk_block *block)
         if (inst->op == SLK_OP_BRANCH) {
             a->b.cursor = nir_after_block(nir_block);
             rewire(a, &nir_block_get_following_if(nir_block)->condition, a->desc->args[inst->first_arg]);
+        } else if (inst->op == SLK_OP_CALL) {
+            a->b.cursor = nir_before_instr(SLKN_OBJECT(nir_instr, inst->origin & ~SLKN_SYNTHETIC));
         } else if (needs_no_instr(inst)) {
             continue;
         } else if (is_kept(inst)) {
-            a->values[index] = update_kept(a, inst);
+            a->values[index] = visit_kept(a, inst);
         } else if (!slkn_is_deferred(a, inst)) {
             a->values[index] = slkn_build(a, inst);
         }
@@ -150,7 +163,8 @@ static void apply_block(slkn_applier *a, const slk_block *block)
 /* A phi's operands may come later than it does, so they are set once all blocks are done. */
 static void finish_phis(slkn_applier *a, const slk_block *block)
 {
-    for (uint32_t index = block->first_inst; a->desc->insts[index].op == SLK_OP_PHI; index++) {
+    uint32_t end = block->first_inst + block->inst_count;
+    for (uint32_t index = block->first_inst; index < end && a->desc->insts[index].op == SLK_OP_PHI; index++) {
         const slk_inst *inst = &a->desc->insts[index];
         nir_phi_instr *phi = nir_instr_as_phi(slkn_instr_of(a->values[index].def));
         for (unsigned i = 0; i < inst->arg_count; i++) {
@@ -172,15 +186,6 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
 {
     nir_function_impl *impl = SLKN_OBJECT(nir_function_impl, a->desc->functions[function].origin);
     a->b = nir_builder_create(impl);
-    struct util_dynarray old;
-    util_dynarray_init(&old, a->memory);
-    nir_foreach_block(block, impl) {
-        nir_foreach_instr(instr, block) {
-            instr->pass_flags = instr->type == nir_instr_type_jump || is_floating(instr);
-            SLKN_APPEND(&old, nir_instr *, instr);
-        }
-    }
-
     unsigned defs = impl->ssa_alloc;
     uint32_t first_block = *next_block;
     while (*next_block < a->desc->block_count && a->desc->blocks[*next_block].function == function)
@@ -188,10 +193,13 @@ static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_bl
     for (uint32_t block = first_block; block < *next_block; block++)
         finish_phis(a, &a->desc->blocks[block]);
     a->changed |= impl->ssa_alloc != defs;
+}
 
-    util_dynarray_foreach(&old, nir_instr *, instr) {
-        if (!(*instr)->pass_flags) {
-            nir_instr_remove(*instr);
+static void apply_removals(slkn_applier *a)
+{
+    for (uint32_t i = a->desc->inst_count; i-- && (a->desc->insts[i].flags & SLK_EDIT_REMOVED);) {
+        if (slkn_is_object(a->desc->insts[i].origin)) {
+            nir_instr_remove(SLKN_OBJECT(nir_instr, a->desc->insts[i].origin));
             a->changed = true;
         }
     }
@@ -213,12 +221,14 @@ slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_
     slkn_record_outputs(&a);
     a.changed = slkn_apply_info(before->nir, &before->desc.info, &after->info);
     slkn_apply_variables(&a);
+    a.changed |= a.changes_variables;
     uint32_t next_block = 0;
     for (uint32_t function = 0; function < after->function_count; function++)
         apply_function(&a, function, &next_block);
+    apply_removals(&a);
     if (a.changed)
         slkn_apply_masks(&a);
-    return (slkn_outcome){a.changed, a.adds_temporaries};
+    return (slkn_outcome){a.changed, a.has_new_code || a.adds_temporaries, a.changes_variables, a.adds_temporaries};
 }
 
 void slkn_finish(nir_shader *nir, slkn_outcome outcome)
@@ -234,8 +244,10 @@ void slkn_finish(nir_shader *nir, slkn_outcome outcome)
         }
         slkn_code_changed(impl);
     }
-    nir_fixup_deref_modes(nir);
-    nir_fixup_deref_types(nir);
+    if (outcome.changes_variables) {
+        nir_fixup_deref_modes(nir);
+        nir_fixup_deref_types(nir);
+    }
     /* Mesa's own passes leave no temporaries, so their callers do not clean any up. */
     if (outcome.adds_temporaries && exec_list_is_singular(&nir->functions)) {
         nir_lower_global_vars_to_local(nir);

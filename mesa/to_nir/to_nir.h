@@ -2,10 +2,11 @@
 
 /* From stagelink to NIR: changes a nir_shader in place to be what a pass made of its description.
  *
- * An instruction that came back with its origin stays, and gets its new operands. One with no origin is
- * built, and one that did not come back is removed. If the pass found an input to be 1.0:
+ * It is given only the edits, from slk_shader_export_edits. An instruction with its origin stays, and gets
+ * its new operands. One with no origin is built. If the pass found an input to be 1.0:
  *
- *     %0 = load_input             %9 = load_const 1.0     built
+ *     %0 = load_input                                     removed
+ *                                 %9 = load_const 1.0     built
  *     %2 = fadd %0, %1            %2 = fadd %9, %1        the same nir_alu_instr */
 
 #ifndef STAGELINK_NIR_TO_NIR_H
@@ -23,6 +24,8 @@ typedef enum slkn_pass {
 /* What applying did to a shader. */
 typedef struct slkn_outcome {
     bool changed;
+    bool has_new_code; /* As SLK_NIR_NEW_CODE. */
+    bool changes_variables;
     bool adds_temporaries;
 } slkn_outcome;
 

@@ -52,7 +52,7 @@ static bool is_io(const slk_variable *variable)
 static nir_variable *create(slkn_applier *a, const slk_variable *variable)
 {
     nir_shader *nir = a->b.shader;
-    a->changed = true;
+    a->changes_variables = true;
     if (variable->origin) {
         nir_variable *copy = nir_variable_clone(SLKN_OBJECT(nir_variable, variable->origin), nir);
         nir_shader_add_variable(nir, copy);
@@ -83,22 +83,22 @@ static void update(slkn_applier *a, nir_variable *var, const slk_variable *befor
 {
     if (before->has & ~after->has & SLK_HAS_INITIALIZER) {
         var->constant_initializer = NULL;
-        a->changed = true;
+        a->changes_variables = true;
     }
     if (before->mode != after->mode) {
         var->data = (nir_variable_data){.mode = nir_var_shader_temp, .precision = var->data.precision};
         var->num_members = 0;
         var->members = NULL;
-        a->changed = a->adds_temporaries = true;
+        a->changes_variables = a->adds_temporaries = true;
         return;
     }
     if (is_io(after) && memcmp(&before->io, &after->io, sizeof(after->io)) != 0) {
         slkn_set_qualifiers(a->b.shader->info.stage, &var->data, &after->io);
-        a->changed = true;
+        a->changes_variables = true;
     }
     if ((after->has & SLK_HAS_DRIVER_LOCATION) && after->driver_location != before->driver_location) {
         var->data.driver_location = after->driver_location;
-        a->changed = true;
+        a->changes_variables = true;
     }
 }
 
@@ -123,7 +123,7 @@ void slkn_apply_variables(slkn_applier *a)
     for (uint32_t i = 0; i < before->variable_count; i++) {
         if (!came_back[i]) {
             exec_node_remove(&SLKN_OBJECT(nir_variable, before->variables[i].origin)->node);
-            a->changed = true;
+            a->changes_variables = true;
         }
     }
 }

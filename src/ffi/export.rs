@@ -1,7 +1,7 @@
 //! IR to C structs.
 
 use super::bindings::*;
-use super::export_code::{index, Code};
+use super::export_code::{index, Code, Listing};
 use super::qualifiers::{export_info, export_qualifiers};
 use super::storage::Storage;
 use crate::ir::*;
@@ -37,6 +37,11 @@ fn optional(field: Option<u32>, bit: u32) -> (u32, u32) {
 
 /// Describes a shader, less its removed items and unused floating values.
 pub(super) fn export(shader: &Shader) -> Exported {
+    export_listed(shader, Code::of(shader, |_| Listing::Whole))
+}
+
+/// Describes a shader, with only this of its code.
+pub(super) fn export_listed(shader: &Shader, code: Code) -> Exported {
     let structs = shader.types.iter().filter_map(|(id, _)| shader.types.as_struct(id));
     let mut arrays = Arrays {
         types: Vec::with_capacity(shader.types.count()),
@@ -47,7 +52,6 @@ pub(super) fn export(shader: &Shader) -> Exported {
     for (_, ty) in shader.types.iter() {
         arrays.add_type(ty);
     }
-    let code = Code::of(shader);
     shader.variables().for_each(|(_, variable)| arrays.add_variable(variable, &code));
     (arrays.blocks, arrays.insts, arrays.args, arrays.literals) = (code.blocks, code.insts, code.args, code.literals);
     arrays.add_functions_and_lowered(shader);

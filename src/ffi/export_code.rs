@@ -1,13 +1,23 @@
 //! A shader's blocks and instructions as C structs.
 
 use super::bindings::{slk_block, slk_inst, SLK_FLOATING};
-use crate::ir::{Handle, Inst, Op, Shader, Span, Table, Value, VarId};
+use super::edits::SLK_EDIT_UNCHANGED;
+use crate::ir::{Handle, Op, Shader, Span, Table, Value, VarId};
 
 /// The place of an instruction that is not exported, or not yet.
 const ABSENT: u32 = u32::MAX;
 
 pub(super) fn index(handle: impl Handle) -> u32 {
     handle.index() as u32
+}
+
+/// How much of an instruction in a block is exported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listing {
+    Omitted,
+    /// Without its operands and literals.
+    Unchanged,
+    Whole,
 }
 
 /// The floating values that are used, and then the instructions of each block.
@@ -21,18 +31,21 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// No operand of an instruction that is listed whole may be omitted, unless it floats.
     #[inline(never)]
-    pub(super) fn of(shader: &Shader) -> Self {
+    pub(super) fn of(shader: &Shader, listing: impl Fn(Value) -> Listing) -> Self {
         let size = shader.value_bound();
         let (mut numbers, mut order) = (Table::filled(size, ABSENT), Vec::with_capacity(size));
         let mut blocks = Vec::with_capacity(shader.blocks().len());
         let mut operands = Vec::with_capacity(2 * size);
         for (id, block) in shader.blocks().iter() {
             let first_inst = order.len() as u32;
-            for (value, inst) in shader.code_of(id) {
+            for (value, inst) in shader.code_of(id).filter(|&(value, _)| listing(value) != Listing::Omitted) {
                 numbers[value] = order.len() as u32;
-                order.push(inst);
-                Span::append(&mut operands, shader.args_of(inst));
+                order.push((value, listing(value)));
+                if listing(value) == Listing::Whole {
+                    Span::append(&mut operands, shader.args_of(inst));
+                }
             }
             let (origin, function, inst_count) =
                 (block.origin.0, index(block.function), order.len() as u32 - first_inst);
@@ -48,7 +61,7 @@ impl Code {
         let mut args = Vec::with_capacity(operands.len());
         args.extend(floating.iter().flat_map(|&value| shader.args(value)).map(|&arg| numbers[arg]));
         args.extend(operands.iter().map(|&arg| numbers[arg]));
-        order.splice(0..0, floating.iter().map(|&value| &shader[value]));
+        order.splice(0..0, floating.iter().map(|&value| (value, Listing::Whole)));
         let (insts, literals) = describe(shader, &order);
         Self { blocks, insts, args, literals, numbers }
     }
@@ -80,32 +93,31 @@ fn used_floating(shader: &Shader, operands: &[Value], numbers: &mut Table<Value,
 }
 
 /// The instructions and their literals. Their operands follow each other in the same order.
-fn describe(shader: &Shader, order: &[&Inst]) -> (Vec<slk_inst>, Vec<u64>) {
-    let (mut args, mut literal_count) = (0, 0);
-    let describe = |inst: &&Inst| {
-        let (first_arg, first_literal, (own_args, own_literals)) = (args, literal_count, inst.counts());
-        (args, literal_count) = (args + own_args, literal_count + own_literals);
+fn describe(shader: &Shader, order: &[(Value, Listing)]) -> (Vec<slk_inst>, Vec<u64>) {
+    let mut variables = Table::<VarId, _>::filled(shader.variable_bound(), ABSENT);
+    (0..).zip(shader.variables()).for_each(|(number, (id, _))| variables[id] = number);
+    let (mut args, mut literals) = (0, Vec::with_capacity(2 * order.len()));
+    let describe = |&(value, listing): &(Value, Listing)| {
+        let (inst, is_whole) = (&shader[value], listing == Listing::Whole);
+        let (first_arg, first_literal) = (args, literals.len() as u32);
+        if is_whole {
+            args += shader.args_of(inst).len() as u32;
+            match (inst.op, shader.literals_of(inst)) {
+                (Op::Var, &[variable]) => literals.push(variables[VarId::from_index(variable as usize)].into()),
+                (_, own) => _ = Span::append(&mut literals, own),
+            }
+        }
         slk_inst {
             origin: inst.origin.0,
             op: inst.op as u32,
-            flags: inst.flags.bits(),
+            flags: inst.flags.bits() | if is_whole { 0 } else { SLK_EDIT_UNCHANGED },
             type_: index(inst.ty),
             block: inst.block().map_or(SLK_FLOATING, index),
             first_arg,
-            arg_count: own_args,
+            arg_count: args - first_arg,
             first_literal,
-            literal_count: own_literals,
+            literal_count: literals.len() as u32 - first_literal,
         }
     };
-    let insts = order.iter().map(describe).collect();
-    let mut variables = Table::<VarId, _>::filled(shader.variable_bound(), ABSENT);
-    (0..).zip(shader.variables()).for_each(|(number, (id, _))| variables[id] = number);
-    let mut literals = Vec::with_capacity(literal_count as usize);
-    for inst in order.iter().filter(|inst| inst.counts().1 > 0) {
-        match (inst.op, shader.literals_of(inst)) {
-            (Op::Var, &[variable]) => literals.push(variables[VarId::from_index(variable as usize)].into()),
-            (_, own) => _ = Span::append(&mut literals, own),
-        }
-    }
-    (insts, literals)
+    (order.iter().map(describe).collect(), literals)
 }

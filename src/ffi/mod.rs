@@ -20,6 +20,7 @@ mod bindings;
 mod call;
 mod claims;
 mod costs;
+mod edits;
 mod export;
 mod export_code;
 /// cbindgen:ignore

@@ -146,7 +146,7 @@ pub unsafe extern "C" fn slk_shader_export(
     }
 }
 
-/// Frees a description that slk_shader_export made.
+/// Frees a description that slk_shader_export or slk_shader_export_edits made.
 #[no_mangle]
 pub unsafe extern "C" fn slk_shader_desc_destroy(desc: *mut slk_shader_desc) {
     // SAFETY: by the header's contract it came from `slk_shader_export`, so it starts an `Exported`.

@@ -78,15 +78,15 @@ impl Inst {
         Self { op, flags, ty, origin, args, literals, block: None, prev: None, next: None }
     }
 
-    /// How many operands and literals it has.
-    #[cfg(feature = "ffi")]
-    pub(crate) fn counts(&self) -> (u32, u32) {
-        (self.args.len, self.literals.len)
-    }
-
     /// The block that it is in, unless it floats or was removed.
     pub fn block(&self) -> Option<BlockId> {
         self.block
+    }
+
+    /// The instruction before it in its block.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn previous(&self) -> Option<Value> {
+        self.prev
     }
 
     /// The instruction after it in its block.

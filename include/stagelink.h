@@ -27,6 +27,7 @@
 
 // The fewest slots, at up to 64 operations for each.
 #define SLK_COSTS_SLOTS 1
+
 // In the flags of an instruction from slk_shader_export_edits: it is as it was imported, and has
 // neither operands nor literals here.
 #define SLK_EDIT_UNCHANGED (1 << 30)
@@ -132,6 +133,9 @@
 
 // Patch slots are numbered with the others, as in SPIR-V, so no number may be both.
 #define SLK_PACKING_SHARED_PATCH_NUMBERS (1 << 9)
+
+// A lowered load may be flat in an interpolated slot, if its value is equal at all vertices.
+#define SLK_PACKING_FLAT_CONVERGENT_LOADS (1 << 10)
 
 // The preset for any driver's own IR.
 #define SLK_TARGET_DEFAULT 0
@@ -386,8 +390,9 @@ typedef struct slk_target {
   uint32_t clips_by_declaration;
   // Slots that moving code may add to take work out of the fragment shader.
   uint32_t extra_slots;
-  // Zero.
-  uint32_t reserved;
+  // The highest price, in `costs`, of an expression that a consumer may compute in place of an
+  // input component. Uniform operations count in full. 0 is no limit.
+  uint32_t expression_limit;
   // NULL for SLK_COSTS_DESKTOP.
   const struct slk_costs *costs;
 } slk_target;
@@ -927,6 +932,7 @@ void slk_error_destroy(struct slk_error *error);
 
 // Fills in costs, whose size must be set, from an SLK_COSTS preset.
 slk_result slk_costs_preset(uint32_t preset, struct slk_costs *costs, struct slk_error **error);
+
 // As slk_shader_export, but with only the instructions that a host must touch. `imported` is the
 // description that the shader, or the one that it is a clone of, was imported from.
 //

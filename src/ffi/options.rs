@@ -30,6 +30,8 @@ pub const SLK_PACKING_NO_FLAT_INPUTS: u32 = 1 << 7;
 pub const SLK_PACKING_UNQUALIFIED_IS_DISTINCT: u32 = 1 << 8;
 /// Patch slots are numbered with the others, as in SPIR-V, so no number may be both.
 pub const SLK_PACKING_SHARED_PATCH_NUMBERS: u32 = 1 << 9;
+/// A lowered load may be flat in an interpolated slot, if its value is equal at all vertices.
+pub const SLK_PACKING_FLAT_CONVERGENT_LOADS: u32 = 1 << 10;
 
 /// What the linked shaders will run on. Start from slk_target_preset.
 #[repr(C)]
@@ -53,8 +55,9 @@ pub struct slk_target {
     pub clips_by_declaration: u32,
     /// Slots that moving code may add to take work out of the fragment shader.
     pub extra_slots: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// The highest price, in `costs`, of an expression that a consumer may compute in place of an
+    /// input component. Uniform operations count in full. 0 is no limit.
+    pub expression_limit: u32,
     /// NULL for SLK_COSTS_DESKTOP.
     pub costs: *const slk_costs,
 }
@@ -99,7 +102,7 @@ fn export_target(target: &Target) -> slk_target {
         blocks_by_binding: target.blocks_by_binding.into(),
         clips_by_declaration: target.clips_by_declaration.into(),
         extra_slots: target.extra_slots,
-        reserved: 0,
+        expression_limit: target.expression_limit,
         costs: std::ptr::null(),
     }
 }
@@ -113,7 +116,6 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
     let target = unsafe { read_sized(target, "target") }?;
     check_bits(target.blocks_by_binding, 1, "target: blocks_by_binding")?;
     check_bits(target.clips_by_declaration, 1, "target: clips_by_declaration")?;
-    check_bits(target.reserved, 0, "target: reserved")?;
     Ok(Some(Target {
         slots: target.slots,
         patch_slots: target.patch_slots,
@@ -124,6 +126,7 @@ pub(super) unsafe fn import_target(target: *const slk_target) -> Result<Option<T
         clips_by_declaration: target.clips_by_declaration != 0,
         is_portable: false,
         extra_slots: target.extra_slots,
+        expression_limit: target.expression_limit,
         // SAFETY: passed on from the caller.
         costs: unsafe { import_costs(target.costs) }?,
     }))

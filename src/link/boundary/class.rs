@@ -135,6 +135,11 @@ impl Class {
         (may_leave && may_enter && may_change && converted.key(packing) == other.key(packing)).then_some(converted)
     }
 
+    /// The class that a value that is equal at all vertices would have as a flat input.
+    pub(crate) fn as_flat(self, packing: Packing) -> Option<Self> {
+        self.converted_to(Self { interpolation: Some(Interpolation::Flat), sampling: VarFlags::EMPTY, ..self }, packing)
+    }
+
     /// Gives one stage's qualifiers this interpolation, so that slot mates agree in both stages.
     pub(crate) fn write_to(self, io: &mut Qualifiers, mode: Mode) {
         let is_readers_matter = self.interpolation == Some(Interpolation::Explicit) || self.rate != Rate::Vertex;

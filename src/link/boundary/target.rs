@@ -27,6 +27,8 @@ named_flags! {
         UNQUALIFIED_IS_DISTINCT = 8, "unqualified_is_distinct";
         /// Patch slots are numbered with the others, as in SPIR-V, so no number may be both.
         SHARED_PATCH_NUMBERS = 9, "shared_patch_numbers";
+        /// A lowered load may be flat in an interpolated slot, if its value is equal at all vertices.
+        FLAT_CONVERGENT_LOADS = 10, "flat_convergent_loads";
     }
 }
 
@@ -54,6 +56,9 @@ pub struct Target {
     pub costs: Costs,
     /// Slots that moving code may add to take work out of the fragment shader.
     pub extra_slots: u32,
+    /// The highest price, in [`Self::costs`], of an expression that a consumer may compute in place of
+    /// an input component. Uniform operations count in full. 0 is no limit.
+    pub expression_limit: u32,
 }
 
 impl Default for Target {
@@ -68,6 +73,7 @@ impl Default for Target {
             clips_by_declaration: false,
             is_portable: false,
             extra_slots: 0,
+            expression_limit: 0,
             costs: Costs::desktop(),
         }
     }

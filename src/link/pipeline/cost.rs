@@ -81,7 +81,8 @@ impl<'a> Compiled<'a> {
             _ => return None,
         };
         let typed = shader.args(inst).last().filter(|_| op != Op::Foreign).unwrap_or(&inst);
-        let scalar = shader.types.scalar_of(shader[*typed].ty).unwrap_or(Scalar::F32);
+        let scalar_of = |value: Value| shader.types.scalar_of(shader[value].ty).unwrap_or(Scalar::F32);
+        let scalar = worked_on(scalar_of(inst), scalar_of(*typed));
         let op = simplified(op, scalar, |at| flow.constant(deps[at]));
         let (is_fused, is_uniform) = (self.is_fused(node), !self.diverges[node]);
         Some(costs.of(Work { op, effects: shader.effects(inst), scalar, width, is_fused, is_uniform }))
@@ -127,6 +128,15 @@ fn operands(flow: &Flow, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         _ => site,
     };
     own.into_iter().chain(flow.deps(node).iter().copied())
+}
+
+/// The type that an operation works on. A host whose values have no type may give a float's bits as an integer.
+pub(super) fn worked_on(result: Scalar, operand: Scalar) -> Scalar {
+    if result.is_float() && result.bits == operand.bits {
+        result
+    } else {
+        operand
+    }
 }
 
 /// The operation that a compiler leaves of one with some constant operands.

@@ -21,7 +21,7 @@ pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>
         if let Some(explainer) = &mut explainer {
             explainer.add_boundary(pair, lanes, &shapes, &layout, target);
         }
-        layout.apply(producer, consumer, lanes);
+        layout.apply(producer, consumer, lanes, target.packing);
         slots += layout.slots;
     }
     for stage in pipeline.stages.iter_mut().filter(|stage| !stage.is_kept) {

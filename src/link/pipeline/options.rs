@@ -202,6 +202,8 @@ settings! {
         slots: Number(|options| &mut options.target.slots);
         /// Slots that moving code may add to take work out of the fragment shader
         extra_slots: Number(|options| &mut options.target.extra_slots);
+        /// The highest price of an expression that may replace an input component; 0 is no limit
+        expression_limit: Number(|options| &mut options.target.expression_limit);
         /// Generic patch slots
         patch_slots: Number(|options| &mut options.target.patch_slots);
         /// Uniform buffers that one stage may use

@@ -43,6 +43,15 @@ fn a_sum_is_cheaper_than_its_interpolation() {
 }
 
 #[test]
+fn no_expression_over_the_limit_moves() {
+    let slots =
+        |limit, vertex| link(&format!("--move-code --costs slots --expression-limit {limit}"), vertex, BOTH).slots();
+    // Two loads and a product; then one load and a difference, since `p` travels anyway.
+    assert_eq!([0, 29, 30].map(|limit| slots(limit, "a = p; b = u.light * u.x;")), [1, 2, 1]);
+    assert_eq!([19, 20].map(|limit| slots(limit, "a = p; b = u.light - p;")), [2, 1]);
+}
+
+#[test]
 fn a_pipeline_gets_the_motion_that_it_needs_to_fit() {
     assert_eq!(link("--move-code --slots 1", "a = p; b = u.m * p;", BOTH).slots(), 1);
     assert_eq!(link("--slots 1", "a = p; b = u.m * u.light;", BOTH).slots(), 1);

@@ -119,8 +119,9 @@ fn have_legal_mates(pair: &[Shader], packing: Packing) -> Verdict {
     let is_declared = pair[1].ios.is_empty();
     for (a, b) in mates(generic_ports(&pair[1], Mode::Input)) {
         let both_interpolate = [a, b].iter().all(|port| mode(port) != Interpolation::Flat);
+        let may_be_convergent = packing.contains(Packing::FLAT_CONVERGENT_LOADS) && !is_declared && !both_interpolate;
         let rules = [
-            (is_fragment && mode(&a) != mode(&b), Packing::MIX_INTERPOLATION),
+            (is_fragment && mode(&a) != mode(&b) && !may_be_convergent, Packing::MIX_INTERPOLATION),
             // A lowered input may be read at any sampling point.
             (is_fragment && is_declared && both_interpolate && a.sampling() != b.sampling(), Packing::MIX_SAMPLING),
             (is_fragment && a.is_medium() != b.is_medium(), Packing::MIX_PRECISION),

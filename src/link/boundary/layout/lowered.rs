@@ -1,6 +1,6 @@
 //! Applying a layout to a stage's lowered loads and stores.
 
-use super::{Assignment, Class, Side};
+use super::{Assignment, Class, Form, Packing, Side};
 use crate::analysis::accesses::Access;
 use crate::analysis::interface::{Interface, PortId};
 use crate::ir::slots::{Cell, Lowered};
@@ -45,14 +45,16 @@ pub(super) fn apply(side: &Side, Edit { shader, interface, accesses }: &mut Edit
     changed
 }
 
-/// The class of an input that the packer put in a slot with another interpolation.
+/// The class of an input that is to be read with another interpolation: flat, or that of its new slot.
 fn new_class(side: &Side, interface: &Interface, port: PortId, place: Assignment) -> Option<Class> {
-    let io = &interface[port].io;
+    (side.mode == Mode::Input && side.is_rasterized).then_some(())?;
+    let lane = Some(&side.lanes[side.lanes.of(side.mode, port)?]).filter(|lane| lane.is_convergent)?;
+    let (io, varying) = (&interface[port].io, side.varying(place));
     let own = (Some(io.interpolation), io.flags & (VarFlags::CENTROID | VarFlags::SAMPLE));
-    let may_change = side.mode == Mode::Input
-        && side.is_rasterized
-        && side.lanes.of(side.mode, port).is_some_and(|lane| side.lanes[lane].is_convergent);
-    side.varying(place).class.filter(|class| may_change && (class.interpolation, class.sampling) != own)
+    let may_be_flat =
+        side.packing.contains(Packing::FLAT_CONVERGENT_LOADS) && varying.form == Form::Vector && lane.scalar.bits == 32;
+    let flat = may_be_flat.then(|| lane.class.as_flat(side.packing)).flatten();
+    flat.or(varying.class).filter(|class| (class.interpolation, class.sampling) != own)
 }
 
 /// Where a direct access goes if all its scalars stay side by side, and are read as before.

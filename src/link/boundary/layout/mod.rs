@@ -18,7 +18,7 @@ use super::class::Class;
 use super::lanes::{Lane, LaneId, Lanes, Need};
 use super::pair::Pair;
 use super::stage::{Edit, LinkStage};
-use super::target::Target;
+use super::target::{Packing, Target};
 use crate::analysis::interface::PortId;
 use crate::ir::slots::Cell;
 use crate::ir::{Arena, Mode, Op, Scalar, Span, Table};
@@ -138,11 +138,17 @@ impl Layout {
     }
 
     /// Rewrites both stages. Returns whether either changed.
-    pub(crate) fn apply(&self, producer: &mut LinkStage, consumer: &mut LinkStage, lanes: &Lanes) -> bool {
+    pub(crate) fn apply(
+        &self,
+        producer: &mut LinkStage,
+        consumer: &mut LinkStage,
+        lanes: &Lanes,
+        packing: Packing,
+    ) -> bool {
         let assignments = &self.assignments(lanes);
         let pair = Pair { producer, consumer };
         let (is_rasterized, names) = (pair.is_rasterized(), &naming::shared_names(self, pair, lanes));
-        let side = |mode| Side { layout: self, lanes, assignments, names, mode, is_rasterized };
+        let side = |mode| Side { layout: self, lanes, assignments, names, mode, is_rasterized, packing };
         side(Mode::Output).apply(producer) | side(Mode::Input).apply(consumer)
     }
 }
@@ -155,6 +161,7 @@ struct Side<'a> {
     names: &'a Table<PackedId, Option<String>>,
     mode: Mode,
     is_rasterized: bool,
+    packing: Packing,
 }
 
 impl Side<'_> {

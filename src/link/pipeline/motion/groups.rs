@@ -6,7 +6,7 @@ use crate::analysis::interface::PortId;
 use crate::analysis::terms::Terms;
 use crate::ir::{Arena, Interpolation, Mode, Scalar, ShaderFlags, Stage, VarFlags};
 use crate::link::boundary::substitute::arrive_alike;
-use crate::link::boundary::{exported, Class, Exported, Lane, LaneId, Lanes, Need, NewLanes, Pair, Rate};
+use crate::link::boundary::{exported, Class, Exported, Lane, LaneId, Lanes, Need, NewLanes, Packing, Pair, Rate};
 use crate::link::pipeline::options::LinkOptions;
 
 handle! {
@@ -47,7 +47,11 @@ impl<'a> Groups<'a> {
         let has_room = matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval);
         let may_grow = has_room && pair.is_rasterized() && options.pack && options.move_code;
         let mut list = Arena::<GroupId, Group>::default();
-        for (index, lane) in lanes.list.iter().filter(|(_, lane)| is_negotiable(pair, lane)) {
+        for (index, lane) in lanes
+            .list
+            .iter()
+            .filter(|(_, lane)| is_negotiable(pair, lane) && !must_stay_convergent(lanes, lane, options))
+        {
             let Some((output, input)) = lane.ports.output.zip(lane.ports.input) else { continue };
             let value = exported(pair.producer.shader(), flow, &mut terms, output, lane.scalar);
             let is_alike =
@@ -102,4 +106,11 @@ fn is_negotiable(pair: Pair, lane: &Lane) -> bool {
         && !is_read_later
         && !keeps_infinities
         && !output.io.flags.contains(VarFlags::INVARIANT)
+}
+
+/// Whether a lane is read flat from an interpolated slot, which is right only for the value that it has.
+fn must_stay_convergent(lanes: &Lanes, lane: &Lane, options: &LinkOptions) -> bool {
+    options.target.packing.contains(Packing::FLAT_CONVERGENT_LOADS)
+        && lane.class.interpolation == Some(Interpolation::Flat)
+        && lanes.all().any(|mate| mate.cell.location == lane.cell.location && mate.class.is_interpolated())
 }

@@ -21,6 +21,7 @@ mod exact;
 mod exits;
 mod graph;
 mod groups;
+mod limit;
 mod placement;
 mod plan;
 mod portable;
@@ -90,6 +91,7 @@ fn plan(
     let mut groups = groups::Groups::new(pair, lanes, flow, terms, options);
     let mut graph = Graph::default();
     produced::add(&mut graph, &mut groups, lanes, options);
+    limit::apply(&mut graph, options);
     match tolerances {
         Some(tolerances) => consumed::add(&mut graph, &mut groups, lanes, tolerances, options),
         None => graph.want_all_lanes(),

@@ -8,7 +8,7 @@ use super::recipe::Operation;
 use crate::analysis::flow::Frequency;
 use crate::ir::{Handle, Op, Table};
 use crate::link::boundary::{Costs, Lanes, Work};
-use crate::link::pipeline::cost::{read_frequencies, simplified};
+use crate::link::pipeline::cost::{read_frequencies, simplified, worked_on};
 
 /// No price is higher, so that no sum of them overflows.
 const DEAREST: u64 = 1 << 30;
@@ -81,7 +81,7 @@ fn frequencies(graph: &Graph, groups: &Groups, lanes: &Lanes) -> Table<Candidate
 }
 
 /// The price of computing a candidate once from its operands.
-fn work(graph: &Graph, id: CandidateId, is_fused: bool, is_loaded: bool, costs: &Costs) -> u64 {
+pub(super) fn work(graph: &Graph, id: CandidateId, is_fused: bool, is_loaded: bool, costs: &Costs) -> u64 {
     let Candidate { definition, operands, varies_with, .. } = &graph[id];
     let operation = match definition {
         Some(Definition::Compute(operation)) => operation,
@@ -92,7 +92,7 @@ fn work(graph: &Graph, id: CandidateId, is_fused: bool, is_loaded: bool, costs: 
         Some(Definition::Compute(Operation::Constant(bits))) => Some(bits),
         _ => None,
     };
-    let scalar = graph[operands.last().copied().unwrap_or(id)].scalar;
+    let scalar = worked_on(graph[id].scalar, graph[operands.last().copied().unwrap_or(id)].scalar);
     let (op, effects, width) = match operation {
         Operation::Part(_) if matches!(graph[operands[0]].definition, Some(Definition::Load(_))) => {
             return u64::from(costs.uniform_load) * u64::from(scalar.components());

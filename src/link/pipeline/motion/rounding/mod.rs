@@ -13,6 +13,7 @@ use crate::analysis::interface::PortId;
 use crate::hash::FastMap;
 use crate::ir::{Builtin, Effects, InstFlags, Location, Mode, Op, Scalar, Shader, Stage, SystemValue, Table, Value};
 use crate::link::boundary::{Lane, LaneId, Lanes, LinkStage, Tolerance};
+use crate::link::pipeline::cost::worked_on;
 use std::collections::BinaryHeap;
 
 use rule::{add, result, slope, Bits, Scale, RELAXED, STEP, TOLERATED, UNUSED, WRAP};
@@ -184,7 +185,9 @@ impl Tolerances {
 
     /// Leaves the scales of a node's operands in `operands`. Constants are read as of the last one's type.
     fn gather(&self, shader: &Shader, flow: &Flow, node: NodeId, inst: Value, operands: &mut Vec<Scale>) {
-        let scalar = shader.args(inst).last().and_then(|&arg| shader.types.scalar_of(shader[arg].ty));
+        let scalar_of = |value: Value| shader.types.scalar_of(shader[value].ty);
+        let last = shader.args(inst).last().and_then(|&arg| scalar_of(arg));
+        let scalar = last.map(|last| worked_on(scalar_of(inst).unwrap_or(last), last));
         operands.clear();
         operands.extend(flow.deps(node).iter().map(|&dep| self.scale(flow, dep, scalar.unwrap_or(Scalar::BOOL))));
     }

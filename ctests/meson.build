@@ -14,6 +14,7 @@ api_tests = {
   'arguments': ['arguments.c'],
   'descriptions': ['descriptions.c'],
   'driver': ['driver/main.c', 'driver/programs.c', 'driver/ir.c', 'driver/convert.c', 'driver/apply.c'],
+  'edits': ['edits.c'],
   'float_environment': ['float_environment.c'],
   'link': ['link.c'],
   'matching': ['matching.c'],

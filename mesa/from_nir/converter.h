@@ -16,6 +16,7 @@ typedef struct slkn_converter {
     bool hide_unmatched_io;
     /* Keep default-block uniforms in their stage, as a name no longer says which is which. */
     bool keep_uniforms;
+    bool hide_position_code;
     /* Shared by the stages of a call, so that equal instructions get equal tags. */
     struct set *portable;
     const char *error;
@@ -60,6 +61,9 @@ uint32_t slkn_emit(slkn_converter *c, uint32_t op, uint32_t type, uint64_t origi
                    slkn_literals literals);
 uint32_t slkn_emit_floating(slkn_converter *c, uint32_t op, uint32_t type, uint64_t origin, slkn_args args,
                             slkn_literals literals);
+
+/* A foreign instruction that no pass removes or copies. */
+uint32_t slkn_emit_kept(slkn_converter *c, uint32_t type, uint64_t origin, slkn_args args);
 
 static inline slk_inst *slkn_inst(slkn_converter *c, uint32_t value)
 {
@@ -106,6 +110,11 @@ bool slkn_is_volatile(const nir_intrinsic_instr *intr);
 /* info.c */
 
 slk_info slkn_info(const nir_shader *nir);
+
+/* position.c */
+
+/* Converts the instructions of the function's first block. */
+void slkn_convert_without_position(slkn_converter *c, nir_function_impl *impl);
 
 /* tags.c */
 

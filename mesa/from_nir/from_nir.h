@@ -18,6 +18,8 @@ typedef enum slkn_variables {
     SLKN_ALL_VARIABLES,
     /* Not the inputs and outputs that lowering left behind, or that OpenGL found no match for. */
     SLKN_LIVE_INTERFACE,
+    /* Nor the code that only computes what a vertex shader gives the rasterizer as its position. */
+    SLKN_LIVE_VARYINGS,
 } slkn_variables;
 
 /* Describes the shaders of one call, in the ralloc context `memory`. Returns NULL, or why it cannot. */

@@ -14,6 +14,35 @@ static uint32_t value_of(slkn_converter *c, nir_src src)
     return c->values[src.ssa->index];
 }
 
+static uint32_t scalar_kind(slkn_converter *c, uint32_t value)
+{
+    const slk_type *type = slkn_type_at(c, slkn_inst(c, value)->type);
+    return (type->kind == SLK_TYPE_VECTOR ? slkn_type_at(c, type->element) : type)->scalar;
+}
+
+/* What only passes values on has no type in NIR. Calling floats integers would take a bitcast to turn them
+ * back, and no arithmetic moves that feeds one. */
+static nir_alu_type alu_kind(slkn_converter *c, const nir_alu_instr *alu, const uint32_t *args)
+{
+    const nir_op_info *info = &nir_op_infos[alu->op];
+    bool is_typeless = nir_op_is_vec_or_mov(alu->op) || alu->op == nir_op_bcsel;
+    for (unsigned i = 0; is_typeless && i < info->num_inputs; i++) {
+        if (scalar_kind(c, args[i]) == SLK_SCALAR_FLOAT)
+            return nir_type_float;
+    }
+    return info->output_type;
+}
+
+/* Likewise, by the values that come before it. */
+static nir_alu_type phi_kind(slkn_converter *c, nir_phi_instr *phi)
+{
+    nir_foreach_phi_src(src, phi) {
+        if (src->pred->index < phi->instr.block->index && scalar_kind(c, value_of(c, src->src)) == SLK_SCALAR_FLOAT)
+            return nir_type_float;
+    }
+    return nir_type_uint;
+}
+
 /* What a source points to, or SLKN_VOID unless it is the address of a variable or of a part of one. */
 static uint32_t pointee(slkn_converter *c, nir_src src)
 {
@@ -53,15 +82,18 @@ static uint32_t alu_operand(slkn_converter *c, nir_alu_instr *alu, unsigned inde
     if (identity)
         return whole;
 
+    /* An extract would be dead code, which is not worth an edit. */
+    if (slkn_inst(c, whole)->op == SLK_OP_UNDEF) {
+        uint32_t type = slkn_numeric_type(c, nir_type_uint, src->src.ssa->bit_size, count);
+        return slkn_emit_floating(c, SLK_OP_UNDEF, type, 0, SLKN_NO_ARGS, SLKN_NO_LITERALS);
+    }
+
     /* Scalar code reads each component of a vector many times, and every pass pays by the instruction. */
     uint32_t *known = count == 1 && swizzle[0] < 4 ? &c->extracts[src->src.ssa->index][swizzle[0]] : &(uint32_t){0};
     if (*known && slkn_inst(c, *known)->block == c->block)
         return *known;
 
-    const slk_type *scalar = slkn_type_at(c, slkn_inst(c, whole)->type);
-    if (scalar->kind == SLK_TYPE_VECTOR)
-        scalar = slkn_type_at(c, scalar->element);
-    uint32_t type = slkn_numeric_type(c, slkn_scalar_type(scalar->scalar, 0), src->src.ssa->bit_size, count);
+    uint32_t type = slkn_numeric_type(c, slkn_scalar_type(scalar_kind(c, whole), 0), src->src.ssa->bit_size, count);
     uint32_t op = count == 1 ? SLK_OP_EXTRACT : SLK_OP_SHUFFLE;
     return *known = slkn_emit(c, op, type, 0, SLKN_ARGS(whole), (slkn_literals){swizzle, count});
 }
@@ -81,7 +113,7 @@ static uint32_t convert_alu(slkn_converter *c, nir_alu_instr *alu)
         foreign[0] = slkn_portable_tag(c->portable, &alu->instr);
         foreign[1] = slkn_alu_effects(alu);
     }
-    uint32_t value = slkn_emit(c, op, def_type(c, &alu->def, info->output_type), SLKN_ORIGIN(alu),
+    uint32_t value = slkn_emit(c, op, def_type(c, &alu->def, alu_kind(c, alu, args)), SLKN_ORIGIN(alu),
                                (slkn_args){args, info->num_inputs}, (slkn_literals){foreign, foreign[1] ? 2 : 0});
     bool is_exact = slkn_is_exact(alu) && !slkn_is_exact_for_nan(op, foreign[1]);
     slkn_inst(c, value)->flags = is_exact ? SLK_INST_EXACT : 0;
@@ -224,8 +256,8 @@ static uint32_t convert(slkn_converter *c, nir_instr *instr, nir_def *def)
         return slkn_emit_floating(c, SLK_OP_UNDEF, def_type(c, def, nir_type_uint), SLKN_ORIGIN(instr), SLKN_NO_ARGS,
                                   SLKN_NO_LITERALS);
     case nir_instr_type_phi:
-        return slkn_emit(c, SLK_OP_PHI, def_type(c, def, nir_type_uint), SLKN_ORIGIN(instr), SLKN_NO_ARGS,
-                         SLKN_NO_LITERALS);
+        return slkn_emit(c, SLK_OP_PHI, def_type(c, def, phi_kind(c, nir_instr_as_phi(instr))), SLKN_ORIGIN(instr),
+                         SLKN_NO_ARGS, SLKN_NO_LITERALS);
     default:
         return 0;
     }

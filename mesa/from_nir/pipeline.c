@@ -37,8 +37,11 @@ const char *slkn_from_nir(void *memory, nir_shader *const *shaders, unsigned cou
         slkn_converter *stage = &stages[i];
         stage->memory = memory;
         stage->nir = shaders[i];
-        stage->hide_unused_io = variables == SLKN_LIVE_INTERFACE && slkn_has_lowered_io(shaders[i]);
-        stage->hide_unmatched_io = variables == SLKN_LIVE_INTERFACE;
+        stage->hide_unused_io = variables != SLKN_ALL_VARIABLES && slkn_has_lowered_io(shaders[i]);
+        stage->hide_unmatched_io = variables != SLKN_ALL_VARIABLES;
+        stage->hide_position_code = variables == SLKN_LIVE_VARYINGS && count == 2 &&
+                                    shaders[i]->info.stage == MESA_SHADER_VERTEX &&
+                                    shaders[1 - i]->info.stage == MESA_SHADER_FRAGMENT;
         stage->keep_uniforms = count > 1 && any_has_uniform_layout(shaders, count);
         stage->portable = portable;
         if (!slkn_convert(stage))

@@ -51,6 +51,12 @@ uint32_t slkn_emit_floating(slkn_converter *c, uint32_t op, uint32_t type, uint6
     return value;
 }
 
+uint32_t slkn_emit_kept(slkn_converter *c, uint32_t type, uint64_t origin, slkn_args args)
+{
+    return slkn_emit(c, SLK_OP_FOREIGN, type, origin, args,
+                     SLKN_LITERALS(origin, SLK_EFFECT_KNOWN | SLK_EFFECT_SIDE_EFFECT));
+}
+
 static void end_block(slkn_converter *c, nir_function_impl *impl, nir_block *block, uint32_t first_block)
 {
     nir_block **next = block->successors;
@@ -98,12 +104,14 @@ static void convert_function(slkn_converter *c, nir_function_impl *impl)
         c->block = first_block + block->index;
         SLKN_APPEND(&c->blocks, slk_block, ((slk_block){.origin = SLKN_ORIGIN(block), .function = function}));
         /* NIR's call stays whatever stagelink finds, so its callee must too. */
-        if (block->index == 0 && !impl->function->is_entrypoint) {
-            slkn_emit(c, SLK_OP_FOREIGN, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS,
-                      SLKN_LITERALS(SLKN_SYNTHETIC, SLK_EFFECT_KNOWN | SLK_EFFECT_SIDE_EFFECT));
+        if (block->index == 0 && !impl->function->is_entrypoint)
+            slkn_emit_kept(c, SLKN_VOID, SLKN_SYNTHETIC, SLKN_NO_ARGS);
+        if (block->index == 0 && impl->function->is_entrypoint && c->hide_position_code) {
+            slkn_convert_without_position(c, impl);
+        } else {
+            nir_foreach_instr(instr, block)
+                slkn_convert_instr(c, instr);
         }
-        nir_foreach_instr(instr, block)
-            slkn_convert_instr(c, instr);
         end_block(c, impl, block, first_block);
     }
     nir_foreach_block(block, impl) {
@@ -136,10 +144,21 @@ static void declare_functions(slkn_converter *c)
 
 bool slkn_convert(slkn_converter *c)
 {
-    struct util_dynarray *arrays[] = {&c->types, &c->members,  &c->variables, &c->functions, &c->blocks, &c->insts,
-                                      &c->args,  &c->literals, &c->ios,       &c->pointers,  &c->sources};
-    for (unsigned i = 0; i < ARRAY_SIZE(arrays); i++)
-        util_dynarray_init(arrays[i], c->memory);
+    /* With room for a typical shader, since growing costs as much as converting. */
+#define START(array, type, count) \
+    (util_dynarray_init(&c->array, c->memory), (void)!util_dynarray_ensure_cap(&c->array, count * sizeof(type)))
+    START(types, slk_type, 32);
+    START(members, slk_member, 8);
+    START(variables, slk_variable, 8);
+    START(functions, slk_function, 1);
+    START(blocks, slk_block, 8);
+    START(insts, slk_inst, 256);
+    START(args, uint32_t, 512);
+    START(literals, uint64_t, 256);
+    START(ios, slk_io, 16);
+    START(pointers, uint32_t, 32);
+    START(sources, nir_src *, 8);
+#undef START
     c->indices = _mesa_pointer_hash_table_create(c->memory);
     c->desc = (slk_shader_desc){.size = sizeof(slk_shader_desc), .stage = slkn_stage(c->nir->info.stage)};
     c->desc.info = slkn_info(c->nir);

@@ -20,10 +20,11 @@ const char *slk_nir_error(void);
 
 /* What linking did to a stage. */
 typedef enum slk_nir_change {
+    /* At most the bases of its lowered inputs and outputs were renumbered. */
     SLK_NIR_UNCHANGED,
     /* Inputs or outputs moved or went, with the code that only fed them. It needs no clean-up. */
     SLK_NIR_RELOCATED,
-    /* It gained arithmetic or constants, which the driver's optimisation loop may improve. */
+    /* It gained arithmetic, constants or repeated loads, which the driver's optimisation loop may improve. */
     SLK_NIR_NEW_CODE,
 } slk_nir_change;
 
@@ -40,8 +41,8 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
 /* What a shader's compiler options allow. */
 slk_target slk_nir_target(const nir_shader *shader);
 
-/* slk_nir_link_pipeline on two stages, with all optimisations. Resources are shared between them if
- * both limits are above zero. */
+/* slk_nir_link_pipeline on two stages. Code moves as far as the driver's varying_expression_max_cost
+ * allows, and resources are shared between the stages if both limits are above zero. */
 nir_opt_varyings_progress slk_nir_opt_varyings(nir_shader *producer, nir_shader *consumer, bool spirv,
                                                unsigned max_uniform_components, unsigned max_ubos_per_stage);
 

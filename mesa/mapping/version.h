@@ -179,7 +179,8 @@ static inline uint32_t slkn_packing(const nir_shader_compiler_options *options)
     return SLK_PACKING_FILL_BESIDE_ARRAYS |
            (io & nir_io_has_flexible_input_interpolation_except_flat ? SLK_PACKING_MIX_SAMPLING : 0) |
            (io & nir_io_mediump_is_32bit ? SLK_PACKING_MIX_PRECISION : 0) |
-           (io & nir_io_mix_convergent_flat_with_interpolated ? SLK_PACKING_EXACT_CONSTANT_INTERPOLATION : 0) |
+           (io & nir_io_mix_convergent_flat_with_interpolated
+                ? SLK_PACKING_EXACT_CONSTANT_INTERPOLATION | SLK_PACKING_FLAT_CONVERGENT_LOADS : 0) |
            (io & nir_io_always_interpolate_convergent_fs_inputs ? SLK_PACKING_NO_FLAT_INPUTS : 0);
 }
 
@@ -191,6 +192,15 @@ static inline bool slkn_has_16_bit_io(const nir_shader_compiler_options *options
 static inline bool slkn_moves_uniform_loads(const nir_shader_compiler_options *options)
 {
     return options->max_varying_expression_cost >= 2;
+}
+
+/* The dearest expression that the driver wants moved from one stage into the next. Mesa passes the producer
+ * first, whatever the callback's declaration says. */
+static inline unsigned slkn_max_expression_cost(nir_shader *producer, nir_shader *consumer)
+{
+    const nir_shader_compiler_options *options = producer->options;
+    return options->varying_expression_max_cost ? options->varying_expression_max_cost(producer, consumer)
+                                                : options->max_varying_expression_cost;
 }
 
 static inline bool slkn_views_share_locations(const nir_shader_compiler_options *options)

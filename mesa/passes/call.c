@@ -58,7 +58,7 @@ static unsigned apply_results(slkn_call *call)
     for (unsigned i = 0; i < call->count && !has_failed(call); i++)
         outcomes[i] = slkn_apply(call->memory, &call->stages[i], results[i], call->pass);
     for (unsigned i = 0; i < call->count; i++) {
-        slkn_finish(call->stages[i].nir, outcomes[i]);
+        slkn_finish(call->stages[i].nir, &outcomes[i]);
         changed |= (unsigned)outcomes[i].changed << i;
         call->new_code |= (unsigned)outcomes[i].has_new_code << i;
         slk_shader_desc_destroy(results[i]);

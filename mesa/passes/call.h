@@ -37,7 +37,11 @@ bool slkn_begin(slkn_call *call, nir_shader *const *shaders, unsigned count, slk
  * mask of the shaders that changed. */
 unsigned slkn_end(slkn_call *call);
 
-/* lowered_interface.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered. */
-void slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer);
+/* costs.c: gives `target` a driver's limit on moved expressions, and its prices, which are kept in `costs`. */
+void slkn_set_driver_costs(const nir_shader *producer, unsigned max_cost, slk_target *target, slk_costs *costs);
+
+/* lowered_interface.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered.
+ * Returns whether no_varying changed in the producer. */
+bool slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer);
 
 #endif

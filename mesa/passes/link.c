@@ -34,9 +34,11 @@ bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_opt
 {
     slkn_call call;
     slk_report *made = NULL;
-    if (slkn_begin(&call, shaders, count, SLKN_LIVE_INTERFACE)) {
+    slk_link_options filled = options ? *options : (slk_link_options){.size = sizeof(filled)};
+    /* A report prices all of the code, and vertex formats change what the position reads. */
+    bool needs_all_code = report || (filled.state && filled.state->vertex_format_count);
+    if (slkn_begin(&call, shaders, count, needs_all_code ? SLKN_LIVE_INTERFACE : SLKN_LIVE_VARYINGS)) {
         slk_target target = slk_nir_target(shaders[0]);
-        slk_link_options filled = options ? *options : (slk_link_options){.size = sizeof(filled)};
         filled.target = filled.target ? filled.target : &target;
         /* The API has checked the interface, and NIR's passes have since reshaped each side. */
         filled.flags |= SLK_LINK_ALLOW_MISMATCH;
@@ -45,10 +47,8 @@ bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_opt
         call.pass = SLKN_MOVES_VARYINGS;
     }
     unsigned changed = slkn_end(&call);
-    for (unsigned i = 0; changes && i < count; i++) {
-        bool has_new_code = i < call.count && (call.new_code >> i & 1), has_changed = i < call.count && (changed >> i & 1);
-        changes[i] = has_new_code ? SLK_NIR_NEW_CODE : has_changed ? SLK_NIR_RELOCATED : SLK_NIR_UNCHANGED;
-    }
+    for (unsigned i = 0; changes && i < count; i++)
+        changes[i] = SLK_NIR_UNCHANGED;
     if (slk_nir_error()) {
         slk_report_destroy(made);
         return false;
@@ -57,8 +57,9 @@ bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_opt
         *report = made;
     for (unsigned i = 0; i < count; i++) {
         nir_shader *consumer = next_shader(shaders, count, shaders[i]);
-        if (consumer)
-            slkn_update_lowered_interface(shaders[i], consumer);
+        bool marks_outputs = consumer && slkn_update_lowered_interface(shaders[i], consumer);
+        if (changes && (marks_outputs || (changed >> i & 1)))
+            changes[i] = call.new_code >> i & 1 ? SLK_NIR_NEW_CODE : SLK_NIR_RELOCATED;
     }
     return true;
 }
@@ -75,18 +76,43 @@ unsigned slk_nir_link_pipeline(nir_shader *const *shaders, unsigned count, const
     return changed;
 }
 
+static bool are_all_there(nir_shader *const *shaders, unsigned count)
+{
+    for (unsigned i = 0; shaders && i < count; i++) {
+        if (!shaders[i])
+            return false;
+    }
+    return shaders && count;
+}
+
+/* One call has one limit, so it is the lowest of any boundary that has varyings. */
+static unsigned max_expression_cost(nir_shader *const *shaders, unsigned count)
+{
+    unsigned lowest = UINT_MAX;
+    for (unsigned i = 0; i < count; i++) {
+        nir_shader *consumer = next_shader(shaders, count, shaders[i]);
+        if (consumer && shaders[i]->info.stage != MESA_SHADER_TASK)
+            lowest = MIN2(lowest, slkn_max_expression_cost(shaders[i], consumer));
+    }
+    return lowest;
+}
+
 unsigned slk_nir_opt_pipeline_varyings(nir_shader *const *shaders, unsigned count, unsigned max_uniform_components,
                                        unsigned max_ubos_per_stage)
 {
-    slk_link_options options = {.size = sizeof(options), .flags = SLK_LINK_MOVE_CODE};
+    slk_link_options options = {.size = sizeof(options)};
     slk_target target;
-    if (shaders && count && shaders[0]) {
+    slk_costs costs;
+    if (count <= SLKN_MAX_STAGES && are_all_there(shaders, count)) {
+        unsigned max_cost = max_expression_cost(shaders, count);
         target = slk_nir_target(shaders[0]);
         target.uniform_components = max_uniform_components;
         target.uniform_buffers = max_ubos_per_stage;
+        slkn_set_driver_costs(shaders[0], max_cost, &target, &costs);
         options.target = &target;
+        options.flags |= max_cost ? SLK_LINK_MOVE_CODE : 0;
+        options.flags |= max_cost && max_uniform_components && max_ubos_per_stage ? SLK_LINK_SHARED_RESOURCES : 0;
     }
-    options.flags |= max_uniform_components && max_ubos_per_stage ? SLK_LINK_SHARED_RESOURCES : 0;
     unsigned changed = slk_nir_link_pipeline(shaders, count, &options, NULL);
     /* Callers go on to nir_opt_vectorize_io, which takes only scalars. */
     u_foreach_bit(i, changed)

@@ -25,8 +25,9 @@ static bool mark_output(nir_builder *b, nir_intrinsic_instr *intr, void *data)
         sem.no_varying = false;
     else if (sem.location >= VARYING_SLOT_VAR0)
         sem.no_varying = b->shader->info.stage == MESA_SHADER_TESS_CTRL || nir_instr_xfb_write_mask(intr);
+    bool changes = sem.no_varying != nir_intrinsic_io_semantics(intr).no_varying;
     nir_intrinsic_set_io_semantics(intr, sem);
-    return false;
+    return changes;
 }
 
 static void renumber(nir_shader *nir, nir_variable_mode mode)
@@ -35,13 +36,13 @@ static void renumber(nir_shader *nir, nir_variable_mode mode)
     nir_recompute_io_bases(nir, mode);
 }
 
-void slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer)
+bool slkn_update_lowered_interface(nir_shader *producer, nir_shader *consumer)
 {
     if (!slkn_has_lowered_io(producer) || !slkn_has_lowered_io(consumer))
-        return;
+        return false;
     renumber(producer, nir_var_shader_out);
     renumber(consumer, nir_var_shader_in);
     slkn_component_set inputs = {0};
     nir_shader_intrinsics_pass(consumer, note_input, nir_metadata_all, &inputs);
-    nir_shader_intrinsics_pass(producer, mark_output, nir_metadata_all, &inputs);
+    return nir_shader_intrinsics_pass(producer, mark_output, nir_metadata_all, &inputs);
 }

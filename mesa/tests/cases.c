@@ -2,7 +2,7 @@
 
 #include "cases.h"
 
-static const nir_shader_compiler_options options = {.compact_arrays = true};
+static const nir_shader_compiler_options options = {.compact_arrays = true, .max_varying_expression_cost = 12};
 
 static const char *current_case;
 static void *memory;

@@ -23,9 +23,9 @@ def gallium(build):
     return [path for path in (build / "src/gallium/targets/dri").glob("libgallium-*.so") if path.is_file()]
 
 
-def link_arguments(build):
-    """What that library was linked from."""
-    target = str(gallium(build)[0].relative_to(build))
+def link_arguments(build, library):
+    """What a library was linked from."""
+    target = str(Path(library).relative_to(build))
     listing = subprocess.run(["ninja", "-t", "commands", target], cwd=build, check=True, capture_output=True, text=True)
     words = shlex.split(listing.stdout.splitlines()[-1])
     words = [word for word in words[words.index("-o") + 2 :] if not word.startswith(MESON_ADDS)]
@@ -34,5 +34,5 @@ def link_arguments(build):
 
 if __name__ == "__main__":
     query = {"compile": compile_arguments, "gallium": gallium, "link": link_arguments}[sys.argv[1]]
-    for line in query(Path(sys.argv[2])):
+    for line in query(Path(sys.argv[2]), *sys.argv[3:]):
         print(line)

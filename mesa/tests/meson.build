@@ -63,12 +63,12 @@ harness = declare_dependency(
   dependencies: [bridge, nir_libraries],
 )
 
-foreach name : ['effects', 'io_semantics', 'resources']
+foreach name : ['costs', 'effects', 'io_semantics', 'motion', 'resources']
   test(name, executable(name, name + '.c', dependencies: harness, override_options: mesa_options), suite: 'mesa')
 endforeach
 
 pipelines = meson.project_source_root() / 'examples'
-foreach name : ['exact_link', 'failures', 'masks', 'round_trip', 'slots', 'validity']
+foreach name : ['changes', 'exact_link', 'failures', 'masks', 'round_trip', 'slots', 'validity']
   program = executable(name, name + '.c', dependencies: harness, override_options: mesa_options)
   test(name, program, args: pipelines, suite: 'mesa', timeout: 0)
 endforeach
@@ -101,13 +101,48 @@ if fs.is_file(glsl_linker)
 endif
 
 # The real drivers: Mesa's own objects, linked again with stagelink standing in.
+has_cpp = add_languages('cpp', native: false, required: false)
+radv = mesa_build / 'src/amd/vulkan/libvulkan_radeon.so'
+if has_cpp and fs.is_file(radv)
+  relink_args = run_command(ask_mesa, 'link', mesa_build, radv, check: true).stdout().splitlines()
+  foreach function : [
+    'nir_compact_varyings',
+    'nir_link_opt_varyings',
+    'nir_link_xfb_varyings',
+    'nir_lower_io_arrays_to_elements',
+    'nir_lower_io_to_scalar_early',
+    'nir_opt_varyings',
+    'nir_remove_unused_varyings',
+  ]
+    relink_args += '-Wl,--wrap=' + function
+  endforeach
+  relinked = shared_library(
+    'vulkan_radeon_stagelink',
+    'radv_stand_ins.c',
+    dependencies: bridge,
+    link_args: relink_args,
+    link_language: 'cpp',
+    override_options: mesa_options,
+  )
+  program = executable(
+    'radv',
+    'radv.c',
+    'vulkan.c',
+    dependencies: [harness, dependency('dl')],
+    override_options: mesa_options,
+  )
+  test('radv', program, args: [radv, relinked, pipelines], suite: 'mesa', timeout: 0)
+else
+  test('needs a built RADV', find_program('sh'), args: ['-c', 'exit 77'], suite: 'mesa')
+endif
+
 gallium = run_command(ask_mesa, 'gallium', mesa_build, check: true).stdout().strip()
-if gallium == '' or not add_languages('cpp', native: false, required: false)
+if gallium == '' or not has_cpp
   test('needs a built libgallium', find_program('sh'), args: ['-c', 'exit 77'], suite: 'mesa')
   subdir_done()
 endif
 
-relink_args = run_command(ask_mesa, 'link', mesa_build, check: true).stdout().splitlines()
+relink_args = run_command(ask_mesa, 'link', mesa_build, gallium, check: true).stdout().splitlines()
 foreach function : [
   'nir_link_opt_varyings',
   'nir_link_varying_precision',

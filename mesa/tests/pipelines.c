@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <unistd.h>
 
 const char *const form_names[FORM_COUNT] = {"as read", "variables", "lowered vectors", "lowered"};
 
@@ -15,7 +16,7 @@ static nir_shader_compiler_options compiler_options = {
     .compact_arrays = true,
     .io_options = nir_io_dont_use_pos_for_non_fs_varyings, /* It would hide a slot from the count. */
     .max_unroll_iterations = 32,
-    .max_varying_expression_cost = 2,
+    .max_varying_expression_cost = 12, /* As for AMD's fragment shaders. */
     .support_indirect_inputs = 0xff,
     .support_indirect_outputs = 0xff,
 };
@@ -87,47 +88,56 @@ static bool read_pipeline(pipeline *p, char *const *paths, void *memory)
         complete &= nir || !paths[i];
         if (nir) {
             ralloc_steal(memory, nir);
+            p->modules[p->count] = (spirv_module){words[i], sizes[i], entries[i]};
             p->shaders[p->count++] = nir;
         }
     }
+    p->is_opengl = opengl;
     return complete;
+}
+
+/* Checks the pipeline whose first stage is in the file at `path`, if there is one. */
+static void visit_file(const char *path, void (*check)(const pipeline *), void *memory)
+{
+    const char *suffix = path + strlen(path) - MIN2(strlen(path), strlen(stage_files[0].suffix));
+    char *paths[ARRAY_SIZE(stage_files)], *first = NULL;
+    for (unsigned i = 0; i < ARRAY_SIZE(stage_files); i++) {
+        char *sibling = ralloc_asprintf(memory, "%.*s%s", (int)(suffix - path), path, stage_files[i].suffix);
+        paths[i] = access(sibling, F_OK) == 0 ? sibling : NULL;
+        first = first ? first : paths[i];
+    }
+    if (!first || strcmp(first, path) != 0)
+        return;
+
+    pipeline p = {.name = path};
+    if (getenv("SLK_TRACE"))
+        fprintf(stderr, "%s\n", path);
+    if (read_pipeline(&p, paths, memory)) {
+        check(&p);
+        checked++;
+    } else {
+        printf("Mesa does not read %s\n", path);
+        unreadable++;
+    }
 }
 
 static void visit(const char *folder, void (*check)(const pipeline *))
 {
-    void *memory = ralloc_context(NULL);
-    char *paths[ARRAY_SIZE(stage_files)] = {0};
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
-    pipeline p = {.name = folder};
     if (count < 0)
-        fail(&p, "%s", strerror(errno));
-    bool has_stages = false;
+        fail(&(pipeline){.name = folder}, "%s", strerror(errno));
     for (int i = 0; i < count; i++) {
+        void *memory = ralloc_context(NULL);
         char *path = ralloc_asprintf(memory, "%s/%s", folder, entries[i]->d_name);
-        if (entries[i]->d_type == DT_DIR && entries[i]->d_name[0] != '.')
+        if (entries[i]->d_type != DT_DIR)
+            visit_file(path, check, memory);
+        else if (entries[i]->d_name[0] != '.')
             visit(path, check);
-        for (unsigned stage = 0; stage < ARRAY_SIZE(stage_files); stage++) {
-            const char *suffix = strstr(entries[i]->d_name, stage_files[stage].suffix);
-            if (suffix && strcmp(suffix, stage_files[stage].suffix) == 0) {
-                paths[stage] = path;
-                has_stages = true;
-            }
-        }
+        ralloc_free(memory);
         free(entries[i]);
     }
     free(entries);
-
-    if (has_stages && getenv("SLK_TRACE"))
-        fprintf(stderr, "%s\n", folder);
-    if (has_stages && read_pipeline(&p, paths, memory)) {
-        check(&p);
-        checked++;
-    } else if (has_stages) {
-        printf("Mesa does not read %s\n", folder);
-        unreadable++;
-    }
-    ralloc_free(memory);
 }
 
 int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *))

@@ -7,11 +7,19 @@
 
 #include "../passes/call.h"
 
+typedef struct spirv_module {
+    const uint32_t *words;
+    size_t bytes;
+    const char *entry;
+} spirv_module;
+
 /* The stages of one pipeline, in order. */
 typedef struct pipeline {
     const char *name;
     unsigned count;
     nir_shader *shaders[SLKN_MAX_STAGES];
+    spirv_module modules[SLKN_MAX_STAGES]; /* What they were read from. */
+    bool is_opengl;
 } pipeline;
 
 /* How far a driver has got with its shaders. */
@@ -30,8 +38,8 @@ extern const char *const form_names[FORM_COUNT];
 extern bool buffers_as_variables;
 
 /* Calls `check` on each pipeline, AS_READ, that Mesa reads from the folders in argv and in
- * $SLK_PIPELINES, separated by colons. A pipeline is the *.spv files of one folder, named as in
- * "vert.spv" or "sky.frag.spv". Returns an exit status: 1 if any check called fail(). */
+ * $SLK_PIPELINES, separated by colons. A pipeline is the files of one folder whose names differ only
+ * in the stage, as "sky.vert.spv" and "sky.frag.spv" do. Returns an exit status: 1 if any check called fail(). */
 int for_each_pipeline(int argc, char **argv, void (*check)(const pipeline *));
 
 /* Prints the pipeline's name and a message, and makes the run fail. */

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Linked into a Mesa driver with --wrap, so that stagelink stands in for Mesa's functions. Each
- * call appends "function done" or "function fallback" to the file $SLK_CALL_LOG. */
+/* Linked into the OpenGL drivers with --wrap, so that stagelink stands in for Mesa's functions. */
 
 #include "../passes/call.h"
+#include "call_log.h"
 #include "stagelink_nir_tgsi.h"
 
 #include "c11/threads.h"
 
-#define WRAP(function) __typeof__(function) __real_##function, __wrap_##function
 WRAP(nir_link_opt_varyings);
 WRAP(nir_link_varying_precision);
 WRAP(nir_lower_io);
@@ -19,20 +18,6 @@ __typeof__(slk_nir_tgsi_scan_shader) __real_nir_tgsi_scan_shader, __wrap_nir_tgs
 
 /* Set during those of our calls that may themselves call a function that is wrapped. */
 static thread_local bool in_bridge;
-
-/* Logs the call that has just been made, and returns whether it succeeded. */
-static bool done(const char *function)
-{
-    const char *path = getenv("SLK_CALL_LOG");
-    FILE *log = path ? fopen(path, "a") : NULL;
-    if (log) {
-        fprintf(log, "%s %s\n", function, slk_nir_error() ? "fallback" : "done");
-        fclose(log);
-    }
-    if (slk_nir_error())
-        fprintf(stderr, "stagelink: %s: %s\n", function, slk_nir_error());
-    return !slk_nir_error();
-}
 
 /* Act as a driver that links a pair at a time and lets nir_link_opt_varyings move uniform loads. */
 static bool is_pairwise(void)
@@ -134,6 +119,11 @@ nir_opt_varyings_progress __wrap_nir_opt_varyings(nir_shader *producer, nir_shad
     nir_opt_varyings_progress progress = 0;
     bool succeeded = true;
     in_bridge = true;
+    /* The software drivers want next to no code moved, which would leave that untested. */
+    const nir_shader_compiler_options *own = producer->options;
+    nir_shader_compiler_options generous = *own;
+    generous.max_varying_expression_cost = 16;
+    producer->options = &generous;
     if (is_pairwise() || position(producer) < 0) {
         progress = slk_nir_opt_varyings(producer, consumer, spirv, max_uniform_components, max_ubos_per_stage);
         succeeded = done("slk_nir_opt_varyings");
@@ -146,6 +136,7 @@ nir_opt_varyings_progress __wrap_nir_opt_varyings(nir_shader *producer, nir_shad
         }
         progress = take_progress(producer, nir_progress_producer) | take_progress(consumer, nir_progress_consumer);
     }
+    producer->options = own;
     in_bridge = false;
     if (!succeeded)
         return __real_nir_opt_varyings(producer, consumer, spirv, max_uniform_components, max_ubos_per_stage);

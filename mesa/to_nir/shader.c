@@ -175,13 +175,6 @@ static void finish_phis(slkn_applier *a, const slk_block *block)
     }
 }
 
-/* Whether stagelink has it in no block. */
-static bool is_floating(nir_instr *instr)
-{
-    return instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef ||
-           (instr->type == nir_instr_type_deref && nir_instr_as_deref(instr)->deref_type == nir_deref_type_var);
-}
-
 static void apply_function(slkn_applier *a, uint32_t function, uint32_t *next_block)
 {
     nir_function_impl *impl = SLKN_OBJECT(nir_function_impl, a->desc->functions[function].origin);
@@ -203,6 +196,15 @@ static void apply_removals(slkn_applier *a)
             a->changed = true;
         }
     }
+}
+
+static bool lists_input_load(const slk_shader_desc *edits)
+{
+    for (const slk_inst *inst = edits->insts; inst < edits->insts + edits->inst_count; inst++) {
+        if (slkn_lowered_mode(inst->op) == nir_var_shader_in && !(inst->flags & (SLK_EDIT_UNCHANGED | SLK_EDIT_REMOVED)))
+            return true;
+    }
+    return false;
 }
 
 slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_shader_desc *after, slkn_pass pass)
@@ -228,30 +230,11 @@ slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_
     apply_removals(&a);
     if (a.changed)
         slkn_apply_masks(&a);
-    return (slkn_outcome){a.changed, a.has_new_code || a.adds_temporaries, a.changes_variables, a.adds_temporaries};
-}
-
-void slkn_finish(nir_shader *nir, slkn_outcome outcome)
-{
-    if (!outcome.changed)
-        return;
-    nir_foreach_function_impl(impl, nir) {
-        nir_foreach_block(block, impl) {
-            nir_foreach_instr_safe(instr, block) {
-                if (is_floating(instr) && nir_def_is_unused(nir_instr_def(instr)))
-                    nir_instr_remove(instr);
-            }
-        }
-        slkn_code_changed(impl);
-    }
-    if (outcome.changes_variables) {
-        nir_fixup_deref_modes(nir);
-        nir_fixup_deref_types(nir);
-    }
-    /* Mesa's own passes leave no temporaries, so their callers do not clean any up. */
-    if (outcome.adds_temporaries && exec_list_is_singular(&nir->functions)) {
-        nir_lower_global_vars_to_local(nir);
-        nir_lower_vars_to_ssa(nir);
-        nir_remove_dead_variables(nir, nir_var_function_temp | nir_var_shader_temp, NULL);
-    }
+    return (slkn_outcome){
+        .changed = a.changed,
+        .has_new_code = a.has_new_code || a.adds_temporaries,
+        .changes_loads = lists_input_load(after),
+        .changes_variables = a.changes_variables,
+        .adds_temporaries = a.adds_temporaries,
+    };
 }

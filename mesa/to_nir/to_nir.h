@@ -25,6 +25,7 @@ typedef enum slkn_pass {
 typedef struct slkn_outcome {
     bool changed;
     bool has_new_code; /* As SLK_NIR_NEW_CODE. */
+    bool changes_loads; /* Of lowered inputs. */
     bool changes_variables;
     bool adds_temporaries;
 } slkn_outcome;
@@ -35,7 +36,7 @@ typedef struct slkn_outcome {
 const char *slkn_check_result(void *memory, const slk_shader_desc *after);
 /* Cannot fail on a result that passed that check. Frees nothing, as other stages may copy from it. */
 slkn_outcome slkn_apply(void *memory, const slkn_description *before, const slk_shader_desc *after, slkn_pass pass);
-/* Brings all else in a changed shader up to date. */
-void slkn_finish(nir_shader *nir, slkn_outcome outcome);
+/* Brings all else in a changed shader up to date, which may turn up new code. */
+void slkn_finish(nir_shader *nir, slkn_outcome *outcome);
 
 #endif

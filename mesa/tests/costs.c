@@ -70,10 +70,12 @@ static bool hoists(unsigned limit)
     vertex.shader->options = fragment.shader->options = &options;
     store_output(&vertex, load_input(&vertex, 1, VERT_ATTRIB_GENERIC0), at_slot(VARYING_SLOT_VAR0), 0);
     nir_def *scaled = nir_fmul_imm(&fragment, load_input(&fragment, 1, VARYING_SLOT_VAR0), 3);
-    nir_intrinsic_instr *color = store_output(&fragment, scaled, at_slot(FRAG_RESULT_DATA0), 0);
+    nir_def *sum = nir_fadd(&fragment, scaled, nir_channel(&fragment, nir_load_frag_coord(&fragment), 0));
+    nir_def *color = nir_fmul(&fragment, sum, scaled);
+    store_output(&fragment, color, at_slot(FRAG_RESULT_DATA0), 0);
     slk_nir_opt_varyings(vertex.shader, fragment.shader, false, 0, 0);
     expect_valid(fragment.shader);
-    return nir_scalar_is_intrinsic(nir_scalar_resolved(color->src[0].ssa, 0));
+    return nir_scalar_is_intrinsic(nir_scalar_chase_movs(nir_scalar_chase_alu_src(nir_get_scalar(color, 0), 1)));
 }
 
 static void nothing_moves_backwards_either_at_zero(void)

@@ -7,7 +7,7 @@ use crate::analysis::flow::{Flow, Frequency, Live, NodeId, NodeKind};
 use crate::analysis::interface::{Interface, Port, PortId};
 use crate::ir::fold::is_number;
 use crate::ir::path::root_variable;
-use crate::ir::{Effects, Interpolation, Mode, Op, Scalar, Shader, Stage, Table, Value};
+use crate::ir::{Effects, Interpolation, Mode, Op, Scalar, ScalarKind, Shader, Stage, Table, Value};
 use crate::link::boundary::{Costs, Work};
 
 /// What a compiler would make of each live node.
@@ -130,9 +130,9 @@ fn operands(flow: &Flow, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
     own.into_iter().chain(flow.deps(node).iter().copied())
 }
 
-/// The type that an operation works on. A host whose values have no type may give a float's bits as an integer.
+/// The type that an operation works on. A host whose values have no type gives a float's bits as unsigned.
 pub(super) fn worked_on(result: Scalar, operand: Scalar) -> Scalar {
-    if result.is_float() && result.bits == operand.bits {
+    if result.is_float() && operand == (Scalar { kind: ScalarKind::Uint, ..result }) {
         result
     } else {
         operand

@@ -3,7 +3,7 @@
 use super::items::Form;
 use super::{Layout, PackedVarying, Shapes};
 use crate::ir::slots::Cell;
-use crate::ir::{Arena, Scalar, ScalarKind, Span};
+use crate::ir::{Scalar, ScalarKind, Span};
 use crate::link::boundary::lanes::Lanes;
 use crate::link::boundary::target::Packing;
 
@@ -17,7 +17,7 @@ impl Layout {
         let mut unsplit_slots: Vec<_> = unsplit.map(|assigned| assigned.cell.location).collect();
         unsplit_slots.sort_unstable();
 
-        let mut old = std::mem::replace(&mut self.varyings, Arena::default()).items().to_vec();
+        let mut old = std::mem::take(&mut self.varyings).items().to_vec();
         old.sort_by_key(|varying| varying.cell);
         let mut is_whole = true;
         for mates in old.chunk_by(|a, b| a.cell.location == b.cell.location) {

@@ -151,7 +151,7 @@ fn power(operands: &[Scale]) -> Bits {
         [] => return 0,
     };
     let eighths = exponent.size.clamp(0, 10 * BIT);
-    let size = (i32::from(base) * i32::from(BIT + eighths % BIT) << (eighths / BIT)) / i32::from(BIT);
+    let size = ((i32::from(base) * i32::from(BIT + eighths % BIT)) << (eighths / BIT)) / i32::from(BIT);
     (if exponent.is_negated { -size } else { size }).clamp(0, WRAP.into()) as Bits
 }
 

@@ -78,8 +78,10 @@ static void add_descriptor(interface *to, const nir_variable *var)
 
 static VkFormat format_for(const nir_variable *var)
 {
-    bool is_integer = glsl_type_is_integer(glsl_without_array_or_matrix(var->type));
-    return is_integer ? VK_FORMAT_R32G32B32A32_UINT : VK_FORMAT_R32G32B32A32_SFLOAT;
+    if (glsl_type_is_integer(glsl_without_array_or_matrix(var->type)))
+        return VK_FORMAT_R32G32B32A32_UINT;
+    /* Most colour formats are exported as halves. */
+    return var->data.mode == nir_var_shader_out ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
 }
 
 static void add_variable(interface *to, slkn_mesa_stage stage, const nir_variable *var)

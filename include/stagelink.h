@@ -361,6 +361,8 @@ typedef struct slk_costs {
   // What moving code must gain in a stage that has branches, since its driver may then flatten
   // one that it did not.
   uint32_t branch_risk;
+  // A saturation or an export, once the arithmetic that did it in the same step has moved away.
+  uint32_t lone_sequel;
   // A slot, to the stage that reads it.
   uint32_t slot;
   // A slot, to the stage that writes it.

@@ -37,7 +37,10 @@ bool slkn_begin(slkn_call *call, nir_shader *const *shaders, unsigned count, slk
  * mask of the shaders that changed. */
 unsigned slkn_end(slkn_call *call);
 
-/* costs.c: gives `target` a driver's limit on moved expressions, and its prices, which are kept in `costs`. */
+/* costs.c */
+
+slk_costs slkn_default_costs(void);
+/* Gives `target` a driver's limit on moved expressions, and its prices, which are kept in `costs`. */
 void slkn_set_driver_costs(const nir_shader *producer, unsigned max_cost, slk_target *target, slk_costs *costs);
 
 /* lowered_interface.c: after linking, what Mesa expects of the I/O between two stages, if it is lowered.

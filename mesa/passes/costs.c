@@ -29,10 +29,18 @@ static void ask_driver(const nir_shader *producer, slk_costs *costs)
     ralloc_free(b.shader);
 }
 
+slk_costs slkn_default_costs(void)
+{
+    slk_costs costs = {.size = sizeof(costs)};
+    slk_costs_preset(SLK_COSTS_DESKTOP, &costs, NULL);
+    /* These margins leave doubtful moves to the driver's own linker, and here there is none. */
+    costs.branch_risk = costs.lone_sequel = 0;
+    return costs;
+}
+
 void slkn_set_driver_costs(const nir_shader *producer, unsigned max_cost, slk_target *target, slk_costs *costs)
 {
-    *costs = (slk_costs){.size = sizeof(*costs)};
-    slk_costs_preset(SLK_COSTS_DESKTOP, costs, NULL);
+    *costs = slkn_default_costs();
     /* The units in which drivers without a callback state their limit. */
     costs->arithmetic = costs->fused_multiply = UNIT;
     costs->uniform_load = 2 * UNIT;

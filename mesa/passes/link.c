@@ -38,8 +38,10 @@ bool slk_nir_link(nir_shader *const *shaders, unsigned count, const slk_link_opt
     /* A report prices all of the code, and vertex formats change what the position reads. */
     bool needs_all_code = report || (filled.state && filled.state->vertex_format_count);
     if (slkn_begin(&call, shaders, count, needs_all_code ? SLKN_LIVE_INTERFACE : SLKN_LIVE_VARYINGS)) {
-        slk_target target = slk_nir_target(shaders[0]);
-        filled.target = filled.target ? filled.target : &target;
+        slk_target target = filled.target ? *filled.target : slk_nir_target(shaders[0]);
+        slk_costs costs = slkn_default_costs();
+        target.costs = target.costs ? target.costs : &costs;
+        filled.target = &target;
         /* The API has checked the interface, and NIR's passes have since reshaped each side. */
         filled.flags |= SLK_LINK_ALLOW_MISMATCH;
         slk_link_pipeline(call.shaders, count, &filled, report ? &made : NULL, &call.error);

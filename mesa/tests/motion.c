@@ -42,7 +42,7 @@ static bool hoists_product(float factor)
 {
     pair p = new_pair();
     store_output(&p.vertex, load_input(&p.vertex, 1, VERT_ATTRIB_GENERIC0), at_slot(VARYING_SLOT_VAR0), 0);
-    nir_def *wave = nir_fsin(&p.fragment, nir_fmul_imm(&p.fragment, interpolate(&p.fragment, 0), factor));
+    nir_def *wave = nir_fsat(&p.fragment, nir_fmul_imm(&p.fragment, interpolate(&p.fragment, 0), factor));
     store_output(&p.fragment, nir_vec2(&p.fragment, wave, wave), at_slot(FRAG_RESULT_DATA0), 0);
     link_pair(&p);
     return count_alu(p.fragment.shader, nir_op_fmul) == 0;

@@ -42,6 +42,8 @@ pub struct slk_costs {
     /// What moving code must gain in a stage that has branches, since its driver may then flatten
     /// one that it did not.
     pub branch_risk: u32,
+    /// A saturation or an export, once the arithmetic that did it in the same step has moved away.
+    pub lone_sequel: u32,
     /// A slot, to the stage that reads it.
     pub slot: u32,
     /// A slot, to the stage that writes it.
@@ -54,7 +56,7 @@ growable!(slk_costs, first ended with pixels_per_vertex);
 /// Builds a struct from the prices of another.
 macro_rules! with_prices {
     ($to:ident { $($field:ident: $value:expr)? } from $from:expr) => {
-        with_prices!($to { $($field: $value)? } from $from, arithmetic fused_multiply division expensive memory_access double_factor uniform_float_percent uniform_integer_percent uniform_load buffer interpolated_component flat_component added_component branch_risk slot exported_slot pixels_per_vertex)
+        with_prices!($to { $($field: $value)? } from $from, arithmetic fused_multiply division expensive memory_access double_factor uniform_float_percent uniform_integer_percent uniform_load buffer interpolated_component flat_component added_component branch_risk lone_sequel slot exported_slot pixels_per_vertex)
     };
     ($to:ident { $($field:ident: $value:expr)? } from $from:expr, $($name:ident)*) => {
         $to { $($field: $value,)? $($name: $from.$name),* }

@@ -62,6 +62,8 @@ prices! {
     added_component: 3, u32::MAX;
     /// What moving code must gain in a stage that has branches, since its driver may then flatten one that it did not.
     branch_risk: 30, 0;
+    /// A saturation or an export, once the arithmetic that did it in the same step has moved away.
+    lone_sequel: 10, 10;
     /// A slot, to the stage that reads it.
     slot: 7, 640;
     /// A slot, to the stage that writes it.

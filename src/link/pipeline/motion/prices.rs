@@ -53,7 +53,7 @@ pub(super) fn of(graph: &Graph, groups: &Groups, lanes: &Lanes, costs: &Costs) -
         let scaled = |price: u64, runs: u64| price.saturating_mul(runs).min(DEAREST);
         let in_consumer = |price, runs| scaled(scaled(price, runs), costs.pixels_per_vertex.into());
         let loses_sequel = candidate.has_free_sequel && candidate.home == Home::Consumer && work > 0;
-        let sequel = if loses_sequel { costs.arithmetic.into() } else { 0 };
+        let sequel = if loses_sequel { costs.lone_sequel.into() } else { 0 };
         Price {
             in_producer: if candidate.home == Home::Consumer { scaled(work, Frequency::ONCE.weight()) } else { 0 },
             in_consumer: in_consumer(work, runs),

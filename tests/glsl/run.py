@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / "target/tools/conda/bin"
 # A result that an earlier set gave is not checked again, so the sets with the stricter pipeline layout come first.
 OPTION_SETS = ["", "--no-pack", "--move-code", "--shared-resources", "--move-code --shared-resources"]
-OPTION_SETS += ["--portable --strip-unused"]
+OPTION_SETS += ["--move-code --shared-resources --costs slots", "--portable --strip-unused"]
 # With fewer seeds than this, the shares are left to chance.
 SEEDS_FOR_SHARES = 20
 LEAST_SHARES = {"draw a non-trivial picture": 0.85, "are changed by linking": 0.85, "are changed by --move-code": 0.2}

@@ -20,6 +20,19 @@ static uint32_t scalar_kind(slkn_converter *c, uint32_t value)
     return (type->kind == SLK_TYPE_VECTOR ? slkn_type_at(c, type->element) : type)->scalar;
 }
 
+static bool is_read_as_float(const nir_def *def)
+{
+    nir_foreach_use(use, def) {
+        if (nir_src_parent_instr(use)->type != nir_instr_type_alu)
+            continue;
+        const nir_alu_instr *user = nir_instr_as_alu(nir_src_parent_instr(use));
+        unsigned operand = container_of(use, nir_alu_src, src) - user->src;
+        if (nir_alu_type_get_base_type(nir_op_infos[user->op].input_types[operand]) == nir_type_float)
+            return true;
+    }
+    return false;
+}
+
 /* What only passes values on has no type in NIR. Calling floats integers would take a bitcast to turn them
  * back, and no arithmetic moves that feeds one. */
 static nir_alu_type alu_kind(slkn_converter *c, const nir_alu_instr *alu, const uint32_t *args)
@@ -30,17 +43,17 @@ static nir_alu_type alu_kind(slkn_converter *c, const nir_alu_instr *alu, const 
         if (scalar_kind(c, args[i]) == SLK_SCALAR_FLOAT)
             return nir_type_float;
     }
-    return info->output_type;
+    return is_typeless && is_read_as_float(&alu->def) ? nir_type_float : info->output_type;
 }
 
-/* Likewise, by the values that come before it. */
+/* Likewise. Only the values that come before it have a type yet. */
 static nir_alu_type phi_kind(slkn_converter *c, nir_phi_instr *phi)
 {
     nir_foreach_phi_src(src, phi) {
         if (src->pred->index < phi->instr.block->index && scalar_kind(c, value_of(c, src->src)) == SLK_SCALAR_FLOAT)
             return nir_type_float;
     }
-    return nir_type_uint;
+    return is_read_as_float(&phi->def) ? nir_type_float : nir_type_uint;
 }
 
 /* What a source points to, or SLKN_VOID unless it is the address of a variable or of a part of one. */

@@ -58,6 +58,31 @@ static void a_large_constant_magnifies_rounding(void)
     EXPECT(!hoists_product(1e6));
 }
 
+/* Whether an input's product with 1.5 moves, if it goes on to be multiplied by `factor`. */
+static bool hoists_ahead_of(pair *p, nir_def *factor)
+{
+    store_output(&p->vertex, load_input(&p->vertex, 1, VERT_ATTRIB_GENERIC0), at_slot(VARYING_SLOT_VAR0), 0);
+    nir_def *scaled = nir_fmul_imm(&p->fragment, interpolate(&p->fragment, 0), 1.5);
+    store_output(&p->fragment, nir_fmul(&p->fragment, scaled, factor), at_slot(FRAG_RESULT_DATA0), 0);
+    link_pair(p);
+    return count_alu(p->fragment.shader, nir_op_fmul) == 1;
+}
+
+static void a_choice_of_floats_is_no_large_integer(void)
+{
+    pair p = new_pair();
+    nir_builder *b = &p.fragment;
+    EXPECT(hoists_ahead_of(&p, nir_bcsel(b, nir_load_front_face(b, 1), nir_imm_float(b, 1), nir_imm_float(b, 0.5))));
+}
+
+static void a_uniform_is_not_as_large_as_its_offset(void)
+{
+    pair p = new_pair();
+    nir_builder *b = &p.fragment;
+    nir_def *buffer = nir_load_vulkan_descriptor(b, 1, 32, nir_vulkan_resource_index(b, 1, 32, nir_imm_int(b, 0)));
+    EXPECT(hoists_ahead_of(&p, nir_load_ubo(b, 1, 32, buffer, nir_imm_int(b, 32768), .align_mul = 4, .range = ~0)));
+}
+
 /* How many flat loads there are of a slot with an attribute and a value for the whole instance. */
 static unsigned flat_loads(nir_io_options io_options)
 {
@@ -110,6 +135,8 @@ int main(void)
     const test_case cases[] = {
         CASE(a_vector_of_floats_is_no_bitcast),
         CASE(a_large_constant_magnifies_rounding),
+        CASE(a_choice_of_floats_is_no_large_integer),
+        CASE(a_uniform_is_not_as_large_as_its_offset),
         CASE(a_convergent_input_is_read_flat_if_the_driver_can),
         CASE(an_undefined_component_is_no_change),
         CASE(the_position_keeps_what_it_shares_with_a_dead_varying),

@@ -159,6 +159,8 @@ fn power(operands: &[Scale]) -> Bits {
 pub(super) fn result(op: Op, effects: Effects, operands: &[Scale]) -> Scale {
     let widest = operands.iter().copied().reduce(Scale::widest).unwrap_or_default();
     match (op, operands) {
+        // The size of an address says nothing of what is there.
+        _ if effects.contains(Effects::READS_UNIFORM) => Scale { varies: widest.varies, ..Scale::default() },
         (Op::FNeg, &[a]) => Scale { is_negated: !a.is_negated, ..a },
         (Op::FSub, &[a, b]) => a.widest(Scale { is_negated: !b.is_negated, ..b }),
         (Op::FMul, &[a, b]) => product(a, b),

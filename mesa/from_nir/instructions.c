@@ -20,15 +20,28 @@ static uint32_t scalar_kind(slkn_converter *c, uint32_t value)
     return (type->kind == SLK_TYPE_VECTOR ? slkn_type_at(c, type->element) : type)->scalar;
 }
 
+static bool is_typeless(nir_op op)
+{
+    return nir_op_is_vec_or_mov(op) || op == nir_op_bcsel;
+}
+
+/* By its first arithmetic user, or by that one's if it is typeless. */
 static bool is_read_as_float(const nir_def *def)
 {
-    nir_foreach_use(use, def) {
-        if (nir_src_parent_instr(use)->type != nir_instr_type_alu)
-            continue;
-        const nir_alu_instr *user = nir_instr_as_alu(nir_src_parent_instr(use));
-        unsigned operand = container_of(use, nir_alu_src, src) - user->src;
-        if (nir_alu_type_get_base_type(nir_op_infos[user->op].input_types[operand]) == nir_type_float)
-            return true;
+    for (unsigned steps = 0; def && steps < 8; steps++) {
+        const nir_def *passed_on = NULL;
+        nir_foreach_use(use, def) {
+            if (nir_src_parent_instr(use)->type != nir_instr_type_alu)
+                continue;
+            const nir_alu_instr *user = nir_instr_as_alu(nir_src_parent_instr(use));
+            unsigned operand = container_of(use, nir_alu_src, src) - user->src;
+            nir_alu_type kind = nir_alu_type_get_base_type(nir_op_infos[user->op].input_types[operand]);
+            if (!is_typeless(user->op))
+                return kind == nir_type_float;
+            passed_on = &user->def;
+            break;
+        }
+        def = passed_on;
     }
     return false;
 }
@@ -38,12 +51,13 @@ static bool is_read_as_float(const nir_def *def)
 static nir_alu_type alu_kind(slkn_converter *c, const nir_alu_instr *alu, const uint32_t *args)
 {
     const nir_op_info *info = &nir_op_infos[alu->op];
-    bool is_typeless = nir_op_is_vec_or_mov(alu->op) || alu->op == nir_op_bcsel;
-    for (unsigned i = 0; is_typeless && i < info->num_inputs; i++) {
+    if (!is_typeless(alu->op))
+        return info->output_type;
+    for (unsigned i = 0; i < info->num_inputs; i++) {
         if (scalar_kind(c, args[i]) == SLK_SCALAR_FLOAT)
             return nir_type_float;
     }
-    return is_typeless && is_read_as_float(&alu->def) ? nir_type_float : info->output_type;
+    return is_read_as_float(&alu->def) ? nir_type_float : info->output_type;
 }
 
 /* Likewise. Only the values that come before it have a type yet. */

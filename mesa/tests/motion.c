@@ -72,7 +72,8 @@ static void a_choice_of_floats_is_no_large_integer(void)
 {
     pair p = new_pair();
     nir_builder *b = &p.fragment;
-    EXPECT(hoists_ahead_of(&p, nir_bcsel(b, nir_load_front_face(b, 1), nir_imm_float(b, 1), nir_imm_float(b, 0.5))));
+    nir_def *inner = nir_bcsel(b, nir_load_front_face(b, 1), nir_imm_float(b, 1), nir_imm_float(b, 0.5));
+    EXPECT(hoists_ahead_of(&p, nir_bcsel(b, nir_load_helper_invocation(b, 1), nir_imm_float(b, 2), inner)));
 }
 
 static void a_uniform_is_not_as_large_as_its_offset(void)

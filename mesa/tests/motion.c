@@ -73,7 +73,8 @@ static void a_choice_of_floats_is_no_large_integer(void)
     pair p = new_pair();
     nir_builder *b = &p.fragment;
     nir_def *inner = nir_bcsel(b, nir_load_front_face(b, 1), nir_imm_float(b, 1), nir_imm_float(b, 0.5));
-    EXPECT(hoists_ahead_of(&p, nir_bcsel(b, nir_load_helper_invocation(b, 1), nir_imm_float(b, 2), inner)));
+    nir_def *is_left = nir_flt_imm(b, nir_channel(b, nir_load_frag_coord(b), 0), 0.5);
+    EXPECT(hoists_ahead_of(&p, nir_bcsel(b, is_left, nir_imm_float(b, 2), inner)));
 }
 
 static void a_uniform_is_not_as_large_as_its_offset(void)

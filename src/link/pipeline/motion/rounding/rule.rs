@@ -167,6 +167,7 @@ pub(super) fn result(op: Op, effects: Effects, operands: &[Scale]) -> Scale {
         (Op::Fma, &[a, b, c]) => product(a, b).widest(c),
         (Op::Mix, &[a, b, t]) => Scale { size: add(a.size.max(b.size), t.size.max(0)), ..widest },
         (Op::FDiv, &[a, b]) => Scale { size: add(a.size, -b.size), is_ratio: a.varies && b.varies, ..widest },
+        (Op::Select, &[_, a, b]) => Scale { varies: widest.varies, ..a.widest(b) },
         (Op::Dot, _) => products(operands).reduce(Scale::widest).unwrap_or(widest),
         _ if effects.intersects(Effects::UNIT_RANGE | Effects::TEXTURE) => {
             Scale { size: 0, is_negated: false, is_ratio: false, ..widest }

@@ -11,9 +11,11 @@ import json
 import os
 import platform
 import re
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -111,25 +113,39 @@ def environment(layer_folder: Path, home: str) -> dict[str, str]:
     }
 
 
+def results_in(line: str, is_batch: bool) -> list[str]:
+    report = json.loads(line.removeprefix("PIGLIT: ")) if line.startswith("PIGLIT: {") else {}
+    if is_batch:
+        return list(report.get("subtest", {}).values())
+    return [report["result"]] if "result" in report else []
+
+
 def run(tests: list[Test], env: dict[str, str]) -> Run:
     program, *arguments = tests[0].command
     if len(tests) > 1:
         arguments = [test.command[1] for test in tests] + ["-report-subtests"]
     command = [str(PIGLIT / "bin" / program), *arguments, "-auto", "-fbo"]
-    try:
-        done = subprocess.run(command, cwd=PIGLIT, env=env, capture_output=True, timeout=SECONDS_ALLOWED, check=False)
-    except subprocess.TimeoutExpired:
-        return Run(["timeout"], set(), "")
-    output = done.stdout.decode(errors="replace")
-    reports = [json.loads(line) for line in re.findall(r"^PIGLIT: (\{.*\})$", output, re.MULTILINE)]
-    if done.returncode < 0:
-        results = ["crash"]
-    elif len(tests) > 1:
-        results = [result for report in reports for result in report.get("subtest", {}).values()]
-    else:
-        results = [report["result"] for report in reports if "result" in report][-1:] or ["no result"]
-    messages = set(re.findall(r"Validation [\w ]+: \[ (\S+) \]", output))
-    return Run(results, messages, done.stderr.decode(errors="replace"))
+    results: list[str] = []
+    messages: set[str] = set()
+    with tempfile.TemporaryFile() as log:
+        with subprocess.Popen(command, cwd=PIGLIT, env=env, stdout=subprocess.PIPE, stderr=log) as process:
+            deadline = threading.Timer(SECONDS_ALLOWED, process.terminate)
+            deadline.start()
+            for raw in process.stdout or ():
+                line = raw.decode(errors="replace")
+                messages.update(re.findall(r"Validation [\w ]+: \[ (\S+) \]", line))
+                results += results_in(line, is_batch=len(tests) > 1)
+                if len(results) == len(tests):
+                    # At exit, zink's threads may still call the validation layer while its tables are destroyed.
+                    # That ends in false messages, a crash or a hang.
+                    process.kill()
+                    break
+            status = process.wait()
+            deadline.cancel()
+        if len(results) != len(tests):
+            results = ["timeout" if status == -signal.SIGTERM else "crash" if status < 0 else "no result"]
+        log.seek(0)
+        return Run(results, messages, log.read().decode(errors="replace"))
 
 
 def count_pipelines(log: str) -> Counter[str]:
@@ -140,8 +156,6 @@ def count_pipelines(log: str) -> Counter[str]:
         counts[outcome] += 1
         counts["slots before"] += int(before or 0)
         counts["slots after"] += int(after or 0)
-    for count, reason in re.findall(r"^stagelink: +(\d+) (not counted.*)$", log, re.MULTILINE):
-        counts[reason] += int(count)
     return counts
 
 

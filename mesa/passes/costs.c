@@ -54,5 +54,7 @@ void slkn_set_driver_costs(const nir_shader *producer, unsigned max_cost, slk_ta
      * limit from being 0, which is none. */
     target->expression_limit = UNIT * MIN2(max_cost, DEAREST) + UNIT / 2;
     costs->interpolated_component = costs->flat_component = target->expression_limit;
+    /* Hardware stores and fetches whole slots, so one is worth its four components. */
+    costs->slot = 4 * target->expression_limit;
     target->costs = costs;
 }

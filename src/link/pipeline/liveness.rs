@@ -2,7 +2,7 @@
 
 use super::state::Pipeline;
 use crate::analysis::interface::{Port, PortId};
-use crate::ir::{Builtin, Location, Stage, Table, VarFlags};
+use crate::ir::{Builtin, Location, Mode, Stage, Table, VarFlags, VarId};
 use crate::link::boundary::{Constraints, Lane, Lanes, LinkStage, Need};
 
 pub(super) fn run(pipeline: &mut Pipeline) {
@@ -28,8 +28,10 @@ fn mark_producer(producer: &mut LinkStage, consumer: &LinkStage, lanes: &mut Lan
             && !(all_stay || lane.constraints.output.keeps())
             && lane.ports.input.is_some_and(|port| !consumer.needs_input(port))
     };
+    let whole = indexed_across_outputs(producer, consumer, lanes);
+    let is_whole = |port| consumer.inputs[port].variable.is_some_and(|input| whole.binary_search(&input).is_ok());
     for lane in lanes.all_mut() {
-        let is_read = |port| all_stay || consumer.needs_input(port) || lane.constraints.input.keeps();
+        let is_read = |port| all_stay || consumer.needs_input(port) || lane.constraints.input.keeps() || is_whole(port);
         lane.need = if lane.ports.input.is_some_and(is_read) { Need::Consumer } else { Need::Nobody };
         lane.ports.output.into_iter().for_each(|port| outputs[port] = is_kept(lane) && !is_only_declared(lane));
     }
@@ -39,6 +41,23 @@ fn mark_producer(producer: &mut LinkStage, consumer: &LinkStage, lanes: &mut Lan
             lane.need = Need::Producer;
         }
     }
+}
+
+/// The inputs, sorted, that a computed index reads and that several output variables feed. Each must be written whole:
+/// a driver drops an output that nothing writes, and may then look for the others in the wrong slots.
+fn indexed_across_outputs(producer: &LinkStage, consumer: &LinkStage, lanes: &Lanes) -> Vec<VarId> {
+    let is_indexed = |port| consumer.accesses(Mode::Input).usage[port].indirect && consumer.needs_input(port);
+    let indexed = lanes.all().filter_map(|lane| lane.ports.input).filter(|&port| is_indexed(port));
+    let mut inputs: Vec<_> = indexed.filter_map(|port| consumer.inputs[port].variable).collect();
+    inputs.sort_unstable();
+    inputs.dedup();
+    inputs.retain(|&input| {
+        let outputs =
+            consumer.inputs.of(input).iter().filter_map(|port| lanes[lanes.of(Mode::Input, port)?].ports.output);
+        let mut sources = outputs.map(|port| producer.outputs[port].variable);
+        sources.next().is_some_and(|first| sources.any(|other| other != first))
+    });
+    inputs
 }
 
 /// Whether each output port is a built-in that the hardware, or an input that `is_read`, needs.

@@ -33,7 +33,7 @@
 #define SLK_EDIT_UNCHANGED (1 << 30)
 
 // Likewise: it has been removed. Only its origin counts.
-#define SLK_EDIT_REMOVED (1 << 31)
+#define SLK_EDIT_REMOVED 2147483648
 
 // For slk_assign_io_var_locations: all views of a per-view variable share its driver slots.
 #define SLK_LOCATIONS_SHARED_VIEWS (1 << 0)

@@ -23,13 +23,14 @@
  *   slk_io again.
  * - A variable with your origin may have new qualifiers, a new driver location, no initializer,
  *   or SLK_MODE_PRIVATE in place of input or output.
- * - An item with origin 0 is new: create it. A new instruction is never SLK_OP_FOREIGN.
+ * - An item with origin 0 is new: create it. A new instruction is never SLK_OP_FOREIGN, and is
+ *   SLK_OP_SELECT only if you described one.
  * - An instruction with SLK_INST_COPIED, or a variable with SLK_VAR_COPIED, comes from another
  *   stage of the same call and has the origin of the one there: clone that. So apply the results
  *   to all stages before freeing anything, and keep origins distinct across stages. Only uniform
  *   variables are copied, and only instructions whose effects allow it.
  * - An instruction or variable whose origin is missing has been removed, and nothing uses it.
- *   Linking never removes vertex inputs, fragment outputs or resources.
+ *   Linking never removes fragment outputs, nor vertex inputs and resources unless asked to.
  * - Indices of types, variables and instructions are not those that went in. types[0] is void.
  *   Floating instructions come first, each after its operands, then those of each block.
  * - `info` is up to date, masks included.

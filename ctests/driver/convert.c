@@ -139,7 +139,7 @@ static uint32_t convert_node(converter *c, const toy_node *node)
     case TOY_LESS: return with_sources(c, node, SLK_OP_FLT, BOOL);
     case TOY_IF:
     case TOY_END_IF: return end_block(c, node);
-    case TOY_WAVE: return foreign(c, node, node->width, 0);
+    case TOY_WAVE: return foreign(c, node, node->width, SLK_EFFECT_CONTINUOUS | SLK_EFFECT_UNIT_RANGE);
     case TOY_SCATTER: return foreign(c, node, VOID, SLK_EFFECT_WRITES_MEMORY);
     case TOY_GAUGE: return foreign(c, node, FLOAT, SLK_EFFECT_READS_MEMORY);
     }

@@ -17,7 +17,7 @@ static void link_in_place(uint32_t flags)
         CHECK_OK(slk_remove_unused_varyings(shaders[0], shaders[1], NULL, &error));
         CHECK_OK(slk_compact_varyings(shaders[0], shaders[1], NULL, NULL, &error));
     } else {
-        slk_link_options options = {.size = sizeof options, .flags = flags};
+        slk_link_options options = {.size = sizeof options, .flags = flags | SLK_LINK_COST_BUDGET, .cost_budget = 64};
         CHECK_OK(slk_link_pipeline(shaders, 2, &options, NULL, &error));
     }
     for (uint32_t i = 0; i < 2; i++) {

@@ -17,7 +17,7 @@ use crate::ir::{Handle, Inst, InstFlags, Op, Origin, Shader, Table, Value};
 /// neither operands nor literals here.
 pub const SLK_EDIT_UNCHANGED: u32 = 1 << 30;
 /// Likewise: it has been removed. Only its origin counts.
-pub const SLK_EDIT_REMOVED: u32 = 1 << 31;
+pub const SLK_EDIT_REMOVED: u32 = 0x8000_0000;
 
 /// As slk_shader_export, but with only the instructions that a host must touch. `imported` is the
 /// description that the shader, or the one that it is a clone of, was imported from.

@@ -28,8 +28,9 @@ struct Reader<'a> {
 pub(super) unsafe fn import(desc: &slk_shader_desc) -> Result<Shader> {
     let stage = known(Stage::from_number, desc.stage, "stage")?;
     // SAFETY: passed on from the caller.
-    let shader = unsafe { read(desc, stage) }.map_err(|error| error.within(format_args!("{stage} shader")))?;
+    let mut shader = unsafe { read(desc, stage) }.map_err(|error| error.within(format_args!("{stage} shader")))?;
     shader.verify()?;
+    shader.is_imported = true;
     Ok(shader)
 }
 

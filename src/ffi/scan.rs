@@ -1,7 +1,8 @@
 //! The shader summary.
 
 use super::call::{call, slk_error, slk_result};
-use super::growable::{growable, write_sized};
+use super::growable::{check_size, growable, write_sized};
+use super::pointers::input;
 use super::shader::{borrow, slk_shader};
 use crate::limits;
 use crate::scan::{highest, scan_shader, Barycentrics, Bindless, Reads, Summary, Uses, Writes};
@@ -144,6 +145,7 @@ pub unsafe extern "C" fn slk_scan_shader(
     // SAFETY: the header's contract.
     unsafe {
         call(error, || {
+            check_size::<slk_scan_info>(*input(info.cast(), "info")?, "info")?;
             let summary = scan_shader(borrow(shader, "shader")?, need_texcoord)?;
             check_fits(&summary).map_err(|error| error.within(format_args!("{} shader", summary.stage)))?;
             write_sized(info, "info", export(&summary))

@@ -93,6 +93,8 @@ pub struct Shader {
     pub(super) literal_pool: Vec<u64>,
     /// It is verified, and behind a C handle, where only passes can change it.
     pub(crate) is_sealed: bool,
+    /// A host described it in C structs, and will apply the result to an IR of its own.
+    pub(crate) is_imported: bool,
 }
 
 impl Shader {
@@ -113,6 +115,7 @@ impl Shader {
             arg_pool: Vec::new(),
             literal_pool: Vec::new(),
             is_sealed: false,
+            is_imported: false,
         }
     }
 

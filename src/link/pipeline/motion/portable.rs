@@ -23,6 +23,7 @@ pub(super) struct Portable<'a> {
     bindings: FastMap<VarId, CandidateId>,
     /// By variable and descriptor, the furthest byte at which every invocation reads a vector.
     always_read: OnceCell<FastMap<(VarId, u32), u64>>,
+    may_select: OnceCell<bool>,
 }
 
 impl<'a> Portable<'a> {
@@ -38,6 +39,7 @@ impl<'a> Portable<'a> {
             vectors: FastMap::default(),
             bindings: FastMap::default(),
             always_read,
+            may_select: OnceCell::new(),
         }
     }
 
@@ -110,9 +112,16 @@ impl<'a> Portable<'a> {
         let is_allowed = treats_non_finite_alike
             && (sees_resources || !effects.contains(Effects::READS_UNIFORM))
             && !is_emulated
+            && (own.head != Head::Choice || self.may_select())
             && is_common(own.scalar)
             && !own.flags.contains(InstFlags::EXACT);
         Operation::of(terms, term).filter(|_| is_allowed)
+    }
+
+    /// A host need not be able to create a selection unless it has described one.
+    fn may_select(&self) -> bool {
+        let selects = |shader: &Shader| shader.picked(|inst| inst.op == Op::Select).next().is_some();
+        *self.may_select.get_or_init(|| !self.to.is_imported || selects(self.from) || selects(self.to))
     }
 
     /// What can go wrong with a term's own operation.

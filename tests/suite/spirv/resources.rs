@@ -131,3 +131,21 @@ fn a_block_whose_offsets_also_serve_transform_feedback_is_foreign() {
         .replace("%21 %22", "%21 %22 %34\nOpExecutionMode %1 Xfb\nOpName %32 \"both\"");
     assert!(variable(&read(&assemble(&text)), "both").io.flags.contains(VarFlags::FOREIGN));
 }
+
+#[test]
+fn an_unused_block_of_push_constants_may_lie_outside_the_layout() {
+    let vertex = "layout(push_constant) uniform P { float k; float j; }; layout(location = 1) out float second;
+        void main() { second = k; }";
+    let shared = options(|options| options.shared_resources = true);
+    let inputs_left = |members: &str, colour: &str| {
+        let fragment = format!(
+            "layout(push_constant) uniform P {{ {members} }}; layout(location = 1) in float second;
+            layout(location = 0) out float colour; void main() {{ colour = {colour}; }}"
+        );
+        let modules = [&compile_latest("vert", vertex), &compile_latest("frag", &fragment)];
+        lines(&link_with(modules, &[], &shared)[1], &["OpVariable", "Input"])
+    };
+    let longer = "float k; layout(offset = 64) float far;";
+    assert_eq!([inputs_left("float k;", "second"), inputs_left(longer, "second + far")], [0, 0]);
+    assert_eq!(inputs_left(longer, "second"), 1);
+}

@@ -19,6 +19,7 @@ use crate::link::pipeline::options::{LinkOptions, ResourceId};
 use identity::same_resource;
 use layout::{can_be_declared, counterpart, extent, lie_apart};
 use std::cell::OnceCell;
+use std::ops::Range;
 
 /// A scalar of a variable, counted over all its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +67,11 @@ impl<'a> Imports<'a> {
         self.effort = self.effort.checked_sub(to.variable_bound() + members)?;
         let own = same_resource(from, variable, to, self.options)?;
         let (_, _, element) = from.types.path_to(variable.ty, source.scalar, |ty| from.types.as_vector(ty).is_some());
-        let is_listed = self.options.shared_resources || self.is_listed(variable, source.scalar);
+        let member = from.types.as_struct(variable.ty).zip(from.types.child_holding(variable.ty, source.scalar));
+        let bytes = || member.and_then(|(block, member)| extent(&from.types, &block.members[member as usize]));
+        let is_listed = self.options.shared_resources || self.is_listed(variable, bytes);
+        (variable.mode != Mode::PushConstant || own.iter().all(|&own| self.may_use_block(variable, own)))
+            .then_some(())?;
         let declared = own.iter().filter_map(|&own| {
             let scalar = counterpart(&from.types, variable.ty, source.scalar, &to.types, to[own].ty)?;
             Some(Place { variable: own, scalar })
@@ -129,20 +134,26 @@ impl<'a> Imports<'a> {
         Some(Import::Member { source, member: at, own })
     }
 
-    fn is_listed(&self, variable: &Variable, scalar: u32) -> bool {
-        let types = &self.from.types;
+    /// A block of push constants that a stage uses must lie wholly within its range. One that it only declares need not.
+    fn may_use_block(&self, source: &Variable, own: VarId) -> bool {
+        let is_used = self.reads.get_or_init(|| uniform_reads(self.to)).iter().any(|&(read, _)| read == own);
+        let bytes = || block_extent(self.to, &self.to[own]);
+        let is_within_source = || {
+            let both = bytes().zip(block_extent(self.from, source));
+            both.is_some_and(|(own, source)| source.start <= own.start && own.end <= source.end)
+        };
+        is_used || self.options.shared_resources && is_within_source() || self.is_listed(source, bytes)
+    }
+
+    /// Whether the options list a resource, and of push constants these bytes.
+    fn is_listed(&self, variable: &Variable, bytes: impl Fn() -> Option<Range<u64>>) -> bool {
         let mut resources = self.options.visible.iter().filter(|listed| listed.stage == self.to.stage);
         resources.any(|listed| match (listed.resource, variable.mode) {
             (ResourceId::Descriptor { set, binding }, Mode::UniformBuffer) => {
                 (variable.set, variable.binding) == (set, Some(binding))
             }
-            (ResourceId::PushConstants { offset, size }, Mode::PushConstant) => {
-                let member = types.as_struct(variable.ty).zip(types.child_holding(variable.ty, scalar));
-                let bytes = member.and_then(|(block, member)| extent(types, &block.members[member as usize]));
-                bytes.is_some_and(|bytes| {
-                    bytes.start >= offset.into() && bytes.end <= u64::from(offset) + u64::from(size)
-                })
-            }
+            (ResourceId::PushConstants { offset, size }, Mode::PushConstant) => bytes()
+                .is_some_and(|bytes| bytes.start >= offset.into() && bytes.end <= u64::from(offset) + u64::from(size)),
             _ => false,
         })
     }
@@ -173,6 +184,11 @@ impl<'a> Imports<'a> {
             + added.filter(|new| new.mode == mode).map(|new| size(self.from, new)).sum::<u64>();
         total <= if mode == Mode::Uniform { target.uniform_components } else { target.uniform_buffers }.into()
     }
+}
+
+fn block_extent(shader: &Shader, block: &Variable) -> Option<Range<u64>> {
+    let members = shader.types.as_struct(block.ty)?.members.iter().map(|member| extent(&shader.types, member));
+    members.reduce(|a, b| a.zip(b).map(|(a, b)| a.start.min(b.start)..a.end.max(b.end)))?
 }
 
 fn taken_whole(shader: &Shader) -> Vec<VarId> {

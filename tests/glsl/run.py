@@ -41,10 +41,11 @@ def run(*command: str | Path, statuses: tuple[int, ...] = (0,), folder: Path | N
     return result.stdout
 
 
-def check_slots(report: str) -> None:
+def check_slots(report: str, is_portable: bool) -> None:
     for boundary in json.loads(report)["boundaries"]:
         before, after = ([slot["location"] for slot in boundary[time]] for time in ("before", "after"))
-        if len(after) > len(before) or max(after, default=0) > max(before, default=0):
+        # A portable layout must part variables that share a slot if it cannot join them.
+        if (len(after) > len(before) and not is_portable) or max(after, default=0) > max(before, default=0):
             raise Failure(f"the locations after the {boundary['producer']} shader grew from {before} to {after}")
 
 
@@ -83,7 +84,8 @@ class Case:
     def link(self, options: str) -> list[bytes]:
         output = self.folder / ("linked" + options.replace(" ", ""))
         try:
-            check_slots(run(*shlex.split(self.linker), *options.split(), "--json", "-o", output, *self.modules))
+            report = run(*shlex.split(self.linker), *options.split(), "--json", "-o", output, *self.modules)
+            check_slots(report, "--portable" in options)
             return [self.validate(output / module.name) for module in self.modules]
         except Failure as failure:
             raise Failure(f"[{options}] {failure}") from failure

@@ -71,6 +71,11 @@ impl<'a> Pair<'a> {
         self.consumer.shader().stage == Stage::Fragment
     }
 
+    /// Whether the producer may get a store to part of a vector. Some drivers lose one in a mesh shader.
+    pub(crate) fn allows_partial_stores(self) -> bool {
+        self.producer.shader().stage != Stage::Mesh
+    }
+
     /// Whether both shaders run, and both may change.
     pub(crate) fn are_both_linked(self) -> bool {
         !(self.producer.is_kept || self.consumer.is_kept || self.consumer.never_runs)

@@ -4,7 +4,6 @@ use super::explain::Explainer;
 use super::fixed_function;
 use super::options::LinkOptions;
 use super::state::Pipeline;
-use crate::ir::Stage;
 use crate::link::boundary::{Layout, Pair, Shapes};
 
 /// Returns the slots that are left.
@@ -15,12 +14,7 @@ pub(super) fn run(pipeline: &mut Pipeline, mut explainer: Option<&mut Explainer>
         let (producer, consumer, lanes) = pipeline.boundary(index);
         let pair = Pair { producer, consumer };
         let shapes = Shapes::new(pair, lanes);
-        let layout = match target.is_portable {
-            // Joined vectors are stored in parts, which lavapipe loses in a mesh shader.
-            true if pair.producer.shader().stage == Stage::Mesh => Layout::plan(lanes, &shapes, lanes.needs(), None),
-            true => Layout::plan_portable(lanes, &shapes, lanes.needs(), target, *pack),
-            false => Layout::plan(lanes, &shapes, lanes.needs(), pack.then_some(target)),
-        };
+        let layout = Layout::plan(lanes, &shapes, lanes.needs(), target, *pack);
         if let Some(explainer) = &mut explainer {
             explainer.add_boundary(pair, lanes, &shapes, &layout, target);
         }

@@ -102,13 +102,12 @@ pub(crate) fn link_stages(shaders: &mut [&mut Shader], known: &[&Analysis], opti
 fn run_steps(shaders: &mut [&mut Shader], known: &[&Analysis], options: &LinkOptions) -> Result<Report> {
     let pipeline = connect::run(shaders, known, options)?;
     let copy = || pipeline.stages.iter().map(|stage| stage.shader().clone()).collect::<Vec<_>>();
-    let Some(mut copies) = unindex::is_worth_trying(&pipeline).then(copy) else {
-        return Ok(link_connected(pipeline, false).report);
+    let copies = unindex::is_worth_trying(&pipeline).then(copy);
+    let plain = Linking::new(pipeline).link();
+    let Some(mut copies) = copies else { return Ok(plain.report) };
+    let Some(freed) = link_freeing_arrays(&mut copies, options).filter(|freed| freed.slots < plain.slots) else {
+        return Ok(plain.report);
     };
-    let plain = link_connected(pipeline, false);
-    let freed =
-        connect::run(&mut copies.iter_mut().collect::<Vec<_>>(), &[], options).map(|copy| link_connected(copy, true));
-    let Some(freed) = freed.ok().filter(|freed| freed.slots < plain.slots) else { return Ok(plain.report) };
     for copy in copies {
         if let Some(shader) = shaders.iter_mut().find(|shader| shader.stage == copy.stage) {
             **shader = copy;
@@ -117,25 +116,41 @@ fn run_steps(shaders: &mut [&mut Shader], known: &[&Analysis], options: &LinkOpt
     Ok(freed.report)
 }
 
+/// None if no array can be freed of its indices.
+fn link_freeing_arrays(shaders: &mut [Shader], options: &LinkOptions) -> Option<Linked> {
+    let mut shaders: Vec<_> = shaders.iter_mut().collect();
+    let mut linking = Linking::new(connect::run(&mut shaders, &[], options).ok()?);
+    unindex::run(&mut linking.pipeline).then(|| linking.link())
+}
+
+/// A pipeline after step 2.
+struct Linking<'a> {
+    pipeline: Pipeline<'a>,
+    explainer: Option<Explainer>,
+}
+
 struct Linked {
     report: Report,
     /// At all boundaries together.
     slots: u32,
 }
 
-fn link_connected(mut pipeline: Pipeline, frees_arrays: bool) -> Linked {
-    let options = pipeline.options;
-    let mut explainer = options.report.then(|| Explainer::new(&pipeline));
-    prepare::run(&mut pipeline);
-    if frees_arrays && !unindex::run(&mut pipeline) {
-        return Linked { report: Report::default(), slots: u32::MAX };
+impl<'a> Linking<'a> {
+    fn new(mut pipeline: Pipeline<'a>) -> Self {
+        let explainer = pipeline.options.report.then(|| Explainer::new(&pipeline));
+        prepare::run(&mut pipeline);
+        Self { pipeline, explainer }
     }
-    let terms = propagate::run(&mut pipeline);
-    if options.propagate || options.move_code {
-        liveness::run(&mut pipeline);
-        motion::run(&mut pipeline, terms);
+
+    fn link(self) -> Linked {
+        let Self { mut pipeline, mut explainer } = self;
+        let terms = propagate::run(&mut pipeline);
+        if pipeline.options.propagate || pipeline.options.move_code {
+            liveness::run(&mut pipeline);
+            motion::run(&mut pipeline, terms);
+        }
+        sweep::run(&mut pipeline, explainer.as_mut());
+        let slots = layout::run(&mut pipeline, explainer.as_mut());
+        Linked { report: explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default(), slots }
     }
-    sweep::run(&mut pipeline, explainer.as_mut());
-    let slots = layout::run(&mut pipeline, explainer.as_mut());
-    Linked { report: explainer.map(|explainer| explainer.finish(&pipeline.stages)).unwrap_or_default(), slots }
 }

@@ -16,7 +16,7 @@ pub fn compact_varyings(producer: &mut Shader, consumer: &mut Shader, target: &T
             lane.need = if lane.ports.input.is_none() { Need::Producer } else { Need::Consumer };
         }
         let shapes = Shapes::new(Pair { producer, consumer }, lanes);
-        Layout::plan(lanes, &shapes, lanes.needs(), Some(target)).apply(producer, consumer, lanes, target.packing)
+        Layout::plan(lanes, &shapes, lanes.needs(), target, true).apply(producer, consumer, lanes, target.packing)
     })?;
     for (shader, variables) in [producer, consumer].into_iter().zip(replaced).filter(|_| changed) {
         remove_if_unused(shader, &[Mode::Private], |id, _| variables.binary_search(&id).is_ok());

@@ -46,12 +46,12 @@ fn try_run(folder: &Path, program: &str, arguments: &[&str]) -> Result<String, S
 /// Links `tests/cases/NAME.txt`.
 #[track_caller]
 fn link(name: &str) -> Linked {
-    link_with(name, "")
+    link_adding(name, "")
 }
 
 /// The same with more options.
 #[track_caller]
-fn link_with(name: &str, options: &str) -> Linked {
+fn link_adding(name: &str, options: &str) -> Linked {
     link_text(&text_of(name).replacen("// link:", &format!("// link: {options}"), 1))
 }
 
@@ -61,7 +61,7 @@ fn link_text(case: &str) -> Linked {
 }
 
 /// The text of `tests/cases/NAME.txt`, with other options for the linker.
-fn with_options(name: &str, options: &str) -> String {
+fn text_with_only(name: &str, options: &str) -> String {
     format!("// link: {options}\n{}", text_of(name))
 }
 

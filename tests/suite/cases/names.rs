@@ -1,6 +1,6 @@
 //! Matching by semantic or name, and the warnings where locations say otherwise.
 
-use super::{link_text, try_link, with_options, Linked};
+use super::{link_text, text_with_only, try_link, Linked};
 use crate::spirv::tools::{assert_has, assert_lacks};
 
 /// Without packing, so that each input has the location that its output began with.
@@ -18,7 +18,7 @@ fn glsl(options: &str, (outputs, statements): (&str, &str), (inputs, colour): (&
 
 #[test]
 fn names_decide() {
-    let linked = link_text(&with_options("names/name_order", BY_NAME));
+    let linked = link_text(&text_with_only("names/name_order", BY_NAME));
     assert_has(&linked.code("frag"), &["%lightUv_x Location 0", "%albedoUv Location 1"]);
     assert_has(&linked.code("vert"), &["%lightUv_x Location 0", "%albedoUv Location 1"]);
     assert_lacks(&linked.report, &["warning"]);
@@ -71,7 +71,7 @@ fn what_cannot_be_matched_is_an_error() {
 
 #[test]
 fn crossed_locations_are_reported() {
-    let report = |name| link_text(&with_options(name, "")).report;
+    let report = |name| link_text(&text_with_only(name, "")).report;
     assert_has(&report("names/name_order"), &["crossed", "`albedoUv` at location 0", "is fed from", "`lightUv`"]);
     assert_has(&report("names/semantic_order"), &["crossed", "(NORMAL0) is fed from", "(COLOR0), not from"]);
 

@@ -1,6 +1,6 @@
 //! `--strip-unused`.
 
-use super::{link, link_text, text_of, with_options, Linked};
+use super::{link, link_text, text_of, text_with_only, Linked};
 use crate::spirv::tools::{assert_has, assert_lacks};
 
 const UNUSED: [&str; 6] = ["sway", "never", "Wind", "noise", "neverUsed", "OpTypeImage"];
@@ -11,7 +11,7 @@ fn unused_attributes_and_bindings_go_on_request() {
     assert_lacks(&linked.code("vert"), &UNUSED);
     assert_has(&linked.code("vert"), &["%corner Location 0", "%atlas Location 1", "Binding 0"]);
     assert_has(&linked.report, &UNUSED[..5]);
-    assert_has(&link_text(&with_options("strip/dead_bindings", "")).code("vert"), &UNUSED);
+    assert_has(&link_text(&text_with_only("strip/dead_bindings", "")).code("vert"), &UNUSED);
 }
 
 #[test]

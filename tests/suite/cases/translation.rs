@@ -1,7 +1,7 @@
 //! Results that go on to SPIRV-Cross or naga.
 
 use super::translators::{translate, CHECKS};
-use super::{link, link_text, run, with_options, Linked, TOOLS};
+use super::{link, link_text, run, text_with_only, Linked, TOOLS};
 use crate::spirv::tools::{assert_has, assert_lacks, lines};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ impl Linked {
 fn a_portable_slot_is_one_variable() {
     let expected = ["v_bent_haze v4float Location 0", "v_uv_maskUv v4float Location 1"];
     case("packed_translate").assert_translates().assert_varyings(&expected);
-    let default = link_text(&with_options("translation/packed_translate", ""));
+    let default = link_text(&text_with_only("translation/packed_translate", ""));
     let refusals =
         translate(&default.modules("linked")).into_iter().zip(CHECKS).filter(|(outcome, _)| outcome.is_err());
     let refusals: Vec<_> = refusals.map(|(_, (check, _))| check).collect();

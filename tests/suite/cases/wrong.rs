@@ -1,6 +1,6 @@
 //! Awkward but legal pipelines that a linker can easily break.
 
-use super::{link, link_with, Linked};
+use super::{link, link_adding, Linked};
 use crate::spirv::tools::{assert_has, assert_lacks, lines};
 
 fn case(name: &str) -> Linked {
@@ -11,7 +11,7 @@ fn case(name: &str) -> Linked {
 #[track_caller]
 fn assert_stay(name: &str, varyings: &[&str]) {
     for costs in ["--costs desktop --extra-slots 4", "--costs slots"] {
-        link_with(&format!("wrong/{name}"), costs).assert_travel(varyings);
+        link_adding(&format!("wrong/{name}"), costs).assert_travel(varyings);
     }
 }
 
@@ -80,6 +80,13 @@ fn new_stores_stay_on_their_side_of_calls_and_barriers() {
         // Each part stores the varying's old value, and then its new one.
         let accesses = [first, second].map(|part| lines(part, &["OpAccessChain", "%x "]));
         assert_eq!(accesses, [2, 2 * after], "{code}");
+    }
+}
+
+#[test]
+fn a_mesh_shader_gets_no_store_to_part_of_a_vector() {
+    for options in ["", "--no-pack", "--portable"] {
+        assert_lacks(&link_adding("wrong/mesh_partial_store", options).code("mesh"), &["%_ptr_Output_float "]);
     }
 }
 

@@ -66,11 +66,19 @@ pub(crate) struct Assignment {
 }
 
 impl Layout {
-    /// The best layout for the lanes' `needs`. Without a `target` nothing moves.
-    pub(crate) fn plan(lanes: &Lanes, shapes: &Shapes, needs: Table<LaneId, Need>, target: Option<&Target>) -> Self {
-        let Some(target) = target else { return Items::keeping_starts(lanes, shapes, needs).in_place(lanes, shapes) };
-        if target.is_portable {
-            return Self::plan_portable(lanes, shapes, needs, target, true);
+    /// The best layout for the lanes' `needs`. Unless `may_move`, all stay in their slots.
+    pub(crate) fn plan(
+        lanes: &Lanes,
+        shapes: &Shapes,
+        needs: Table<LaneId, Need>,
+        target: &Target,
+        may_move: bool,
+    ) -> Self {
+        if target.is_portable && shapes.may_join {
+            return Self::plan_portable(lanes, shapes, needs, target, may_move);
+        }
+        if target.is_portable || !may_move {
+            return Items::keeping_starts(lanes, shapes, needs).in_place(lanes, shapes);
         }
         let items = Items::new(lanes, shapes, needs.clone(), true);
         let in_place = items.in_place(lanes, shapes).on(target, lanes);
@@ -85,8 +93,8 @@ impl Layout {
         best.filter(|best| best.slots <= in_place.slots && !is_settled(best.slots)).unwrap_or(in_place)
     }
 
-    /// The same with one whole variable in each slot. Unless `may_move`, all stay in their slots.
-    pub(crate) fn plan_portable(
+    /// The same with one whole variable in each slot.
+    fn plan_portable(
         lanes: &Lanes,
         shapes: &Shapes,
         needs: Table<LaneId, Need>,

@@ -87,6 +87,8 @@ impl LaneShape {
 pub(crate) struct Shapes {
     pub(crate) lanes: Table<LaneId, LaneShape>,
     pub(super) aggregates: Arena<AggregateId, Aggregate>,
+    /// Vectors may become parts of one variable, which is then stored in parts.
+    pub(super) may_join: bool,
 }
 
 /// Lanes that one access takes as a whole.
@@ -98,8 +100,11 @@ struct Reached {
 
 impl Shapes {
     pub(crate) fn new(pair: Pair, lanes: &Lanes) -> Self {
-        let mut this =
-            Self { lanes: Table::of(lanes.all().map(|lane| LaneShape::new(pair, lane))), aggregates: Arena::default() };
+        let mut this = Self {
+            lanes: Table::of(lanes.all().map(|lane| LaneShape::new(pair, lane))),
+            aggregates: Arena::default(),
+            may_join: pair.allows_partial_stores(),
+        };
         this.find_vectors(lanes);
         this.find_rigid(pair, lanes);
         this.spread_constraints(lanes);

@@ -210,6 +210,9 @@ impl<'a> Chooser<'a> {
         let Some(choice) = self.changed(&self.present, moves.iter().flat_map(|one| &one.toggled)) else {
             return Verdict::NoRoom;
         };
+        if !self.groups.may_take_over(choice.sent.iter().filter_map(|sent| sent.lane)) {
+            return Verdict::Worse;
+        }
         let present = self.present_merit();
         let to_beat = best.as_ref().map_or(present, |best| best.merit);
         let most = present.slots.max(self.declared_slots).saturating_add(self.lanes.spare_locations);
@@ -248,11 +251,11 @@ impl<'a> Chooser<'a> {
 
     /// Asks the packer what a choice does to the slots.
     fn judge(&self, choice: &Choice) -> Merit {
-        let (pair, target) = (self.groups.pair, self.options.pack.then_some(&self.options.target));
+        let pair = self.groups.pair;
         let plan = |lanes: &Lanes, shapes: &Shapes| {
             let mut needs = lanes.needs();
             choice.vacated.iter().for_each(|&lane| needs[lane] = Need::Nobody);
-            Layout::plan(lanes, shapes, needs, target)
+            Layout::plan(lanes, shapes, needs, &self.options.target, self.options.pack)
         };
         let added: Vec<_> = choice.added().collect();
         if added.is_empty() {

@@ -77,6 +77,14 @@ impl<'a> Groups<'a> {
         self.exits(group).map(|_| group)
     }
 
+    /// Whether new values may be stored to these lanes together.
+    pub(super) fn may_take_over(&self, lanes: impl Iterator<Item = LaneId> + Clone) -> bool {
+        let members = self.list.items().iter().flat_map(|group| &group.members);
+        let taken = members.filter(|member| lanes.clone().any(|lane| lane == member.lane)).map(|member| member.output);
+        let mut vectors = taken.clone().flat_map(|port| self.pair.producer.outputs.vector_of(port).iter());
+        self.pair.allows_partial_stores() || vectors.all(|port| taken.clone().any(|own| own == port))
+    }
+
     /// The places where new values of a group would be written, with the terms that they speak of.
     pub(super) fn exits(&mut self, group: GroupId) -> Option<(&mut Exits, &Terms)> {
         let Group { members, exits, .. } = &mut self.list[group];

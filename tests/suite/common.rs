@@ -51,3 +51,15 @@ pub fn difference(expected: &str, found: &str) -> String {
     }
     old.iter().flat_map(|line| ["- ", line, "\n"]).chain(new.iter().flat_map(|line| ["+ ", line, "\n"])).collect()
 }
+
+/// The slots that a report's text leaves at the last boundary.
+pub fn slots(report: &str) -> u32 {
+    report.lines().rev().find_map(|line| line.strip_suffix(" after")?.rsplit_once(", ")?.1.parse().ok()).unwrap()
+}
+
+/// What a report's text says became of each part of a varying.
+pub fn fates<'a>(report: &'a str, varying: &str) -> Vec<&'a str> {
+    let words = report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let own = words.filter(|words| words.len() > 1 && words[0].split(['.', '[']).next() == Some(varying));
+    own.map(|words| words[1].trim_end_matches(':')).collect()
+}

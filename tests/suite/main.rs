@@ -7,6 +7,7 @@ mod cases;
 mod command;
 mod common;
 mod generator;
+mod guards;
 mod interpreter;
 mod layers;
 mod mutation;

@@ -19,7 +19,6 @@ void main() {{ gl_Position = p; {vertex} }}
 //--- a.frag
 {shared}
 layout(binding = 1) uniform sampler2D image;
-layout(constant_id = 0) const float HASH = 43758.5;
 layout(location = 0) in vec4 a;
 layout(location = 1) in vec4 b;
 layout(location = 0) out vec4 colour;
@@ -117,45 +116,6 @@ fn a_pipeline_that_cannot_be_made_to_fit_gets_a_warning() {
     assert_has(&report("--move-code --slots 1"), &["still writes location 1, but the target has only 1"]);
     assert_has(&report("--no-pack --slots 1"), &["still writes location 1"]);
     assert_lacks(&report("--slots 2"), &["warning"]);
-}
-
-#[test]
-fn what_magnifies_a_change_of_rounding_keeps_its_inputs() {
-    let moves = |use_of_b: &str| {
-        let fragment = format!("{use_of_b} colour *= sin(a);");
-        link("--move-code --costs slots", "a = p; b = p * 0.3 + u.light;", &fragment).slots() == 1
-    };
-    let looped = |step| {
-        format!("float f = 1; colour = vec4(0); for (int i = 0; i < 9; i++) {{ colour += sin(b * f); {step}; }}")
-    };
-    for harmless in
-        ["colour = exp(-b * 12);", "colour = pow(b, vec4(16));", "colour = ldexp(b, ivec4(2));", &looped("f += 1")]
-    {
-        assert!(moves(harmless), "{harmless}");
-    }
-    for harmful in [
-        "colour = sin(exp(b * 12));",
-        "colour = sin(b * pow(10, 5 + u.x));",
-        "colour = sin(ldexp(b, ivec4(22)));",
-        "colour = sin(b * float(int(u.x) + 100000));",
-        "colour = normalize(cross(a.xyz, b.xyz)).xyzz * b.w;",
-        "colour = sin(b * HASH);",
-        "colour = normalize(a / b - 1);",
-        "colour = normalize(mix(a, -b, 0.5));",
-        "colour = vec4(1 / dot(b, vec4(1, -1, 1, -1)));",
-        &looped("f *= 4"),
-    ] {
-        assert!(!moves(harmful), "{harmful}");
-    }
-}
-
-#[test]
-fn a_uniform_factor_that_may_be_infinite_stays_with_its_clamp() {
-    let is_hoisted = |factor| {
-        let fragment = format!("colour = clamp((a + b) * {factor} + 0.5, 0, 1);");
-        !link("--move-code", "a = p; b = q;", &fragment).code("frag").contains("OpVectorTimesScalar")
-    };
-    assert_eq!([is_hoisted("3.0"), is_hoisted("u.x")], [true, false]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod translation;
 mod translators;
 mod wrong;
 
+use crate::common;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -112,20 +113,12 @@ impl Linked {
         read(".") == read("linked")
     }
 
-    /// The slots that are left at the last boundary.
     fn slots(&self) -> u32 {
-        self.report
-            .lines()
-            .rev()
-            .find_map(|line| line.strip_suffix(" after")?.rsplit_once(", ")?.1.parse().ok())
-            .unwrap()
+        common::slots(&self.report)
     }
 
-    /// What the report says became of each part of a varying.
     fn fates(&self, varying: &str) -> Vec<&str> {
-        let words = self.report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
-        let own = words.filter(|words| words.len() > 1 && words[0].split(['.', '[']).next() == Some(varying));
-        own.map(|words| words[1].trim_end_matches(':')).collect()
+        common::fates(&self.report, varying)
     }
 
     /// Checks that all of each varying still travels.

@@ -9,6 +9,7 @@ mod operations;
 mod reading;
 mod rebuilding;
 mod resources;
+mod rounding;
 mod sizes;
 mod specialization;
 mod stack;

@@ -76,7 +76,6 @@ pub(super) fn add(
         adder.sources[node] = adder.add_node(node).unwrap_or(Source::Fixed);
     }
     adder.mark_wanted(live);
-    adder.keep_hard_edges(live);
 }
 
 /// Whether arithmetic on a lane can be done where the producer's outputs leave.
@@ -84,7 +83,10 @@ fn is_operand(groups: &mut Groups, lane: &Lane, travel: Travel) -> bool {
     let is_variable = lane.port(groups.pair, Mode::Output).is_some_and(|port| port.variable.is_some());
     // After an emit, an output that is read back may hold the new value in place of its own.
     let can_read_back = groups.pair.producer.shader().stage != Stage::Geometry && is_variable;
+    // A driver merges the arithmetic on both sides of a flat value, once that is in one stage.
+    let may_merge = lane.class.is_interpolated() || !lane.scalar.is_float() || lane.tolerance == Tolerance::Full;
     lane.scalar.bits == 32
+        && may_merge
         && !lane.class.is_medium
         && lane.class.interpolation != Some(Interpolation::Explicit)
         && (can_read_back || groups.exits(travel.group).is_some_and(|(exits, terms)| exits.have(terms, travel.term)))
@@ -158,7 +160,7 @@ impl Adder<'_, '_> {
         let Candidate { scalar, safety, .. } = self.graph[id];
         // Bits that pass through a float could be flushed or quieted.
         let fits = scalar.bits == 32 && (scalar.is_float() || !class.is_float);
-        let survives = !class.is_interpolated() || (self.tolerances.of(node) == Tolerance::Full && safety.is_finite);
+        let survives = !class.is_interpolated() || (self.tolerances.may_be_interpolated(node) && safety.is_finite);
         self.allow(id, term, (fits && survives).then_some(group));
         Some(source)
     }
@@ -174,7 +176,8 @@ impl Adder<'_, '_> {
         let (candidate, tolerance) = (&self.graph[id], self.tolerances.of(node));
         let is_free = candidate.scalar == Scalar::F32 && !self.steers[node] && tolerance > Tolerance::None;
         let was_flat = |flat| candidate.travel.is_some_and(|travel| travel.group == flat);
-        let survives = tolerance == Tolerance::Full && candidate.safety.is_finite && self.may_interpolate();
+        let survives =
+            self.tolerances.may_be_interpolated(node) && candidate.safety.is_finite && self.may_interpolate();
         let group = |UniformGroups { flat, smooth }| if survives && !was_flat(flat) { smooth } else { flat };
         self.allow(id, term, self.uniform_groups.filter(|_| is_free).map(group));
         Some(())
@@ -268,32 +271,6 @@ impl Adder<'_, '_> {
             }
         }
         wanted.into_iter().for_each(|id| self.graph.candidates[id].is_wanted = true);
-    }
-
-    /// An application gets a hard edge from `clamp(x * k, 0, 1)` with an infinite `k`. Interpolated, such
-    /// a product would be NaN.
-    fn keep_hard_edges(&mut self, live: &Live) {
-        let (flow, mut is_bounded) = (self.flow, Table::filled(self.graph.candidates.len(), false));
-        let bounds = |node: NodeId| {
-            let (_, deps) = operation(flow, node).filter(|&(op, _)| op == Op::Foreign && live.nodes[node])?;
-            let effects = self.shader.effects(flow.inst_of(node)?);
-            let others = Effects::EXPENSIVE | Effects::MODIFIER | Effects::STEEP;
-            (effects.contains(Effects::CONTINUOUS) && !effects.intersects(others)).then_some(deps)
-        };
-        let bounded = flow.nodes.handles().filter_map(bounds).flatten();
-        bounded.filter_map(|&node| self.candidate_of(node)).for_each(|id| is_bounded[id] = true);
-        let (graph, mut is_scaled) = (&mut *self.graph, Table::with_capacity(is_bounded.len()));
-        for (id, candidate) in graph.candidates.iter().rev().filter(|(_, own)| own.home == Home::Consumer) {
-            let own = is_bounded[id];
-            candidate.operands.iter().for_each(|&operand| is_bounded[operand] |= own);
-        }
-        for id in graph.candidates.handles() {
-            let own = graph[id].home == Home::Consumer
-                && (graph.scales_by_uniform(id) || graph[id].operands.iter().any(|&operand| is_scaled[operand]));
-            is_scaled.push(own);
-            let is_interpolated = |travel: &mut Travel| self.groups.list[travel.group].like.class.is_interpolated();
-            graph.candidates[id].travel.take_if(|travel| own && is_bounded[id] && is_interpolated(travel));
-        }
     }
 
     /// The binding that a load needs, if the graph does not have that load.

@@ -6,7 +6,7 @@ use super::recipe::Operation;
 use super::uniforms::Import;
 use crate::analysis::flow::Frequency;
 use crate::analysis::terms::TermId;
-use crate::ir::{Arena, Op, Scalar};
+use crate::ir::{Arena, Scalar};
 use crate::link::boundary::LaneId;
 
 /// Larger graphs are not grown, which bounds the search.
@@ -136,18 +136,6 @@ impl Graph {
         for id in self.candidates.handles() {
             self.candidates[id].is_wanted = self[id].lane().is_some();
         }
-    }
-
-    /// Whether a candidate multiplies a value that varies by a uniform that is not a constant.
-    pub(super) fn scales_by_uniform(&self, id: CandidateId) -> bool {
-        let is_factor = |&operand: &CandidateId| {
-            let is_constant = matches!(self[operand].definition, Some(Definition::Compute(Operation::Constant(_))));
-            self[operand].varies_with.is_none() && !is_constant
-        };
-        let Some(Definition::Compute(Operation::Known(op, _))) = self[id].definition else { return false };
-        matches!(op, Op::FMul | Op::Fma | Op::Dot | Op::Mix)
-            && self[id].varies_with.is_some()
-            && self[id].operands.iter().any(is_factor)
     }
 
     /// The operands whose values it takes to compute a candidate.

@@ -47,7 +47,7 @@ use rounding::Tolerances;
 /// Works out which lanes would show a change of rounding. Returns the same of a fragment shader's values.
 pub(super) fn assess(pipeline: &mut Pipeline) -> Option<Tolerances> {
     exact::mark_exact(&pipeline.stages, &mut pipeline.boundaries);
-    pipeline.options.move_code.then(|| rounding::assess_rounding(&pipeline.stages, &mut pipeline.boundaries))?
+    rounding::assess_rounding(&pipeline.stages, &mut pipeline.boundaries).filter(|_| pipeline.options.move_code)
 }
 
 /// Moves what is worth moving across each boundary. `terms` are each producer's, where they are at hand.

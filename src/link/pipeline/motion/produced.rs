@@ -12,8 +12,8 @@ use super::recipe::Operation;
 use crate::analysis::terms::{Head, TermId};
 use crate::hash::FastMap;
 use crate::ir::number::is_finite;
-use crate::ir::{InstFlags, Interpolation, Scalar, ShaderFlags, Stage, VarFlags};
-use crate::link::boundary::{LaneId, Lanes, Tolerance};
+use crate::ir::{InstFlags, Scalar, ShaderFlags, VarFlags};
+use crate::link::boundary::{Lanes, Tolerance};
 use crate::link::pipeline::options::LinkOptions;
 
 /// Adds a candidate for each lane of the groups, and for all that it could be computed from.
@@ -76,7 +76,9 @@ impl Adder<'_, '_> {
         let (lane, terms) = (&self.lanes[lane], &self.groups.terms);
         let is_infinite = matches!(terms[value.value].head, Head::Const(bits) if !is_finite(bits, lane.scalar.bits));
         (self.options.propagate && !lane.class.sampling.contains(VarFlags::SAMPLE) && !is_infinite).then_some(())?;
-        (!terms.has_blends() || lane.tolerance > Tolerance::None).then_some(())?;
+        // A driver would merge its arithmetic with the consumer's, and round it differently.
+        let is_computed = lane.scalar.is_float() && !terms.args(value.value).is_empty();
+        (!(is_computed || terms.has_blends()) || lane.tolerance > Tolerance::None).then_some(())?;
         self.uniform_operand(value.value, value.is_certain)
     }
 
@@ -92,7 +94,7 @@ impl Adder<'_, '_> {
         let lane =
             self.groups.list[group].members.iter().find(|member| member.value.value == term).map(|member| member.lane);
         let mut candidate = Some(())
-            .filter(|()| lane.is_none_or(|lane| self.keeps_its_look(lane)) && !self.graph.is_full())
+            .filter(|()| lane.is_none_or(|lane| self.lanes[lane].tolerance == Tolerance::Full) && !self.graph.is_full())
             .and_then(|()| self.rebuilt(group, term, is_certain))
             .unwrap_or(Candidate::new(Home::Producer, Scalar::F32, None, Vec::new()));
         let is_at_hand =
@@ -102,13 +104,6 @@ impl Adder<'_, '_> {
         let id = self.graph.add(candidate, Safety::FULL);
         self.varying.insert(term, id);
         id
-    }
-
-    /// Whether a lane's value, computed after it has travelled, gives the same picture.
-    fn keeps_its_look(&self, lane: LaneId) -> bool {
-        let (lane, pair) = (&self.lanes[lane], self.groups.pair);
-        let is_exact = matches!(lane.class.interpolation, Some(Interpolation::Flat | Interpolation::Explicit));
-        lane.tolerance == Tolerance::Full || (is_exact && pair.producer.shader().stage != Stage::TessEval)
     }
 
     fn rebuilt(&mut self, group: GroupId, term: TermId, is_certain: bool) -> Option<Candidate> {

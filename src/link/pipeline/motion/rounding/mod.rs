@@ -6,26 +6,32 @@
 //! in powers of two, taking a number that is not a constant to be about one.
 
 mod rule;
+mod scale;
 
 use super::affine::is_affine;
 use crate::analysis::flow::{Flow, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::hash::FastMap;
-use crate::ir::{Builtin, Effects, InstFlags, Location, Mode, Op, Scalar, Shader, Stage, SystemValue, Table, Value};
+use crate::ir::{Builtin, Effects, InstFlags, Location, Mode, Op, Shader, Stage, SystemValue, Table, Value};
 use crate::link::boundary::{Lane, LaneId, Lanes, LinkStage, Tolerance};
 use crate::link::pipeline::cost::worked_on;
 use std::collections::BinaryHeap;
 
-use rule::{add, result, slope, Bits, Scale, RELAXED, STEP, TOLERATED, UNUSED, WRAP};
+use rule::{bounds, slope, RELAXED, STEP, TOLERATED, UNUSED, WRAP};
+use scale::{add, result, Bits, Origin, Scale, BIT};
 
 /// How many turns a loop is taken to make, if each makes a value larger.
 const TURNS: Bits = 16;
+/// The size of a counter after that many.
+const COUNTER: Bits = 4 * BIT;
 
 /// The scale and gain of each node of one stage.
 pub(crate) struct Tolerances {
     scales: Table<NodeId, Scale>,
     /// The most that any result magnifies a difference in it.
     gains: Table<NodeId, Bits>,
+    /// Whether some result would be finite though it were not.
+    is_bounded: Table<NodeId, bool>,
 }
 
 /// Sets which lanes tolerate a change of rounding, and returns the same of a fragment shader's nodes.
@@ -61,13 +67,16 @@ fn find_scales(stages: &[LinkStage], boundaries: &[Lanes]) -> (Vec<Option<Tolera
         let input = |port| Some(carried.last()?[boundaries[index - 1].of(Mode::Input, port)?]);
         let own = stage
             .values()
-            .map(|flow| Tolerances::new(stage.shader(), flow, |port| input(port).unwrap_or(Scale::INPUT)));
+            .map(|flow| Tolerances::new(stage.shader(), flow, |port| input(port).unwrap_or(Scale::input())));
         let leaving = |lane: &Lane| {
-            let (exports, own) = (stage.values()?.exports(lane.ports.output?), own.as_ref()?);
-            exports.iter().map(|export| own.scales[export.value]).reduce(Scale::widest)
+            let (flow, own) = stage.values().zip(own.as_ref())?;
+            let exports = flow.exports(lane.ports.output?);
+            exports.iter().map(|export| own.scale(flow, export.value)).reduce(Scale::either).map(Scale::arriving)
         };
         carried.extend(
-            boundaries.get(index).map(|lanes| Table::of(lanes.all().map(|lane| leaving(lane).unwrap_or(Scale::INPUT)))),
+            boundaries
+                .get(index)
+                .map(|lanes| Table::of(lanes.all().map(|lane| leaving(lane).unwrap_or(Scale::input())))),
         );
         all.push(own);
     }
@@ -112,9 +121,22 @@ fn operation(flow: &Flow, shader: &Shader, node: NodeId) -> Option<(Op, Value)> 
     }
 }
 
+/// Whether `next` is the value that a loop carries, plus or minus a constant.
+fn counts(flow: &Flow, carried: NodeId, next: NodeId) -> bool {
+    let next = flow[next].same;
+    matches!(flow[next].kind, NodeKind::Compute(Op::IAdd | Op::ISub | Op::FAdd | Op::FSub))
+        && flow.deps(next).iter().any(|&dep| flow[dep].same == carried)
+        && flow.deps(next).iter().any(|&dep| flow.constant(dep).is_some())
+}
+
 impl Tolerances {
     pub(super) fn of(&self, node: NodeId) -> Tolerance {
         tolerance(self.scales[node].error, self.gains[node])
+    }
+
+    /// Whether a node could go through an interpolator, which also turns infinity into NaN.
+    pub(super) fn may_be_interpolated(&self, node: NodeId) -> bool {
+        self.of(node) == Tolerance::Full && !(self.scales[node].may_be_infinite && self.is_bounded[node])
     }
 
     /// A value that a loop carries starts at its first size. If the first turn makes it larger, it gets that size.
@@ -125,7 +147,8 @@ impl Tolerances {
         for turns in [1, TURNS] {
             let mut has_grown = false;
             for (&node, growth) in &mut carried {
-                let back = flow.deps(node).iter().filter(|&&dep| dep > node).map(|&dep| this.scales[dep].size).max();
+                let back =
+                    flow.deps(node).iter().filter(|&&dep| dep > node).map(|&dep| this.scale(flow, dep).size).max();
                 let more = back.map_or(0, |back| back - this.scales[node].size).max(0);
                 *growth = add(*growth, (more * turns).min(WRAP));
                 has_grown |= more > 0;
@@ -145,23 +168,30 @@ impl Tolerances {
         input: impl Fn(PortId) -> Scale,
         carried: &mut FastMap<NodeId, Bits>,
     ) -> Self {
-        let mut this = Self { scales: Table::with_capacity(flow.nodes.len()), gains: Table::default() };
+        let mut this = Self {
+            scales: Table::with_capacity(flow.nodes.len()),
+            gains: Table::default(),
+            is_bounded: Table::default(),
+        };
         let mut operands = Vec::new();
         for (id, node) in flow.nodes.iter() {
-            let of_site = |this: &Self| node.parent.map_or(Scale::INPUT, |site| this.scales[site]);
+            let of_site = |this: &Self| node.parent.map_or(Scale::input(), |site| this.scales[site]);
             let scale = match node.kind {
-                _ if node.same != id => this.scales.get(node.same).copied().unwrap_or(Scale::INPUT),
-                NodeKind::Const(_) | NodeKind::Uniform(..) | NodeKind::Undefined | NodeKind::Block(_) => {
-                    Scale::default()
-                }
+                // Those that use it ask the other.
+                _ if node.same != id => Scale::default(),
+                NodeKind::Const(bits) => Scale::of_untyped(u64::from_ne_bytes(bits)),
+                NodeKind::Uniform(..) => Scale::uniform(),
+                NodeKind::Undefined | NodeKind::Block(_) => Scale::default(),
                 NodeKind::Input(port) | NodeKind::FromInput(port) => input(port),
-                NodeKind::System(SystemValue::FragCoord, 0 | 1) => Scale::WINDOW,
+                NodeKind::System(SystemValue::FragCoord, 0 | 1) => Scale::pixels(),
                 NodeKind::ForeignPart => of_site(&this),
-                NodeKind::Opaque if flow.deps(id).is_empty() => of_site(&this).varying(),
+                NodeKind::Opaque if flow.deps(id).is_empty() => Scale { varies: true, ..of_site(&this) },
                 // It most likely keeps its default, or gets a value of that order.
                 NodeKind::Site(inst) if shader[inst].op == Op::SpecConst => {
                     let scalar = shader.types.scalar_of(shader[inst].ty).zip(shader.literals(inst).get(1));
-                    scalar.map_or(Scale::INPUT, |(scalar, &bits)| Scale::INPUT.widest(Scale::of_constant(bits, scalar)))
+                    scalar.map_or(Scale::input(), |(scalar, &bits)| {
+                        Scale::input().either(Scale::of_constant(bits, scalar))
+                    })
                 }
                 NodeKind::Site(_) | NodeKind::Compute(_) => match operation(flow, shader, id) {
                     Some((op, inst)) => this.computed(shader, flow, id, op, inst, &mut operands),
@@ -169,9 +199,15 @@ impl Tolerances {
                 },
                 _ => {
                     let earlier = flow.deps(id).iter().filter(|&&dep| dep < id);
-                    let first = earlier.fold(Scale::INPUT, |all, &dep| all.widest(this.scale(flow, dep, Scalar::F32)));
-                    let is_carried = flow.deps(id).iter().any(|&dep| dep > id);
-                    first.grown(if is_carried { *carried.entry(id).or_insert(0) } else { 0 })
+                    let first = earlier.fold(Scale::input(), |all, &dep| all.either(this.scale(flow, dep)));
+                    let mut later = flow.deps(id).iter().filter(|&&dep| dep > id).peekable();
+                    match later.peek().is_some().then(|| later.all(|&dep| counts(flow, id, dep))) {
+                        None => first,
+                        Some(true) => Scale { size: first.size.max(COUNTER), ..first },
+                        Some(false) => {
+                            Scale { origin: Some(Origin::Node(id)), ..first.grown(*carried.entry(id).or_insert(0)) }
+                        }
+                    }
                 }
             };
             this.scales.push(scale);
@@ -179,8 +215,8 @@ impl Tolerances {
         this
     }
 
-    fn scale(&self, flow: &Flow, node: NodeId, scalar: Scalar) -> Scale {
-        flow.constant(node).map_or(self.scales[node], |bits| Scale::of_constant(bits, scalar))
+    fn scale(&self, flow: &Flow, node: NodeId) -> Scale {
+        self.scales.get(flow[node].same).copied().unwrap_or(Scale::input())
     }
 
     /// Leaves the scales of a node's operands in `operands`. Constants are read as of the last one's type.
@@ -189,7 +225,15 @@ impl Tolerances {
         let last = shader.args(inst).last().and_then(|&arg| scalar_of(arg));
         let scalar = last.map(|last| worked_on(scalar_of(inst).unwrap_or(last), last));
         operands.clear();
-        operands.extend(flow.deps(node).iter().map(|&dep| self.scale(flow, dep, scalar.unwrap_or(Scalar::BOOL))));
+        operands.extend(flow.deps(node).iter().map(|&dep| {
+            let constant = flow.constant(dep).zip(scalar).map(|(bits, scalar)| Scale::of_constant(bits, scalar));
+            let own = constant.unwrap_or_else(|| self.scale(flow, dep));
+            let itself = match flow[flow[dep].same].kind {
+                NodeKind::Input(port) => Origin::Input(port),
+                _ => Origin::Node(flow[dep].same),
+            };
+            Scale { origin: own.origin.or(Some(itself)), ..own }
+        }));
     }
 
     fn computed(
@@ -204,13 +248,12 @@ impl Tolerances {
         self.gather(shader, flow, node, inst, operands);
         let effects = shader.effects(inst);
         let is_integer = shader.types.scalar_of(shader[inst].ty).is_some_and(|scalar| !scalar.is_float());
-        let mut scale = result(op, effects, operands);
-        scale.is_integer = is_integer;
+        let mut scale = result(op, effects, operands, is_integer);
+        scale.origin = flow.deps(node).iter().filter_map(|&dep| self.scale(flow, dep).origin).max();
         scale.error = scale.size;
         if is_affine(op, operands.len(), |at| !operands[at].varies) {
-            let by_constant = op == Op::FDiv && flow.constant(flow.deps(node)[1]).is_some();
             for (at, operand) in operands.iter().enumerate().filter(|(_, operand)| operand.varies) {
-                scale.error = scale.error.max(add(operand.error, slope(op, effects, operands, at, by_constant)));
+                scale.error = scale.error.max(add(operand.error, slope(op, effects, operands, at)));
             }
             if shader[inst].flags.contains(InstFlags::RELAXED) {
                 scale.error = scale.error.max(add(scale.size, RELAXED));
@@ -227,6 +270,7 @@ impl Tolerances {
         output: impl Fn(PortId) -> Bits,
     ) -> Option<Table<PortId, Bits>> {
         let (shader, mut gains) = (stage.shader(), Table::filled(flow.nodes.len(), UNUSED));
+        let mut is_bounded = Table::filled(flow.nodes.len(), false);
         let mut inputs = Table::filled(stage.inputs.ports.len(), UNUSED);
         // What the shader stores, it may read back and do anything with.
         let is_output = |root: NodeId| flow.inst(root).or(flow.inst_of(root)).is_some_and(|inst| is_sink(shader, inst));
@@ -239,38 +283,43 @@ impl Tolerances {
         for cursor in flow.nodes.handles().rev() {
             let mut next = Some(cursor).filter(|_| gains[cursor] != UNUSED);
             while let Some(id) = next {
-                let (node, gain) = (&flow[id], gains[id]);
-                let mut raise = |other: NodeId, gain: Bits| {
-                    if gains[other] < gain {
-                        gains[other] = gain;
+                let (node, gain, bounded) = (&flow[id], gains[id], is_bounded[id]);
+                let mut raise = |other: NodeId, gain: Bits, bounded: bool| {
+                    if gains[other] < gain || bounded && !is_bounded[other] {
+                        (gains[other], is_bounded[other]) = (gains[other].max(gain), is_bounded[other] || bounded);
                         again.extend((other >= cursor).then_some(other));
                     }
                 };
-                node.parent.into_iter().for_each(|parent| raise(parent, gain));
+                node.parent.into_iter().for_each(|parent| raise(parent, gain, bounded));
                 match (node.kind, operation(flow, shader, id)) {
-                    (NodeKind::Copy(source), _) => raise(source, gain),
+                    (NodeKind::Copy(source), _) => raise(source, gain, bounded),
                     (NodeKind::Input(port) | NodeKind::FromInput(port), _) => inputs[port] = inputs[port].max(gain),
                     (_, Some((op, inst))) => {
                         self.gather(shader, flow, id, inst, &mut operands);
                         let (effects, deps) = (shader.effects(inst), flow.deps(id));
-                        let by_constant = op == Op::FDiv && flow.constant(deps[1]).is_some();
+
                         // What follows a texture or a step sees only their results.
                         let is_cut_off = effects.contains(Effects::TEXTURE) || !effects.contains(Effects::CONTINUOUS);
                         let onward = if is_cut_off { 0 } else { gain };
+                        let bounded = bounded && !effects.intersects(Effects::TEXTURE | Effects::UNIT_RANGE);
                         for (at, &dep) in deps.iter().enumerate() {
-                            raise(dep, add(onward, slope(op, effects, &operands, at, by_constant)));
+                            raise(
+                                dep,
+                                add(onward, slope(op, effects, &operands, at)),
+                                bounded || bounds(op, effects, at),
+                            );
                         }
                     }
                     _ => {}
                 }
                 if operation(flow, shader, id).is_none() {
-                    flow.deps(id).iter().for_each(|&dep| raise(dep, gain));
+                    flow.deps(id).iter().for_each(|&dep| raise(dep, gain, bounded));
                 }
                 fuel = fuel.checked_sub(1)?;
                 next = again.pop();
             }
         }
-        self.gains = gains;
+        (self.gains, self.is_bounded) = (gains, is_bounded);
         Some(inputs)
     }
 }

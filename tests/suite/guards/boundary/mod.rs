@@ -1,0 +1,1 @@
+//! What may be removed, folded, or put in one slot.

@@ -1,0 +1,1 @@
+//! Which uniforms another stage may read, and which operations may move or go.

@@ -107,6 +107,22 @@ impl Accesses {
         self.touched(access).iter().flatten().copied()
     }
 
+    /// The variables with accesses of whole aggregates, if taking all of those apart would add too much code.
+    pub(crate) fn bulky(&self, shader: &Shader) -> Vec<VarId> {
+        let whole = self.list.iter().filter_map(|access| {
+            let ty = shader[access.stored.unwrap_or(access.inst)].ty;
+            shader.types.is_aggregate(ty).then_some((access.variable?, shader.types.scalar_count(ty) as usize))
+        });
+        let scalars = whole.clone().fold(0usize, |sum, (_, count)| sum.saturating_add(count));
+        if scalars == 0 || scalars <= shader.growth_allowance() {
+            return Vec::new();
+        }
+        let mut variables: Vec<_> = whole.map(|(variable, _)| variable).collect();
+        variables.sort_unstable();
+        variables.dedup();
+        variables
+    }
+
     /// Forgets the accesses that have been removed.
     pub(crate) fn drop_removed(&mut self, shader: &Shader) {
         if self.list.iter().any(|access| shader[access.inst].op == Op::Removed) {

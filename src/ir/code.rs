@@ -231,6 +231,11 @@ impl Shader {
         self.insts.iter().filter(|(_, inst)| inst.block.is_some()).map(|(value, _)| value)
     }
 
+    /// How many scalar steps a rewrite may add by repeating itself, which keeps its result in proportion.
+    pub(crate) fn growth_allowance(&self) -> usize {
+        self.placed().count().max(1024)
+    }
+
     /// The handle of every instruction so far, floating and removed ones included.
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + use<> {
         self.insts.handles()

@@ -20,14 +20,16 @@ named_flags! {
         STREAM = 9, "belongs to another vertex stream";
         RATES_DIFFER = 10, "is per-primitive in only one of the stages";
         KEPT = 11, "one of the two stages is kept";
-        SHAPE = 12, "its layout cannot be changed alike in both stages";
-        NEIGHBOUR = 13, "shares a variable with a value that cannot move";
+        BULKY = 12, "is copied whole too often to be taken apart";
+        SHAPE = 13, "its layout cannot be changed alike in both stages";
+        NEIGHBOUR = 14, "shares a variable with a value that cannot move";
     }
 }
 
 impl Constraints {
     /// The reasons that do not stop an unused varying from going.
-    pub(crate) const REMOVABLE: Self = Self::STREAM.union(Self::RATES_DIFFER).union(Self::SHAPE).union(Self::NEIGHBOUR);
+    pub(crate) const REMOVABLE: Self =
+        Self::STREAM.union(Self::RATES_DIFFER).union(Self::BULKY).union(Self::SHAPE).union(Self::NEIGHBOUR);
 
     pub(crate) fn is_empty(self) -> bool {
         self == Self::EMPTY
@@ -50,6 +52,7 @@ impl Constraints {
     /// Those of each port of one side, from its qualifiers and from the code as it is now.
     pub(crate) fn of_ports(pair: Pair<'_>, mode: Mode) -> impl Iterator<Item = (PortId, Self)> + '_ {
         let (interface, usage) = (pair.interface(mode), &pair.accesses(mode).usage);
+        let bulky = if pair.stage(mode).is_kept { Vec::new() } else { pair.accesses(mode).bulky(pair.shader(mode)) };
         let (mut variable, mut of_variable) = (None, Self::EMPTY);
         interface.ports.iter().filter(|(_, port)| port.cell.is_generic()).map(move |(id, port)| {
             if std::mem::replace(&mut variable, port.variable) != port.variable {
@@ -64,6 +67,7 @@ impl Constraints {
                 (has(VarFlags::ALWAYS_ACTIVE), Self::ALWAYS_ACTIVE),
                 (mode == Mode::Output && port.io.stream != 0, Self::STREAM),
                 (pair.stage(mode).is_kept, Self::KEPT),
+                (port.variable.is_some_and(|id| bulky.contains(&id)), Self::BULKY),
             ]);
             (id, of_variable | own)
         })

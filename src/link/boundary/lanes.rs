@@ -134,7 +134,8 @@ impl Lane {
     pub(crate) fn is_transparent(&self) -> bool {
         let harmless = Constraints::CAPTURED | Constraints::WITH_BUILTINS;
         harmless.contains(self.constraints.input)
-            && (harmless | Constraints::ALWAYS_ACTIVE | Constraints::KEPT).contains(self.constraints.output)
+            && (harmless | Constraints::ALWAYS_ACTIVE | Constraints::KEPT | Constraints::BULKY)
+                .contains(self.constraints.output)
     }
 }
 

@@ -17,7 +17,9 @@ pub(super) fn fold(producer: &LinkStage, consumer: &mut LinkStage, options: &Lin
     }
     let (mut builtins, pair) = (Builtins::new(producer, options), Pair { producer, consumer });
     let substitutes = Table::of(ports.handles().map(|port| builtins.arriving(pair, port).map(Substitute::Constant)));
-    if substitutes.items().iter().any(Option::is_some) {
+    if substitutes.items().iter().any(Option::is_some)
+        && consumer.accesses(Mode::Input).bulky(consumer.shader()).is_empty()
+    {
         replace_reads(&mut consumer.edit(Mode::Input), &substitutes);
     }
 }

@@ -62,6 +62,10 @@ fn free(stage: &mut LinkStage, mode: Mode, mut variables: Vec<VarId>) -> bool {
     let unrolled = || Flow::unrolled(stage.shader(), &stage.inputs, &stage.outputs);
     let Some(flow) = variables.first().and_then(|_| unrolled()) else { return false };
     variables.retain(|variable| !flow.indexed.contains(variable));
+    let copied = variables.iter().flat_map(|&id| stage.outputs.of(id).iter()).map(|port| flow.exports(port).len());
+    if copied.sum::<usize>() > stage.shader().growth_allowance() {
+        return false;
+    }
     let mut is_read = Table::filled(stage.inputs.ports.len(), false);
     for node in flow.nodes.items() {
         if let NodeKind::Input(port) | NodeKind::FromInput(port) = node.kind {

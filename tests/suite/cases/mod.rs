@@ -4,6 +4,7 @@
 //! follows a line `//--- NAME`.
 
 mod costs;
+mod growth;
 mod names;
 mod savings;
 mod state;

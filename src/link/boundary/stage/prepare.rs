@@ -49,12 +49,16 @@ impl LinkStage<'_> {
                 interface.of(variable).iter().next().is_some_and(|port| interface[port].cell.is_generic())
             })
         };
+        let mut allowance = if may_be_copied { self.shader.growth_allowance() } else { 0 };
         let mut changed = may_be_copied
             && split_copies(self.shader, |shader, destination, source| {
                 let size = shader.types.pointee(shader[source].ty).map_or(0, |ty| shader.types.scalar_count(ty));
-                let is_small = size <= MAX_SCALARS;
-                is_small
-                    && [destination, source].into_iter().filter_map(|end| root_variable(shader, end)).any(is_varying)
+                let mut variables = [destination, source].into_iter().filter_map(|end| root_variable(shader, end));
+                // A single vector is not taken apart.
+                let price = if size > 4 { size as usize } else { 0 };
+                let splits = size <= MAX_SCALARS && price <= allowance && variables.any(is_varying);
+                allowance -= if splits { price } else { 0 };
+                splits
             });
         // Every invocation would store an initializer that they share, over what the others wrote.
         if !self.shader.stage.shares_outputs() {

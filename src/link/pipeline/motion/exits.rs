@@ -29,7 +29,8 @@ pub(super) struct Exit {
 pub(super) struct Exits(pub(super) Vec<Exit>);
 
 impl Exits {
-    /// None if a function with an exit runs more than once, as new code there would serve both runs.
+    /// None if a function with an exit runs more than once, as new code there would serve both runs, or if
+    /// searching each exit's values anew would be out of proportion to the shader.
     pub(super) fn new(
         shader: &Shader,
         flow: &Flow,
@@ -37,7 +38,7 @@ impl Exits {
         ports: impl Iterator<Item = PortId>,
     ) -> Option<Self> {
         let mut exits: Vec<Exit> = Vec::new();
-        let mut seen = FastMap::default();
+        let (mut seen, most_seen) = (FastMap::default(), (1 << 14) + 4 * flow.nodes.len());
         for port in ports {
             for (at, export) in final_exports(shader, flow, terms, port).into_iter().enumerate() {
                 let (site, inst) =
@@ -47,6 +48,7 @@ impl Exits {
                     Some(_) => {}
                     None => exits.push(Exit { site, inst, computed: FastMap::default(), blends: FastMap::default() }),
                 }
+                (seen.len() <= most_seen).then_some(())?;
                 let mut pending = vec![export.value];
                 while let Some(node) = pending.pop() {
                     let Some(term) = terms.built(flow, node).filter(|_| seen.insert((at, node), ()).is_none()) else {

@@ -74,10 +74,10 @@ struct Replacement {
 }
 
 impl Plan {
-    /// None if some part of the choice cannot be carried out.
+    /// None if some part of the choice cannot be carried out, or would be repeated too often.
     pub(super) fn new(graph: &Graph, groups: &mut Groups, lanes: &Lanes, choice: &Choice) -> Option<Self> {
         let pair = groups.pair;
-        let (mut recipe, mut stores) = (Recipe::new(pair.producer.shader()), Vec::new());
+        let (mut recipe, mut stores) = (Recipe::new(pair.producer.shader(), graph.candidates.len()), Vec::new());
         for group in groups.list.handles() {
             stores.extend(send(&mut recipe, graph, groups, group, lanes, choice)?);
         }
@@ -86,7 +86,7 @@ impl Plan {
             graph,
             lanes,
             choice,
-            recipe: Recipe::new(pair.consumer.shader()),
+            recipe: Recipe::new(pair.consumer.shader(), graph.candidates.len()),
             steps: FastMap::default(),
             vectors: FastMap::default(),
         };
@@ -192,7 +192,8 @@ fn send(
                 sender.candidate(sent.candidate)?,
             ))
         });
-        Some(Stores { before, vertex, values: values.collect::<Option<_>>()? })
+        let values = values.collect::<Option<_>>()?;
+        recipe.is_in_proportion().then_some(Stores { before, vertex, values })
     };
     exits.0.iter_mut().enumerate().map(stores).collect()
 }
@@ -327,7 +328,7 @@ impl Receiver<'_> {
     fn needed(&mut self, id: CandidateId, scope: Scope, before: Value) -> Option<StepId> {
         let step = self.step(id, scope, before)?;
         self.recipe.need(step, before);
-        Some(step)
+        self.recipe.is_in_proportion().then_some(step)
     }
 
     fn step(&mut self, id: CandidateId, mut scope: Scope, before: Value) -> Option<StepId> {

@@ -74,6 +74,7 @@ pub(super) struct Recipe<'a, Leaf> {
     shader: &'a Shader,
     placement: OnceCell<Placement<'a>>,
     placed: Placed<Leaf>,
+    most_steps: usize,
 }
 
 /// A recipe whose steps each have their place, ahead of an instruction.
@@ -83,8 +84,15 @@ pub(super) struct Placed<Leaf> {
 }
 
 impl<'a, Leaf> Recipe<'a, Leaf> {
-    pub(super) fn new(shader: &'a Shader) -> Self {
-        Self { shader, placement: OnceCell::new(), placed: Placed { steps: Arena::default(), imports: Vec::new() } }
+    /// `values` counts all that could move, each of which takes at most two steps if it is computed once.
+    pub(super) fn new(shader: &'a Shader, values: usize) -> Self {
+        let placed = Placed { steps: Arena::default(), imports: Vec::new() };
+        Self { shader, placement: OnceCell::new(), placed, most_steps: 2 * values + shader.growth_allowance() }
+    }
+
+    /// Whether repeating steps, at each exit or for each way of reading, has not yet added too much code.
+    pub(super) fn is_in_proportion(&self) -> bool {
+        self.placed.steps.len() <= self.most_steps
     }
 
     pub(super) fn fetch(&mut self, leaf: Leaf, before: Value) -> StepId {

@@ -6,7 +6,9 @@ use super::module::Module;
 use super::read::{self, Purpose, Source};
 use super::{edit, flavor, unlinked, write};
 use crate::error::bail;
-use crate::ir::{Shader, Stage};
+use crate::hash::FastMap;
+use crate::ir::slots::leaves;
+use crate::ir::{Mode, Shader, Stage};
 use crate::link::{link_stages, Analysis, LinkOptions, MatchBy, Packing, Report};
 use crate::{limits, Error, Result};
 use std::borrow::Cow;
@@ -53,6 +55,16 @@ impl Loaded {
                 None => error,
             }
         })?;
+        if let Some((specialized, constants)) =
+            specialized.as_ref().and_then(|it| Some((it, it.describe_sizes(&module)?)))
+        {
+            let overlap = |stages: &[(Shader, Source)]| stages.iter().find_map(|(shader, _)| overlap_at_ends(shader));
+            let overlapped =
+                || read_chosen(&specialized.before, chosen, Purpose::Linking).is_ok_and(|old| overlap(&old).is_some());
+            if let Some(fault) = overlap(&stages).filter(|_| !overlapped()) {
+                bail!(InvalidArgument, "with {constants}, {fault}");
+            }
+        }
         let (shaders, sources): (_, Vec<_>) =
             stages.into_iter().zip(chosen).map(|((shader, source), one)| (shader, (*one, source))).unzip();
         let obstacle = isolated.err().or_else(|| sources.iter().find_map(|(_, source)| source.obstacle.clone()));
@@ -165,4 +177,21 @@ pub(super) fn read_chosen(module: &Module, chosen: &[Chosen], purpose: Purpose) 
         Ok(stage)
     };
     chosen.iter().map(read).collect()
+}
+
+/// Describes two attributes or colour outputs that share a component. No boundary checks those.
+fn overlap_at_ends(shader: &Shader) -> Option<String> {
+    let mode = match shader.stage {
+        Stage::Vertex => Mode::Input,
+        Stage::Fragment => Mode::Output,
+        _ => return None,
+    };
+    let mut owners = FastMap::default();
+    shader.variables_of(mode).find_map(|(_, variable)| {
+        let cells = leaves(shader, variable).into_iter().flat_map(|leaf| leaf.word_cells());
+        cells.filter(|cell| cell.is_generic()).find_map(|cell| {
+            let other = owners.insert((cell, variable.io.index), &variable.name)?;
+            Some(format!("`{other}` and `{}` overlap at location {}", variable.name, cell.number()))
+        })
+    })
 }

@@ -83,3 +83,19 @@ fn a_size_past_a_limit_names_its_constant() {
     assert_has(&message, &["a.spv: ", "above the limit", ", with specialization constant 7 (`n`) set to 1000"]);
     assert_lacks(&message, &["other"]);
 }
+
+#[test]
+fn an_array_may_not_grow_into_the_next_location() {
+    for (extension, stage, mode, code) in [
+        ("vert", Stage::Vertex, "in", "gl_Position = a[0] + b;"),
+        ("frag", Stage::Fragment, "out", "a[0] = b = vec4(1);"),
+    ] {
+        let variables = format!("layout(location = 0) {mode} vec4 a[n]; layout(location = 3) {mode} vec4 b;");
+        let module = compile(extension, &format!("{CONSTANTS} {variables} void main() {{ {code} }}"));
+        assert_eq!(
+            failure(&[&module], &[], &giving(stage, 4)),
+            "a.spv: with specialization constant 7 (`n`) set to 4, `a` and `b` overlap at location 3"
+        );
+        link_with([&module], &[], &giving(stage, 3));
+    }
+}

@@ -69,9 +69,9 @@ fn link_verified(shaders: &mut [&mut Shader], known: &[&Analysis], options: &Lin
 }
 
 fn strip_unused(shader: &mut Shader) {
-    remove_if_unused(shader, &[Mode::Uniform, Mode::UniformBuffer, Mode::PushConstant, Mode::StorageBuffer], |_, _| {
-        true
-    });
+    // In OpenGL, one stage's initializer serves the whole program.
+    let resources = [Mode::Uniform, Mode::UniformBuffer, Mode::PushConstant, Mode::StorageBuffer];
+    remove_if_unused(shader, &resources, |_, variable| variable.initializer.is_none());
     if shader.stage == Stage::Vertex {
         remove_if_unused(shader, &[Mode::Input], |_, _| true);
     }

@@ -14,6 +14,8 @@ pub(in crate::spirv) fn strip(module: &Module, linked: &[usize]) -> Result<Vec<u
     let mut edits = Edits::new(module);
     let mut reach = Reach::of_code(module, 0..module.entry_points.len());
     reach.extend(module.opaque_uses.iter().copied());
+    let globals = module.instructions(module.section(Section::Globals));
+    reach.extend(globals.filter(|&raw| is_initialized_uniform(raw)).map(|raw| module.result(raw)));
     for index in 0..module.entry_points.len() {
         let entry = module.entry_point(index);
         let mut listed = entry.interface().to_vec();
@@ -40,6 +42,11 @@ pub(in crate::spirv) fn strip(module: &Module, linked: &[usize]) -> Result<Vec<u
     edits.assemble()
 }
 
+/// In OpenGL, one stage's initializer serves the whole program.
+fn is_initialized_uniform(raw: Raw) -> bool {
+    raw.opcode() == op::Variable && raw.word(3) == class::UniformConstant && raw.word(4) != 0
+}
+
 /// Whether an entry point must list a variable even if its code never names it.
 fn counts_unused(module: &Module, stage: Option<Stage>, id: u32) -> bool {
     use built_in::*;
@@ -64,7 +71,8 @@ fn counts_unused(module: &Module, stage: Option<Stage>, id: u32) -> bool {
             SubgroupLocalInvocationId,
         ]
         .contains(&number),
-        (class::UniformConstant | class::Uniform | class::PushConstant | class::StorageBuffer, _) => false,
+        (class::UniformConstant, _) => is_initialized_uniform(module.definition(id)),
+        (class::Uniform | class::PushConstant | class::StorageBuffer, _) => false,
         (class::AtomicCounter | class::Private, _) => false,
         _ => true,
     }

@@ -101,3 +101,18 @@ fn functions_that_are_never_called_stay_valid() {
     assert_has(&vertex, &["%spare_ = OpFunction"]);
     assert_eq!(lines(&vertex, &["OpEntryPoint", "%dead"]), 0);
 }
+
+#[test]
+fn stripping_keeps_the_initializer_that_another_stage_relies_on() {
+    let (uniform, varying) = ("layout(location = 0) uniform vec4 tint", "layout(location = 0)");
+    let vertex = format!("{uniform} = vec4(0.25); {varying} out vec4 v; void main() {{ v = tint; }}");
+    let fragment = format!("{uniform}; {varying} in vec4 v; {varying} out vec4 c; void main() {{ c = v * tint; }}");
+    let modules = [("vert", vertex), ("frag", fragment)]
+        .map(|(stage, source)| compile_with("glslangValidator", &["-G"], stage, &source));
+    let options = options(|options| (options.target, options.strip_unused) = (Target::opengl(), true));
+    let linked = spirv::link(&inputs(&modules.each_ref()), &[], &options).unwrap().modules;
+    validate(&linked[0], "opengl4.5");
+    let code = disassemble(&linked[0]);
+    assert_lacks(&code, &["OpLoad"]);
+    assert_has(&code, &["%tint = OpVariable", "%float_0_25"]);
+}

@@ -1,6 +1,6 @@
 //! Interned types: within one shader, equal types have equal handles.
 
-use super::{Arena, Length, Member, Origin, Scalar, Struct, Type, TypeId};
+use super::{Arena, Length, Member, Origin, Precision, Scalar, Struct, Type, TypeId, Variable};
 use crate::hash::FastMap;
 use std::hash::BuildHasher;
 use std::ops::Index;
@@ -18,6 +18,8 @@ struct Entry {
     scalar: Option<Scalar>,
     is_plain: bool,
     is_numeric: bool,
+    /// A member in it has medium or low precision.
+    has_medium: bool,
     /// It is a scalar or vector.
     is_vector: bool,
     pointer: Option<TypeId>,
@@ -126,6 +128,14 @@ impl Types {
             }
             Type::Pointer(_) | Type::Resource { .. } | Type::Foreign { .. } => (false, false),
         };
+        let has_medium = match &ty {
+            Type::Array { element, .. } => entries[*element].has_medium,
+            Type::Struct(fields) => fields
+                .members
+                .iter()
+                .any(|member| member.io.precision >= Precision::Medium || entries[member.ty].has_medium),
+            _ => false,
+        };
         let scalar = match ty {
             Type::Scalar(scalar) => Some(scalar),
             Type::Vector { element: child, .. } | Type::Matrix { column: child, .. } => entries[child].scalar,
@@ -141,6 +151,7 @@ impl Types {
             scalar,
             is_plain,
             is_numeric,
+            has_medium,
             pointer: None,
             repeats: [None; 3],
         })
@@ -201,6 +212,19 @@ impl Types {
     /// Whether it holds only booleans and numbers, in no empty array. A length may still be specialized.
     pub(crate) fn is_numeric(&self, ty: TypeId) -> bool {
         self.entries[ty].is_numeric
+    }
+
+    /// The lowest precision that is stated for a scalar of a variable, or high.
+    #[inline]
+    pub(crate) fn precision_at(&self, variable: &Variable, mut scalar: u32) -> Precision {
+        let (mut ty, mut precision) = (variable.ty, variable.io.precision.max(Precision::High));
+        while self.entries[ty].has_medium {
+            let Some(index) = self.child_holding(ty, scalar) else { break };
+            let Some((child, ahead)) = self.child_at(ty, index) else { break };
+            let member = self.as_struct(ty).map(|fields| fields.members[index as usize].io.precision);
+            (ty, scalar, precision) = (child, scalar - ahead, precision.max(member.unwrap_or_default()));
+        }
+        precision
     }
 
     /// Whether it is a matrix, an array or a struct.

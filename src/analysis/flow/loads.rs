@@ -3,7 +3,7 @@
 use super::pointers::Reach;
 use super::storage::{Spot, Storage};
 use super::walk::{Dependency, Held, Walk};
-use super::{Export, NodeId, NodeKind, MAX_SCALARS, UNDEFINED};
+use super::{Export, NodeId, NodeKind, MAX_SCALARS};
 use crate::ir::{Op, Precision, Run, TypeId, View};
 
 impl Walk<'_> {
@@ -34,13 +34,12 @@ impl Walk<'_> {
         let (flow, places) = (&mut self.flow, (0..count).map(|index| pointer.offset.saturating_add(index)));
         match *storage {
             Storage::Followed(Spot::Memory(first)) if is_direct => {
-                let is_medium = self.has_medium && self.shader[pointer.variable].io.precision >= Precision::Medium;
-                for held in places.map(|at| self.memory.get(first + at)) {
-                    // A medium-precision variable may give back fewer bits than it was given.
-                    match is_medium && flow.constant(held).is_none() && flow[held].same != UNDEFINED {
-                        true => flow.push(NodeKind::Compute(Op::Copy), parent, &[held]),
-                        false => flow.push_copy(site, held),
-                    };
+                let (types, variable) = (&self.shader.types, &self.shader[pointer.variable]);
+                for at in places {
+                    let copy = self.flow.push_copy(site, self.memory.get(first + at));
+                    if types.precision_at(variable, at) >= Precision::Medium {
+                        self.relax(copy);
+                    }
                 }
             }
             Storage::Followed(Spot::Input(first)) if is_direct => {

@@ -5,7 +5,7 @@ use super::walk::{Held, Walk};
 use super::{Export, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::ir::slots::slot_type;
-use crate::ir::{Location, Mode, Precision, Run, SystemValue, Table, VarFlags, VarId, Variable};
+use crate::ir::{Location, Mode, Run, SystemValue, Table, VarFlags, VarId, Variable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Storage {
@@ -67,7 +67,6 @@ impl Walk<'_> {
 
     fn allocate(&mut self, id: VarId, variable: &Variable) -> Option<()> {
         let shader = self.shader;
-        self.has_medium |= variable.io.precision >= Precision::Medium;
         if variable.initializer.is_some() {
             self.initialized.push(id);
         }

@@ -7,7 +7,9 @@ use super::storage::{output_address, Storage};
 use super::{Export, Flow, Frequency, Fuel, NodeId, NodeKind, MAX_SCALARS, UNDEFINED};
 use crate::analysis::interface::{Interface, PortId};
 use crate::graph::Edges;
-use crate::ir::{Arena, BlockId, Effects, FunctionId, Op, Run, Shader, Span, Table, TypeId, Value, VarId, View};
+use crate::ir::{
+    Arena, BlockId, Effects, FunctionId, InstFlags, Op, Run, Shader, Span, Table, TypeId, Value, VarId, View,
+};
 
 /// The nodes of a value in the current run of its function.
 #[derive(Clone, Copy)]
@@ -99,8 +101,6 @@ pub(super) struct Walk<'a> {
     pub(super) held: Table<Value, Held>,
     pub(super) memory: Memory,
     pub(super) storage: Table<VarId, Storage>,
-    /// Some variable has medium or low precision.
-    pub(super) has_medium: bool,
     /// The variables that have an initializer.
     pub(super) initialized: Vec<VarId>,
     /// The addresses of each function's locals; empty if nothing can be called.
@@ -152,7 +152,6 @@ impl<'a> Walk<'a> {
             held: Table::filled(size, Held::UNDEFINED),
             memory: Memory::with_capacity(outputs.ports.len() + 3 * shader.variable_bound()),
             storage: Table::filled(shader.variable_bound(), Storage::Unfollowed),
-            has_medium: false,
             initialized: Vec::new(),
             locals: Table::filled(if shader.functions.len() > 1 { shader.functions.len() } else { 0 }, Run::default()),
             pointers: Arena::with_capacity(2 * shader.variable_bound() + size.min(16)),
@@ -291,8 +290,28 @@ impl<'a> Walk<'a> {
                 op if op.is_terminator() => self.terminator(&inst, block, frame)?,
                 _ => self.instruction(&inst)?,
             }
+            if inst.flags.contains(InstFlags::RELAXED) && self.is_followed(inst.ty) {
+                self.held[value].nodes.iter().for_each(|node| self.relax(node));
+            }
         }
         Some(())
+    }
+
+    /// Notes that a node which passes a value on may give back fewer bits than it was given.
+    #[inline(never)]
+    pub(super) fn relax(&mut self, node: NodeId) {
+        let (shader, flow) = (self.shader, &mut self.flow);
+        let same = flow[node].same;
+        let was_relaxed = matches!(flow[same].kind, NodeKind::Compute(Op::Copy))
+            || flow.inst_of(same).is_some_and(|inst| shader[inst].flags.contains(InstFlags::RELAXED));
+        match flow[node].kind {
+            _ if same == node || same == UNDEFINED || was_relaxed || flow.constant(node).is_some() => return,
+            NodeKind::Copy(source) => flow.set_deps(node, [source].into_iter()),
+            // It was folded to its first dependency.
+            NodeKind::Compute(_) => {}
+            _ => return,
+        }
+        (flow.nodes[node].kind, flow.nodes[node].same) = (NodeKind::Compute(Op::Copy), node);
     }
 
     #[inline(never)]

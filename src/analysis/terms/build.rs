@@ -4,6 +4,11 @@ use super::{ForeignOp, Head, Numeric, TermId, Terms, MAX_DEPTH};
 use crate::analysis::flow::{Flow, NodeId, NodeKind};
 use crate::ir::{InstFlags, Op, Scalar, Shader, ShaderFlags, Value};
 
+/// A load at medium precision may give fewer bits than another of the same scalar.
+fn load_marks(shader: &Shader, flow: &Flow, node: NodeId) -> InstFlags {
+    flow.inst_of(node).map_or(InstFlags::EMPTY, |load| shader[load].flags & InstFlags::RELAXED)
+}
+
 impl Terms {
     /// The term of a node that is used as a `scalar`.
     pub(crate) fn of(&mut self, shader: &Shader, flow: &Flow, node: NodeId, scalar: Scalar) -> TermId {
@@ -19,7 +24,9 @@ impl Terms {
         let term = match flow[node].kind {
             NodeKind::Const(bits) => return leaf(self, Head::Const(u64::from_ne_bytes(bits))),
             NodeKind::Undefined => return leaf(self, Head::Undefined),
-            NodeKind::Uniform(variable, index) => leaf(self, Head::Uniform(variable, index)),
+            NodeKind::Uniform(variable, index) => {
+                self.intern(Head::Uniform(variable, index), scalar, load_marks(shader, flow, node), &[])
+            }
             NodeKind::System(value, component) => leaf(self, Head::System(value, component)),
             _ => {
                 let start = self.pending.len();
@@ -45,7 +52,7 @@ impl Terms {
         let (head, scalar, flags) = match flow[node].kind {
             NodeKind::Input(port) => {
                 flow.deps(node).iter().for_each(|&vertex| operand(self, vertex, Scalar::I32));
-                (Head::Input(port), scalar, InstFlags::EMPTY)
+                (Head::Input(port), scalar, load_marks(shader, flow, node))
             }
             NodeKind::Merge(key) => {
                 flow.deps(node).iter().for_each(|&value| operand(self, value, scalar));

@@ -1,7 +1,7 @@
 //! Which slots and components an input or output takes.
 
 use super::Cell;
-use crate::ir::{Location, Mode, Qualifiers, Scalar, Shader, Stage, Type, TypeId, Types, VarFlags, Variable};
+use crate::ir::{Length, Location, Mode, Qualifiers, Scalar, Shader, Stage, Type, TypeId, Types, VarFlags, Variable};
 use std::ops::Range;
 
 /// The 32-bit components in a slot.
@@ -20,6 +20,12 @@ pub(crate) fn is_arrayed(types: &Types, stage: Stage, variable: &Variable) -> bo
         (Stage::Fragment, Mode::Input) => has(VarFlags::PER_VERTEX),
         _ => false,
     }
+}
+
+/// The length of that array, if the variable has one.
+pub(crate) fn vertex_count(shader: &Shader, variable: &Variable) -> Option<Length> {
+    let Type::Array { length, .. } = shader.types[variable.ty] else { return None };
+    is_arrayed(&shader.types, shader.stage, variable).then_some(length)
 }
 
 /// The type that takes the variable's locations: without its per-vertex and per-view arrays.
@@ -158,6 +164,17 @@ fn walk(types: &Types, ty: TypeId, io: Qualifiers, visit: &mut dyn FnMut(Leaf)) 
         let own = types.as_struct(ty).map_or(outer, |fields| inherit(&outer, &fields.members[index].io));
         walk(types, child, own, visit)
     })
+}
+
+/// The qualifiers that apply to all of the part of a variable that has type `part` and holds a scalar.
+pub(crate) fn part_qualifiers(shader: &Shader, variable: &Variable, scalar: u32, part: TypeId) -> Qualifiers {
+    let types = &shader.types;
+    let (mut ty, mut io) = (slot_type(types, shader.stage, variable), variable.io);
+    for index in types.path_to(ty, scalar, |ty| ty == part).0 {
+        io = types.as_struct(ty).map_or(io, |fields| inherit(&io, &fields.members[index as usize].io));
+        ty = types.child(ty, index).unwrap_or(ty);
+    }
+    io
 }
 
 /// A member's qualifiers, with those of what encloses it filled in.

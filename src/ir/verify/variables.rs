@@ -3,8 +3,8 @@
 use super::types::Shapes;
 use super::{check_type_handle, Culprit, Verdict};
 use crate::ir::slots::{for_each_leaf, is_arrayed, outer_levels, slot_count, slot_type, Leaf};
+use crate::ir::{Builtin, Stage, VarFlags, Variable};
 use crate::ir::{FunctionId, Handle, Io, Location, Mode, Op, Qualifiers, Register, Shader, Type, TypeId, Types};
-use crate::ir::{VarFlags, Variable};
 use crate::{limits, Result};
 
 pub(super) fn check(shader: &Shader, shapes: &Shapes) -> Verdict {
@@ -66,9 +66,13 @@ fn check_interface(shader: &Shader, variable: &Variable, parts: &mut usize) -> R
     while let (true, &Type::Array { element, length, .. }) = (outer != inner, &types[outer]) {
         (outer, vertices) = (element, vertices.saturating_mul(length.count().max(1) as usize));
     }
-    // A mesh shader has an array for each view in each vertex.
-    let views = if is_per_view { limits::VIEWS } else { 1 };
-    limits::check("the number of vertices", vertices, limits::VERTICES * views)?;
+    // A mesh shader has an array for each view in each vertex, and may list all its triangles' corners in one.
+    let each = match (shader.stage, variable.io.location) {
+        _ if is_per_view => limits::VIEWS,
+        (Stage::Mesh, Location::Builtin(Builtin::TessLevelInner)) => 3,
+        _ => 1,
+    };
+    limits::check("the number of vertices", vertices, limits::VERTICES * each)?;
     limits::check("the number of scalars", types.scalar_count(inner) as usize, 4 * limits::LOCATIONS)?;
     count_parts(types, inner, parts)?;
     limits::check("the number of slots", slot_count(types, inner) as usize, limits::LOCATIONS)?;

@@ -5,7 +5,8 @@ use crate::analysis::accesses::{Access, Accesses};
 use crate::analysis::interface::{Interface, Port, PortId};
 use crate::ir::slots::{slot_type, Cell};
 use crate::ir::{
-    Builder, Handle, Interpolation, Io, Op, Qualifiers, Sampling, Scalar, Shader, Table, Value, VarFlags, VarId,
+    BlockId, Builder, Handle, Interpolation, Io, Op, Qualifiers, Sampling, Scalar, Shader, Table, Value, VarFlags,
+    VarId,
 };
 use crate::opt::values::{address_of_vector, replace_scalars, store_elements};
 
@@ -28,18 +29,20 @@ fn moved_io(shader: &Shader, model: Value, cell: Cell, slots: u32) -> Io {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Index {
     Constant(u32),
-    Computed(Value),
+    /// With the block that uses it. Ahead of that block's guards it may be out of range.
+    Computed(Value, Option<BlockId>),
 }
 
 impl Index {
-    fn of(shader: &Shader, value: Value) -> Self {
-        shader.constant_bits(value).and_then(|bits| bits.try_into().ok()).map_or(Self::Computed(value), Self::Constant)
+    fn of(shader: &Shader, value: Value, user: Value) -> Self {
+        let constant = shader.constant_bits(value).and_then(|bits| bits.try_into().ok());
+        constant.map_or(Self::Computed(value, shader[user].block()), Self::Constant)
     }
 
     fn value(self, b: &mut Builder) -> Value {
         match self {
             Self::Constant(index) => b.index(index),
-            Self::Computed(value) => value,
+            Self::Computed(value, _) => value,
         }
     }
 }
@@ -73,7 +76,7 @@ impl ReadPoint {
             Some(barycentric) if op == Op::LoadInterpolated => Point::of_barycentric(shader, barycentric),
             _ => Point::Own,
         };
-        let (vertex, all) = (access.vertex.map(|vertex| Index::of(shader, vertex)), access.all_vertices);
+        let (vertex, all) = (access.vertex.map(|vertex| Index::of(shader, vertex, access.inst)), access.all_vertices);
         let count = if all { shader.types.child_count(shader[access.inst].ty) } else { 1 };
         (0..count).map(move |index| Self { vertex: if all { Some(Index::Constant(index)) } else { vertex }, point })
     }

@@ -39,6 +39,14 @@ struct Slot {
     kinds: u8,
 }
 
+impl Slot {
+    /// Whether others may be cast to the kind of something in it that cannot change. Bits that pass through a
+    /// float could be flushed or quieted, and what is cast needs a slot that may have full precision.
+    fn may_cast_to(&self, kind: ScalarKind) -> bool {
+        kind != ScalarKind::Float && !self.key.is_medium
+    }
+}
+
 pub(crate) struct Grid {
     packing: Packing,
     generic: Vec<Option<Slot>>,
@@ -116,7 +124,7 @@ impl Grid {
                         && slot.fixed_kind.is_none_or(|kind| kind == scalar.kind);
                     let may_join = !is_alone
                         && !class.is_solitary()
-                        && (slot.kinds == 1 << scalar.kind as u8 || !scalar.is_float());
+                        && (slot.kinds == 1 << scalar.kind as u8 || slot.may_cast_to(scalar.kind));
                     agrees && may_join && slot.used & self.footprint(cell, scalar) == 0
                 };
                 cell.component < 4 && self.slot(cell).is_none_or(is_free)
@@ -163,8 +171,8 @@ impl Grid {
     fn class_in(&self, slot: &Slot, Occupant { scalar, class, .. }: Occupant, is_convergent: bool) -> Option<Class> {
         let converted = || class.converted_to(slot.class, self.packing).filter(|_| is_convergent);
         let class = if slot.key == class.key(self.packing) { class } else { converted()? };
-        // Bits that pass through a float could be flushed or quieted, and only a float can be interpolated.
-        let may_be_cast_to = |kind| kind == scalar.kind || (kind != ScalarKind::Float && !class.is_interpolated());
+        // Only a float can be interpolated.
+        let may_be_cast_to = |kind| kind == scalar.kind || (slot.may_cast_to(kind) && !class.is_interpolated());
         slot.fixed_kind.is_none_or(may_be_cast_to).then_some(class)
     }
 

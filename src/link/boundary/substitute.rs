@@ -8,8 +8,8 @@ use super::stage::{Edit, LinkStage};
 use crate::analysis::accesses::{Access, Accesses};
 use crate::analysis::flow::Flow;
 use crate::analysis::terms::{Blends, Head, Rate, Terms};
-use crate::ir::number::is_finite;
-use crate::ir::slots::is_arrayed;
+use crate::ir::number::{is_finite, truncate};
+use crate::ir::slots::vertex_count;
 use crate::ir::{Mode, ShaderFlags, Table, VarFlags};
 use crate::opt::values::replace_scalars;
 
@@ -76,9 +76,9 @@ pub(crate) fn arrive_alike(pair: Pair, a: &Lane, b: &Lane) -> bool {
     let shader = pair.consumer.shader();
     let delivery = |lane: &Lane| {
         let (output, input) = (lane.port(pair, Mode::Output)?, lane.port(pair, Mode::Input)?);
-        let takes_vertex = input.variable.map(|id| is_arrayed(&shader.types, shader.stage, &shader[id]));
+        let vertices = input.variable.map(|id| vertex_count(shader, &shader[id]));
         let flags = output.io.flags & (VarFlags::INVARIANT | VarFlags::PER_PRIMITIVE);
-        Some((output.io.precision, flags, input.io.precision, takes_vertex))
+        Some((output.io.precision, flags, input.io.precision, vertices))
     };
     a.class == b.class && delivery(a) == delivery(b)
 }
@@ -108,7 +108,10 @@ fn common_constant(lanes: &Lanes, reads: &Accesses, access: &Access) -> Option<u
             _ => return None,
         }
     }
-    Some(common.unwrap_or(0))
+    // What is unwritten takes the same bits, so it must have room for them.
+    let fits =
+        |bits, port| lanes.of(Mode::Input, port).is_some_and(|lane| truncate(bits, lanes[lane].scalar.bits) == bits);
+    Some(common.unwrap_or(0)).filter(|&bits| reads.ports(access).all(|port| fits(bits, port)))
 }
 
 /// Some drivers shade per sample only if a sample input is really read, so the last one stays.

@@ -1,6 +1,6 @@
 //! Awkward but legal pipelines that a linker can easily break.
 
-use super::{link, link_adding, Linked};
+use super::{link, link_adding, link_text, text_of, Linked};
 use crate::spirv::tools::{assert_has, assert_lacks, lines};
 
 fn case(name: &str) -> Linked {
@@ -128,4 +128,100 @@ fn nothing_is_rounded_differently_ahead_of_what_magnifies_that() {
 #[test]
 fn a_long_chain_of_blends_links() {
     assert_stay("mix_chain_hang", &["x", "y"]);
+}
+
+/// Links a case with some of its text replaced.
+#[track_caller]
+fn variant(name: &str, changes: &[(&str, &str)]) -> Linked {
+    link_text(&changes.iter().fold(text_of(&format!("wrong/{name}")), |text, (old, new)| {
+        assert_has(&text, &[old]);
+        text.replace(old, new)
+    }))
+}
+
+#[test]
+fn a_part_of_an_array_of_blocks_takes_no_qualifier_from_its_first_member() {
+    for (qualifier, decoration) in [("flat", "Flat"), ("centroid", "Centroid")] {
+        let linked = variant("block_array_flat", &[("flat float", &format!("{qualifier} float"))]);
+        let code = linked.code("frag");
+        assert_eq!(linked.slots(), 4);
+        assert_eq!([lines(&code, &["OpMemberDecorate", decoration]), lines(&code, &[decoration])], [1, 1], "{code}");
+    }
+}
+
+#[test]
+fn no_vertex_is_read_from_an_array_that_lacks_it() {
+    case("duplicate_short_array").assert_travel(&["a", "b"]);
+    let joined = variant(
+        "duplicate_short_array",
+        &[
+            ("// link:", "// link: --portable"),
+            ("vec4 a", "vec2 a"),
+            ("vec4 b", "vec2 b"),
+            ("a = A; b = A;", "a = A.xy; b = B.xy;"),
+            ("a[0] + b[2]", "vec4(a[0], b[2])"),
+        ],
+    );
+    assert_has(&joined.code("frag"), &["OpVariable %_ptr_Input__arr_v4float_uint_3 Input"]);
+}
+
+#[test]
+fn a_computed_vertex_is_read_only_behind_its_guard() {
+    let linked = case("guarded_vertex_index");
+    assert!(linked.fates("b").contains(&"rebuilt"), "{}", linked.report);
+    let code = linked.code("geom");
+    assert_lacks(code.split("OpBranchConditional").next().unwrap(), &["OpAccessChain %_ptr_Input"]);
+}
+
+#[test]
+fn a_constant_stands_only_for_scalars_of_its_width() {
+    assert_lacks(&case("indexed_constant_width").code("frag"), &["OpConstant %half"]);
+}
+
+#[test]
+fn bits_that_are_cast_travel_at_full_precision() {
+    for options in ["", "--portable"] {
+        let linked = link_adding("wrong/mediump_cast", options);
+        assert_eq!(linked.slots(), 1);
+        for code in ["vert", "frag"].map(|stage| linked.code(stage)) {
+            let unsigned = code.lines().filter(|line| line.contains("uint ")).filter_map(|line| line.split_once(" = "));
+            unsigned.for_each(|(id, _)| assert_lacks(&code, &[&format!("OpDecorate {id} RelaxedPrecision")]));
+        }
+    }
+}
+
+#[test]
+fn a_value_that_passed_through_medium_precision_stands_for_no_other() {
+    case("mediump_copy_duplicate").assert_travel(&["a", "b"]);
+    let through_member = "S s; s.m = A.x; a = s.m;";
+    for way in [through_member, "a = narrowed(A.x);", "S s = S(A.x); a = s.m;"] {
+        let function = ("struct S", "mediump float narrowed(float x) { return x; } struct S");
+        variant("mediump_member_duplicate", &[(through_member, way), function]).assert_travel(&["a", "b"]);
+    }
+}
+
+#[test]
+fn a_uniform_is_not_read_at_a_lower_precision() {
+    assert_stay("mediump_uniform_member", &["origin"]);
+    assert_stay("mediump_flat_uniform", &["t"]);
+    assert_eq!(
+        variant("mediump_uniform_member", &[("{ vec4 origin", "{ highp vec4 origin")]).fates("origin"),
+        ["uniform"]
+    );
+}
+
+#[test]
+fn a_uniform_is_not_read_from_an_array_that_may_be_shorter() {
+    assert_stay("spec_length_uniform", &["v"]);
+    assert_eq!(link_adding("wrong/spec_length_uniform", "--freeze-spec").fates("v"), ["uniform"]);
+}
+
+#[test]
+fn a_stage_uses_one_block_of_push_constants() {
+    assert_stay("two_push_blocks", &["v"]);
+}
+
+#[test]
+fn a_mesh_shader_may_list_more_corners_than_vertices() {
+    assert_eq!(case("nv_primitive_indices").slots(), 1);
 }

@@ -5,9 +5,10 @@ use super::{Assignment, PackedId, PackedVarying, Side};
 use crate::analysis::accesses::Access;
 use crate::analysis::interface::{Interface, PortId};
 use crate::ir::path::trace;
-use crate::ir::slots::{is_arrayed, slot_type};
+use crate::ir::slots::{part_qualifiers, slot_type, vertex_count};
 use crate::ir::{
-    Builder, Mode, Op, Origin, Qualifiers, Run, Shader, Table, Type, TypeId, Value, VarFlags, VarId, Variable, Xfb,
+    Builder, InstFlags, Mode, Op, Origin, Precision, Qualifiers, Run, Shader, Table, Type, TypeId, Value, VarFlags,
+    VarId, Variable, Xfb,
 };
 use crate::link::boundary::names::{part_name, swizzled_name};
 use crate::link::boundary::semantics::inherited_semantic;
@@ -114,6 +115,10 @@ fn requalify(side: &Side, io: &mut Qualifiers, varying: &PackedVarying) {
     if let Some(class) = varying.class {
         class.write_to(io, side.mode);
     }
+    // Medium precision keeps other bits of each kind of scalar.
+    if varying.retyped.is_some() {
+        io.precision = io.precision.min(Precision::High);
+    }
 }
 
 fn add_variable(
@@ -132,15 +137,19 @@ fn add_variable(
         (_, Form::Vector) => swizzled_name(shader, interface, &ports),
         _ => part_name(shader, interface, ports[0], shader.types.depth(ty)),
     };
-    let ty = match shader.types[shader[old].ty] {
-        Type::Array { length, .. } if is_arrayed(&shader.types, shader.stage, &shader[old]) => {
-            shader.types.intern(Type::Array { element: ty, length, stride: 0, origin: Origin::NEW })
-        }
-        _ => ty,
+    // The members of a struct keep their own qualifiers, which must not spread to the others.
+    let io = match shader.types.struct_under_arrays(ty) {
+        Some(_) => part_qualifiers(shader, &shader[old], ports[0] - interface.of(old).first, ty),
+        None => interface[ports[0]].io,
+    };
+    let lengths = ports.iter().filter_map(|&port| vertex_count(shader, &shader[interface[port].variable?]));
+    let ty = match lengths.max_by_key(|length| length.count()) {
+        Some(length) => shader.types.intern(Type::Array { element: ty, length, stride: 0, origin: Origin::NEW }),
+        None => ty,
     };
     let mut variable = Variable::new(name, ty, side.mode);
     // What moves is not captured: an offset on it belongs to a stage that does not capture.
-    variable.io = Qualifiers { xfb: Xfb::default(), ..interface[ports[0]].io };
+    variable.io = Qualifiers { xfb: Xfb::default(), ..io };
     for &port in &ports {
         variable.io.precision = variable.io.precision.min(interface[port].io.precision);
         variable.io.flags |= interface[port].io.flags & VarFlags::INVARIANT;
@@ -222,7 +231,11 @@ impl Rewriter<'_> {
                     .map(|(_, vector)| vector)
                     .unwrap_or_else(|| {
                         let pointer = address(b, holder, vertex, &[]);
-                        read_like(b, self.access.inst, pointer)
+                        let read = read_like(b, self.access.inst, pointer);
+                        if self.side.varying(place).retyped.is_some() {
+                            b.shader[read].flags.set(InstFlags::RELAXED, false);
+                        }
+                        read
                     });
                 loaded = Some((place.varying, vector));
                 b.extract(vector, place.index)

@@ -1,6 +1,6 @@
 //! Where the parts of a uniform lie in its buffer.
 
-use crate::ir::{Member, Type, TypeId, Types};
+use crate::ir::{Length, Member, Type, TypeId, Types};
 use std::ops::Range;
 
 /// The scalar of `other` that is stored where the `index`th of `ty` is.
@@ -26,6 +26,8 @@ pub(super) fn counterpart(
                         && (own.offset.is_some() || own.name == member.name && !own.name.is_empty())
                 })? as u32
             }
+            // Only the first element is there whatever a specialization constant says.
+            (_, Type::Array { length: Length::Specialized(_), .. }) if at > 0 => return None,
             (Type::Array { stride: a, .. }, Type::Array { stride: b, .. }) if a == b => at,
             (Type::Matrix { .. }, Type::Matrix { .. }) | (Type::Vector { .. }, Type::Vector { .. }) => at,
             _ => return None,
@@ -41,7 +43,7 @@ pub(super) fn counterpart(
 pub(super) fn extent(types: &Types, member: &Member) -> Option<Range<u64>> {
     let count = u64::from(types.child_count(member.ty));
     let size = match &types[member.ty] {
-        Type::Array { stride: stride @ 1.., length: crate::ir::Length::Fixed(_), .. } => u64::from(*stride) * count,
+        Type::Array { stride: stride @ 1.., length: Length::Fixed(_), .. } => u64::from(*stride) * count,
         Type::Matrix { column, .. } => {
             u64::from(member.matrix_stride) * if member.row_major { types.child_count(*column).into() } else { count }
         }

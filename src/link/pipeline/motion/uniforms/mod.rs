@@ -70,18 +70,22 @@ impl<'a> Imports<'a> {
         let member = from.types.as_struct(variable.ty).zip(from.types.child_holding(variable.ty, source.scalar));
         let bytes = || member.and_then(|(block, member)| extent(&from.types, &block.members[member as usize]));
         let is_listed = self.options.shared_resources || self.is_listed(variable, bytes);
-        (variable.mode != Mode::PushConstant || own.iter().all(|&own| self.may_use_block(variable, own)))
-            .then_some(())?;
+        // A stage may use only one block of push constants.
+        let may_use = |&block: &VarId| own.len() == 1 && self.may_use_block(variable, block);
+        (variable.mode != Mode::PushConstant || own.iter().all(may_use)).then_some(())?;
+        let precision = from.types.precision_at(variable, source.scalar);
         let declared = own.iter().filter_map(|&own| {
             let scalar = counterpart(&from.types, variable.ty, source.scalar, &to.types, to[own].ty)?;
             Some(Place { variable: own, scalar })
         });
-        if let Some(place) = declared.clone().find(|&place| is_listed || self.is_read(place)) {
+        let is_as_precise = |place: &Place| to.types.precision_at(&to[place.variable], place.scalar) <= precision;
+        if let Some(place) = declared.clone().filter(is_as_precise).find(|&place| is_listed || self.is_read(place)) {
             return Some((Import::Declared(Place { scalar: place.scalar - element, ..place }), element));
         }
         let vector = Place { scalar: source.scalar - element, ..source };
         let import = match (variable.mode, &own[..]) {
             _ if declared.count() > 0 => return None,
+            (_, &[own]) if to[own].io.precision > precision => return None,
             // In GLSL it becomes a uniform struct, which two stages must declare alike.
             (Mode::PushConstant, []) if self.options.portable => (self.options.shared_resources
                 && can_be_declared(&from.types, variable.ty))

@@ -6,6 +6,7 @@ use stagelink::link::{Fate, Specialization};
 use stagelink::spirv::Linked;
 
 const SHARED: &str = "
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
     layout(binding = 0) uniform U { vec4 v; float x; int n; } u;
     layout(constant_id = 0) const float K = 1;
     float large() { return u.x * 64; }";
@@ -42,6 +43,10 @@ fn link(stages: &[&Module], exponent: i32) -> Linked {
         options.specializations = vec![Specialization { stage: Stage::Fragment, id: 0, bits }];
     });
     stagelink::spirv::link(&inputs(stages), &[], &options).unwrap()
+}
+
+fn has_fate(linked: &Linked, fate: Fate) -> bool {
+    linked.report.boundaries[0].varyings.iter().any(|varying| varying.fate == fate)
 }
 
 /// The bits that stand between `b` and the picture: 12, less the largest exponent of `K` at which `b` stops travelling.
@@ -101,6 +106,14 @@ fn a_factor_gains_its_size() {
         ("c = vec4(dot(vec4(64, 2, 8, 1), b))", 6),
         ("c = reflect(b, vec4(8))", 3),
         ("c = b * b", 1),
+        ("c = fma(b, b, a)", 1),
+        ("c = fma(a * 8, b, a)", 3),
+        ("c = reflect(b * 8, u.v)", 6),
+        ("c = min(b, 64)", 0),
+        ("c = b * pow(4, 3 + u.x)", 6),
+        ("c = b * mix(2, 64, a.x > 0)", 6),
+        ("mediump float k = u.x * 64; c = b * k", 6),
+        ("c = b * float(float16_t(u.x) * 64.0hf)", 6),
     ]);
 }
 
@@ -116,6 +129,7 @@ fn integers_and_doubles_have_sizes_too() {
         ("double k = 2; if (u.n > 0) k = 64; c = b * float(k)", 6),
         ("c = b * textureSize(image, 0).x", 11),
         ("c = ldexp(b, ivec4(8))", 11),
+        ("int k = 2; if (u.n > 0) k = 8; c = ldexp(b, ivec4(k))", 11),
     ]);
 }
 
@@ -139,6 +153,11 @@ fn a_difference_of_values_that_vary_gains_ten_bits() {
         ("c = cross(b.xyz, u.v.xyz * 8).xyzz + b.w", 3),
         ("c = b / sin(a) - 1", 13),
         ("c = 1 - b / sin(a)", 13),
+        ("c = (b / sin(a) + 1) - 2", 13),
+        ("c = (1 + b / sin(a)) - 2", 13),
+        ("c = b + mix(-sin(a), sin(a), 0.5)", 0),
+        ("c = b - texture(image, u.v.xy)", 10),
+        ("c = b - mix(u.v, vec4(1), greaterThan(a, u.v))", 10),
         ("c = b / u.v - 1", 3),
         ("c = u.v / b - 1", 3),
     ]);
@@ -181,6 +200,9 @@ fn a_value_that_may_rest_at_the_edge_of_a_domain_stays() {
         ("c = pow(a, b)", 3),
         ("c = sqrt(max(b, 0))", 3),
         ("c = sqrt(abs(b))", 3),
+        ("c = sqrt(max(b, u.v * 0.001))", 99),
+        ("c = sqrt(abs(b) * abs(a))", 3),
+        ("c = sqrt(min(abs(b), 1))", 3),
         ("c = sqrt(b * b)", 4),
         ("c = vec4(sqrt(dot(b, b)))", 3),
         ("c = vec4(sqrt(length(b)))", 3),
@@ -198,6 +220,7 @@ fn steps_and_wraps_gain_too_many() {
         ("c = b; gl_FragDepth = b.x", 99),
         ("c = b; stored = b", 99),
         ("c = b; imageStore(target, ivec2(0), b * K * 8)", 3),
+        ("c = b; float whole; modf(b.x, whole); c.x = whole", 99),
         ("c = b; gl_FragDepth = u.x; stored = u.v", 0),
     ]);
 }
@@ -211,6 +234,8 @@ fn a_loop_gains_the_growth_of_sixteen_turns() {
         ("for (int i = 0; i < u.n; i++) c += sin(b * (1 << i))", 16),
         ("for (float f = 1; f < u.x; f *= 2) c += sin(b * f)", 17),
         ("for (float f = 1; f < u.x; f = 64) c += sin(b * f)", 6),
+        ("for (float f = 1; f < u.x; f += f * 2) c += sin(b * f)", 17),
+        ("for (float f = 1; f < u.x; f = f * 2 + 1) c += sin(b * f)", 17),
         ("c = b; for (int i = 0; i < u.n; i++) c = c * c - 1.1", 99),
         ("c = b; for (int i = 0; i < u.n; i++) c = 1 - abs(c + c)", 99),
         ("c = b; for (int i = 0; i < u.n; i++) c = fma(c, sin(c), u.v)", 99),
@@ -235,6 +260,8 @@ fn the_difference_starts_at_the_largest_value_that_moves() {
         ("b = (p + large()) - large()", 6),
         ("a = p + 64; b = a - 64", 6),
         ("a = sin(p + 64); b = a + 1", 0),
+        ("b = (p - (p * u.v).yzwx) + 1", 10),
+        ("a = sin(p - p.yzwx); b = a * u.x", 0),
         ("b = p + 1; if (u.n > 0) b = p + 64", 99),
     ];
     assert_rows(&rows, |code| gain(&[&vertex("", code), &consumer]).unwrap_or(99));
@@ -261,6 +288,8 @@ fn what_a_uniform_can_make_infinite_is_not_interpolated_ahead_of_its_bound() {
         ("max(u.x - a + b, 0)", false),
         ("exp2((a + b) * u.x)", false),
         ("1 / ((a + b) * u.x)", false),
+        ("clamp((a + b) * abs(u.x), 0, 1)", false),
+        ("sin((a + b) * u.x * 4) * clamp((a + b) * u.x, 0, 1) + sin((a + b) * u.x * 2)", false),
     ];
     assert_rows(&rows, |code| {
         let linked = link(&[&producer, &fragment("", &format!("colour = {code}"))], 0);
@@ -280,8 +309,46 @@ fn flat_and_uniform_arithmetic_stays_apart_from_a_hash() {
         let producer = vertex(qualifiers, produced);
         let moves = |code: &str| {
             let consumer = fragment(qualifiers, &format!("colour = {code} * sin(a * gl_FragCoord.z)"));
-            link(&[&producer, &consumer], 0).report.boundaries[0].varyings.iter().any(|varying| varying.fate == fate)
+            has_fate(&link(&[&producer, &consumer], 0), fate)
         };
         assert_eq!([moves(seed), moves(&hash(seed))], [true, false], "{produced}");
     }
+}
+
+#[test]
+fn uniform_arithmetic_may_join_a_step_but_not_a_wrap() {
+    let producer = vertex("flat", "b = u.v * 3");
+    let rows = [
+        ("floor(b)", true),
+        ("floor(b * 65536)", false),
+        ("b * 65536", false),
+        ("fract(b)", false),
+        ("fract(b * 0.001)", false),
+        ("floatBitsToInt(b)", false),
+    ];
+    assert_rows(&rows, |code| {
+        let consumer = fragment("flat", &format!("colour = {code} * sin(a * gl_FragCoord.z)"));
+        has_fate(&link(&[&producer, &consumer], 0), Fate::Uniform)
+    });
+}
+
+#[test]
+fn what_a_later_stage_does_counts_too() {
+    let (producer, consumer) = (vertex("", "b = p + u.v"), fragment("", "colour = b * K * sin(a)"));
+    let rows = [
+        ("next_b = b[0]", Some(0)),
+        ("next_b = b[0] * 64", Some(6)),
+        ("next_b = b[0]; gl_Position = b[0]", None),
+        ("next_b = b[0]; captured = b[0]", None),
+    ];
+    assert_rows(&rows, |code| {
+        let source = format!(
+            "layout(points) in; layout(points, max_vertices = 1) out;
+            layout(location = 0) in vec4 a[]; layout(location = 1) in vec4 b[];
+            layout(location = 0) out vec4 next_a; layout(location = 1) out vec4 next_b;
+            layout(location = 2, xfb_buffer = 0, xfb_offset = 0) out vec4 captured;
+            void main() {{ next_a = sin(a[0]); {code}; EmitVertex(); }}"
+        );
+        gain(&[&producer, &compile("geom", &source), &consumer])
+    });
 }

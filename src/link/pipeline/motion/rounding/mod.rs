@@ -193,6 +193,8 @@ impl Tolerances {
                         Scale::input().either(Scale::of_constant(bits, scalar))
                     })
                 }
+                // It has passed through medium precision.
+                NodeKind::Compute(Op::Copy) => this.scale(flow, flow.deps(id)[0]),
                 NodeKind::Site(_) | NodeKind::Compute(_) => match operation(flow, shader, id) {
                     Some((op, inst)) => this.computed(shader, flow, id, op, inst, &mut operands),
                     None => Scale::default(),
@@ -224,6 +226,7 @@ impl Tolerances {
         let scalar_of = |value: Value| shader.types.scalar_of(shader[value].ty);
         let last = shader.args(inst).last().and_then(|&arg| scalar_of(arg));
         let scalar = last.map(|last| worked_on(scalar_of(inst).unwrap_or(last), last));
+        let is_integer = scalar.is_some_and(|scalar| !scalar.is_float());
         operands.clear();
         operands.extend(flow.deps(node).iter().map(|&dep| {
             let constant = flow.constant(dep).zip(scalar).map(|(bits, scalar)| Scale::of_constant(bits, scalar));
@@ -232,7 +235,7 @@ impl Tolerances {
                 NodeKind::Input(port) => Origin::Input(port),
                 _ => Origin::Node(flow[dep].same),
             };
-            Scale { origin: own.origin.or(Some(itself)), ..own }
+            Scale { is_integer, origin: own.origin.or(Some(itself)), ..own }
         }));
     }
 
@@ -247,8 +250,8 @@ impl Tolerances {
     ) -> Scale {
         self.gather(shader, flow, node, inst, operands);
         let effects = shader.effects(inst);
-        let is_integer = shader.types.scalar_of(shader[inst].ty).is_some_and(|scalar| !scalar.is_float());
-        let mut scale = result(op, effects, operands, is_integer);
+        let gives_integers = shader.types.scalar_of(shader[inst].ty).is_some_and(|scalar| !scalar.is_float());
+        let mut scale = result(op, effects, operands, gives_integers);
         scale.origin = flow.deps(node).iter().filter_map(|&dep| self.scale(flow, dep).origin).max();
         scale.error = scale.size;
         if is_affine(op, operands.len(), |at| !operands[at].varies) {

@@ -39,6 +39,7 @@ pub(super) struct Scale {
     pub(super) is_negated: bool,
     /// It is a quotient of two values that vary, so it may be nearly any constant.
     pub(super) is_ratio: bool,
+    /// The operation takes it as an integer.
     pub(super) is_integer: bool,
     /// It may be exactly zero all over a primitive, and nothing keeps it from being just below.
     pub(super) is_unguarded: bool,
@@ -60,14 +61,14 @@ impl Scale {
 
     /// A window coordinate, or the size of a texture.
     pub(super) fn pixels() -> Self {
-        Self { size: 11 * BIT, error: 11 * BIT, ..Self::input() }
+        Self { size: 11 * BIT, ..Self::input() }
     }
 
     pub(super) fn of_constant(bits: u64, scalar: Scalar) -> Self {
         let width = scalar.bits;
         if !scalar.is_float() {
             let as_float = Self::of_constant(Float::nearest(sign_extend(bits, width), 32).bits, Scalar::F32);
-            return Self { size: as_float.size.max(0), error: 0, is_integer: true, ..as_float };
+            return Self { size: as_float.size.max(0), ..as_float };
         }
         let (fraction, bias) = match width {
             16 => (10, 15),
@@ -104,7 +105,7 @@ impl Scale {
             is_constant: false,
             is_negated: self.is_negated && other.is_negated,
             is_ratio: self.is_ratio || other.is_ratio,
-            is_integer: self.is_integer && other.is_integer,
+            is_integer: false,
             is_unguarded: self.is_unguarded || other.is_unguarded,
             may_be_infinite: self.may_be_infinite || other.may_be_infinite,
             origin: self.origin.max(other.origin),
@@ -113,7 +114,7 @@ impl Scale {
 
     /// This, made larger by some bits.
     pub(super) fn grown(self, by: Bits) -> Self {
-        Self { size: add(self.size, by), ..self }
+        Self { size: add(self.size, by), is_constant: false, ..self }
     }
 
     fn negated(self) -> Self {
@@ -172,7 +173,7 @@ pub(super) fn power(operands: &[Scale]) -> Bits {
 }
 
 /// The result of an operation, but for its error and origin.
-pub(super) fn result(op: Op, effects: Effects, operands: &[Scale], is_integer: bool) -> Scale {
+pub(super) fn result(op: Op, effects: Effects, operands: &[Scale], gives_integers: bool) -> Scale {
     let any = |operands: &[Scale]| operands.iter().copied().reduce(Scale::either).unwrap_or_default();
     let (all, is_rounded) = (any(operands), effects.contains(Effects::EXPENSIVE));
     let plain = Scale { varies: all.varies, ..Scale::default() };
@@ -186,7 +187,7 @@ pub(super) fn result(op: Op, effects: Effects, operands: &[Scale], is_integer: b
         may_be_infinite: all.may_be_infinite && !matches!(op, Op::SToF | Op::UToF),
         ..plain
     };
-    let scale = match (op, operands) {
+    match (op, operands) {
         // The size of an address says nothing of what is there.
         _ if effects.contains(Effects::READS_UNIFORM) => Scale { varies: all.varies, ..Scale::uniform() },
         (Op::FNeg, &[a]) => a.negated(),
@@ -198,8 +199,8 @@ pub(super) fn result(op: Op, effects: Effects, operands: &[Scale], is_integer: b
         (Op::FDiv, &[a, b]) => a.over(b),
         (Op::Select, &[_, a, b]) => Scale { varies: all.varies, ..a.either(b) },
         (Op::Dot, _) => products(operands).reduce(Scale::plus).unwrap_or(all),
-        (Op::Shl, &[a, by]) => a.grown(power(&[Scale { is_integer: true, ..by }])),
-        _ if effects.contains(Effects::TEXTURE) && is_integer => Scale::pixels(),
+        (Op::Shl, &[a, by]) => a.grown(power(&[by])),
+        _ if effects.contains(Effects::TEXTURE) && gives_integers => Scale::pixels(),
         _ if effects.intersects(Effects::UNIT_RANGE | Effects::TEXTURE) => plain,
         _ if effects.contains(Effects::EXPONENTIAL) => Scale { size: power(operands), ..other },
         _ if effects.contains(Effects::CANCELS) => {
@@ -207,6 +208,5 @@ pub(super) fn result(op: Op, effects: Effects, operands: &[Scale], is_integer: b
             Scale { size: other.size.max(add(any(left).size, any(right).size)), ..other }
         }
         _ => other,
-    };
-    Scale { is_integer, is_constant: false, ..scale }
+    }
 }

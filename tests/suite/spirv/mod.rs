@@ -55,7 +55,7 @@ const FRAGMENT: &str = "
     }";
 
 /// A vertex shader in assembly with outputs `%20` and `%21` at locations 0 and 1, and input `%22`.
-fn vertex_assembly(preamble: &str, decorations: &str, declarations: &str, body: &str) -> String {
+pub fn vertex_assembly(preamble: &str, decorations: &str, declarations: &str, body: &str) -> String {
     format!(
         "OpCapability Shader\n{preamble}
         OpMemoryModel Logical GLSL450
@@ -70,7 +70,7 @@ fn vertex_assembly(preamble: &str, decorations: &str, declarations: &str, body: 
 }
 
 /// Reads only the varying at location 1.
-const READS_SECOND: &str = "
+pub const READS_SECOND: &str = "
     layout(location = 1) in float second;
     layout(location = 0) out float colour;
     void main() { colour = second; }";

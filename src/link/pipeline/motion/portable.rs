@@ -176,3 +176,57 @@ impl<'a> Portable<'a> {
 fn is_common(scalar: Scalar) -> bool {
     !matches!(scalar.bits, 8 | 16)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::ir::Shader;
+    use crate::link::{link_pipeline, Costs, LinkOptions};
+
+    /// Whether `sent` goes if it holds this value, where a host describes stages with this other code.
+    fn moves(value: &str, vertex_code: &str, fragment_code: &str) -> bool {
+        let text = format!(
+            "stagelink 1
+            shader vertex
+            uniform @n: i32
+            out @sent: i32 location=0
+            function @main {{
+            start:
+              %n = load @n
+              %c = ine %n, 0
+              {vertex_code}
+              branch %c [then, join]
+            then:
+              jump [join]
+            join:
+              %chosen: i32 = phi 7, %n [start, then]
+              %tripled = imul %n, 3
+              store @sent, {value}
+              return
+            }}
+            shader fragment
+            uniform @n: i32
+            in @sent: i32 location=0 flat
+            function @main {{
+              %n = load @n
+              %c = ine %n, 0
+              {fragment_code}
+              %sent = load @sent
+              foreign %sent, %c [1, known side_effect]
+              return
+            }}"
+        );
+        let mut shaders = Shader::parse_all(&text).unwrap();
+        shaders.iter_mut().for_each(|shader| shader.is_imported = true);
+        let mut options = LinkOptions::default();
+        options.target.costs = Costs::slots();
+        link_pipeline(&mut shaders.iter_mut().collect::<Vec<_>>(), &options).unwrap();
+        !shaders[1].to_string().contains("@sent")
+    }
+
+    #[test]
+    fn a_host_gets_a_selection_only_if_it_has_described_one() {
+        let selects = "%picked = select %c, 1, 2\nforeign %picked [2, known side_effect]";
+        assert!(moves("%chosen", selects, "") && moves("%chosen", "", selects));
+        assert!(!moves("%chosen", "", "") && moves("%tripled", "", ""));
+    }
+}

@@ -39,6 +39,7 @@ impl Walk<'_> {
             _ if op.is_lowered_io() => self.lowered_access(inst),
             Op::EmitVertex => {
                 let site = self.opaque(inst, NodeKind::Opaque);
+                self.segment = site;
                 return self.export_all(site);
             }
             _ if !self.is_followed(inst.ty) => _ = self.opaque(inst, NodeKind::Opaque),

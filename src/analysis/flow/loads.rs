@@ -1,10 +1,12 @@
 //! The nodes of loads and stores.
 
+use super::memory::Address;
 use super::pointers::Reach;
 use super::storage::{Spot, Storage};
 use super::walk::{Dependency, Held, Walk};
 use super::{Export, NodeId, NodeKind, MAX_SCALARS};
-use crate::ir::{Op, Precision, Run, TypeId, View};
+use crate::analysis::interface::PortId;
+use crate::ir::{Op, Precision, Run, Stage, TypeId, View};
 
 impl Walk<'_> {
     pub(super) fn load(&mut self, inst: &View) {
@@ -99,7 +101,8 @@ impl Walk<'_> {
         match reach {
             Some(Reach { storage: Storage::Followed(first @ (Spot::Memory(_) | Spot::Shared(_))), pointer, count }) => {
                 let (first, is_direct) = (first + pointer.offset, is_followed && pointer.is_direct());
-                if let (true, Spot::Memory(first), None) = (is_direct && value.nodes.count == count, first, mask) {
+                let is_simple = is_direct && value.nodes.count == count && self.shader.stage != Stage::Geometry;
+                if let (true, Spot::Memory(first), None) = (is_simple, first, mask) {
                     let stores = Run::new(first, count).iter().zip(value.nodes.iter());
                     return stores
                         .for_each(|(address, node)| self.memory.set(address, self.flow.push_copy(site, node)));
@@ -131,6 +134,10 @@ impl Walk<'_> {
 
     /// Writes `node` to a scalar; unless `is_direct`, the write may go elsewhere.
     pub(super) fn write_scalar(&mut self, spot: Spot, node: NodeId, is_direct: bool, vertex: Option<NodeId>) {
+        if let (Stage::Geometry, Spot::Memory(address)) = (self.shader.stage, spot) {
+            let port = Some(address - Address::FIRST).filter(|&index| (index as usize) < self.outputs.ports.len());
+            self.writing_segments.extend(port.map(|index| (PortId::FIRST + index, self.segment)));
+        }
         match spot {
             Spot::Shared(port) => {
                 let value = if is_direct { node } else { self.flow.push(NodeKind::Opaque, None, &[node]) };

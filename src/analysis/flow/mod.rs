@@ -128,6 +128,8 @@ pub(crate) struct Flow {
     first_hidden_exit: Option<NodeId>,
     exports: Vec<Export>,
     exports_by_port: Edges<PortId, Export>,
+    /// The segments in which a geometry shader writes each output.
+    segments_by_port: Edges<PortId, NodeId>,
     /// The node that loads of a shared output depend on.
     shared_reads: Table<PortId, NodeId>,
     /// The control-flow edges that can be taken.
@@ -240,6 +242,12 @@ impl Flow {
     /// What leaves through an output port, in the order of the walk.
     pub(crate) fn exports(&self, port: PortId) -> &[Export] {
         self.exports_by_port.from(port)
+    }
+
+    /// The runs of code, with no branch, call or emit inside, in which a geometry shader writes an output. An emit
+    /// may leave outputs undefined, though [`Self::exports`] has them keep their values, as some drivers do.
+    pub(crate) fn writing_segments(&self, port: PortId) -> &[NodeId] {
+        self.segments_by_port.from(port)
     }
 
     #[inline(always)]

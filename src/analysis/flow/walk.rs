@@ -120,6 +120,8 @@ pub(super) struct Walk<'a> {
     pub(super) block: Option<NodeId>,
     /// The current [`Export::segment`].
     pub(super) segment: NodeId,
+    /// See [`Flow::writing_segments`].
+    pub(super) writing_segments: Vec<(PortId, NodeId)>,
     pub(super) visits: Table<BlockId, Visit>,
     /// The node that stands for each scalar that a loop may write.
     pub(super) carried: Vec<Content>,
@@ -164,6 +166,7 @@ impl<'a> Walk<'a> {
             ports: Vec::new(),
             block: None,
             segment: UNDEFINED,
+            writing_segments: Vec::new(),
             visits: Table::filled(shader.blocks().len(), Visit::default()),
             carried: Vec::new(),
             folds_branches: true,
@@ -204,6 +207,9 @@ impl<'a> Walk<'a> {
         }
         let exports = self.flow.exports.iter().map(|&export| (export.port, export));
         self.flow.exports_by_port = Edges::new(self.outputs.ports.len(), exports);
+        if !self.writing_segments.is_empty() {
+            self.flow.segments_by_port = Edges::new(self.outputs.ports.len(), self.writing_segments.iter().copied());
+        }
         self.flow
     }
 

@@ -3,12 +3,12 @@
 use crate::analysis::flow::{Export, Flow};
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::{Head, TermId, Terms};
-use crate::ir::{InstFlags, Scalar, Shader};
+use crate::ir::{InstFlags, Scalar, Shader, Stage};
 
 /// The value of an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Exported {
-    /// Stands for the places where a shared output is written. Values compare only if these are equal.
+    /// Stands for the places where it is written, if outputs could differ in that. Values compare only if these are equal.
     pub(crate) places: Option<TermId>,
     /// One term for all of its exits; see [`Terms::per_exit`].
     pub(crate) value: TermId,
@@ -37,17 +37,24 @@ pub(crate) fn final_exports(shader: &Shader, flow: &Flow, terms: &mut Terms, por
 
 pub(crate) fn exported(shader: &Shader, flow: &Flow, terms: &mut Terms, port: PortId, scalar: Scalar) -> Exported {
     let is_shared = shader.stage.shares_outputs();
-    if let (false, [only]) = (is_shared, flow.exports(port)) {
+    if let (false, [only]) = (is_shared || shader.stage == Stage::Geometry, flow.exports(port)) {
         return Exported { places: None, value: terms.of(shader, flow, only.value, scalar), is_certain: true };
     }
     let exports = final_exports(shader, flow, terms, port);
     let values: Vec<_> = exports.iter().map(|export| terms.of(shader, flow, export.value, scalar)).collect();
-    let places: Vec<_> =
+    let value = terms.per_exit(scalar, &values);
+    let mut places: Vec<_> =
         exports.iter().filter(|_| is_shared).flat_map(|export| place(shader, flow, terms, export)).collect();
+    let segments = flow.writing_segments(port).chunk_by(PartialEq::eq);
+    places.extend(segments.map(|same| terms.intern(Head::Opaque(same[0]), Scalar::I32, InstFlags::EMPTY, &[])));
+    // A uniform value is also taken for the exits that lack it, though the output does not hold it there.
+    if terms.is_uniform(value) && values.iter().any(|&own| own != value) {
+        places.extend(&values);
+    }
     let places = (!places.is_empty()).then(|| terms.intern(Head::PerExit, Scalar::I32, InstFlags::EMPTY, &places));
     let is_certain = match is_shared {
         true => exports.iter().any(|export| export.site.is_some_and(|site| flow.always_runs(site))),
         false => values.iter().all(|&value| terms[value].head != Head::Undefined),
     };
-    Exported { places, value: terms.per_exit(scalar, &values), is_certain }
+    Exported { places, value, is_certain }
 }

@@ -10,7 +10,7 @@ use crate::analysis::flow::Flow;
 use crate::analysis::terms::{Blends, Head, Rate, Terms};
 use crate::ir::number::{is_finite, truncate};
 use crate::ir::slots::vertex_count;
-use crate::ir::{Mode, ShaderFlags, Table, VarFlags};
+use crate::ir::{Mode, ShaderFlags, Stage, Table, VarFlags};
 use crate::opt::values::replace_scalars;
 
 /// Sets the outcome of each lane that the consumer reads and need not. With `by_value`, that takes
@@ -46,7 +46,10 @@ fn decide_by_value(pair: Pair, lanes: &mut Lanes, flow: &Flow, blends: Blends) -
             Head::Const(bits) => lane.outcome = Outcome::Constant(bits),
             _ => {
                 let may_be_flat = !pair.either_has(ShaderFlags::PRESERVE_INF_NAN);
-                lane.is_convergent = may_be_flat && terms[value.value].rate <= Rate::Primitive;
+                // A flat output need only be written for the provoking vertex.
+                let is_at_every_vertex = lane.class.is_interpolated()
+                    || value.is_certain && matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval);
+                lane.is_convergent = may_be_flat && is_at_every_vertex && terms[value.value].rate <= Rate::Primitive;
                 values.extend((!terms.has_blends() || lane.tolerance == Tolerance::Full).then_some((value, id)));
             }
         }

@@ -88,7 +88,7 @@ impl<'a> Groups<'a> {
     /// The places where new values of a group would be written, with the terms that they speak of.
     pub(super) fn exits(&mut self, group: GroupId) -> Option<(&mut Exits, &Terms)> {
         let Group { members, exits, .. } = &mut self.list[group];
-        // Only a shader that shares its outputs writes them at different places.
+        // Only a shader that shares its outputs has other exits for each.
         let any = self.pair.producer.outputs.ports.handles().take(usize::from(members.is_empty()));
         let ports = members.iter().map(|member| member.output).chain(any);
         let exits =

@@ -52,6 +52,8 @@ impl Adder<'_, '_> {
             if same.is_some_and(|same| self.graph[same].lane() == Some(member.lane)) {
                 continue;
             }
+            // The equal value may be rebuilt, or be equal only as a blend.
+            let same = same.filter(|_| self.groups.terms.is_uniform(term) || lane.tolerance == Tolerance::Full);
             let mut candidate = match same {
                 Some(same) => Candidate::computed(Home::Producer, lane.scalar, Operation::Part(0), vec![same]),
                 None => Candidate::new(Home::Producer, lane.scalar, None, Vec::new()),

@@ -1,37 +1,55 @@
 //! Which arithmetic may cross a boundary.
+//!
+//! Each pipeline opens with a comment that holds the linker's options, so that a change can reach those too.
 
-use super::assert_stopped_by;
+mod blends;
+mod exits;
+mod hoisting;
+mod new_varyings;
+mod rebuilding;
+mod uniforms;
 
-const MOVE: &str = "link_pipeline:report:costs=slots:move_code";
+use super::{changed, run, Change, Passed};
+use crate::interpreter::{self, Draw, Tolerance};
+use stagelink::ir::Shader;
 
-#[test]
-fn flat_inputs_of_a_step_are_not_merged_with_the_producers_arithmetic() {
-    let text = "
-shader vertex
-in @p: f32x4 location=0
-in @q: f32x4 location=1
-out @a: f32x4 location=0
-out @b: f32x4 location=1
-function @main {
-  copy_memory @a, @p
-  copy_memory @b, @q
-  return
+/// Links a pipeline, and checks that it draws what it did.
+#[track_caller]
+fn link(text: &str) -> Passed {
+    let options = text.lines().next().unwrap().trim_start_matches("// ");
+    let passed = run(&format!("link_pipeline:report:{options}"), text);
+    let original = Shader::parse_all(&format!("stagelink 1\n{text}")).unwrap();
+    let tolerance = if options.contains("move_code") { Tolerance::Rounding } else { Tolerance::Exact };
+    for seed in 0..4 {
+        let draw = |shaders| interpreter::run(shaders, &Draw { seed, ..Draw::default() }).unwrap();
+        if let Err(fault) = draw(&original).admits(&draw(&passed.shaders), tolerance) {
+            panic!("{fault}\n{text}\n{}", passed.text());
+        }
+    }
+    passed
 }
-shader fragment
-in @a: f32x4 location=0 flat
-in @b: f32x4 location=1 flat
-function @main {
-  %a = load @a
-  %b = load @b
-  %product = fmul %a, %b
-  foreign %product [1, known side_effect]
-  return
-}";
-    let is_hoisted = |passed: &super::Passed| passed.slots() == 1 && passed.fates("b") == ["hoisted"];
-    assert_stopped_by(
-        MOVE,
-        text,
-        is_hoisted,
-        &[&[("foreign %product", "%whole: i32x4 = ftos %product\n  foreign %whole")]],
-    );
+
+/// Checks that a pipeline is improved, that it still is after each of `harmless`, and not after any of `stopping`.
+#[track_caller]
+fn check(text: &str, is_improved: impl Fn(&Passed) -> bool, harmless: &[Change], stopping: &[Change]) {
+    for (changes, expected) in [(&[&[][..]][..], true), (harmless, true), (stopping, false)] {
+        for change in changes {
+            let passed = link(&changed(text, change));
+            assert_eq!(is_improved(&passed), expected, "with {change:?}:\n{}{}", passed.notes, passed.text());
+        }
+    }
+}
+
+/// Whether the consumer does without some part of a varying that it read.
+fn goes(varying: &str) -> impl Fn(&Passed) -> bool + '_ {
+    move |passed| {
+        let fates = passed.fates(varying);
+        assert!(!fates.is_empty(), "{varying} is missing from:\n{}", passed.notes);
+        fates.iter().any(|fate| ["constant", "duplicate", "uniform", "rebuilt", "hoisted"].contains(fate))
+    }
+}
+
+/// Whether the last stage has lost a piece of its text.
+fn loses(piece: &str) -> impl Fn(&Passed) -> bool + '_ {
+    move |passed| !passed.shaders.last().unwrap().to_string().contains(piece)
 }

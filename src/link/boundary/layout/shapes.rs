@@ -158,11 +158,12 @@ impl Shapes {
             let Some(depth) = depths[set[0].0] else { continue };
             let own: Vec<_> = set.iter().map(|&(_, lane)| lane).collect();
             let aggregate = aggregate_of(pair, lanes, &own, depth).filter(|aggregate| aggregate.is_movable);
+            let spans_slots = own.iter().any(|&lane| lanes[lane].cell.location != lanes[own[0]].cell.location);
             for &lane in &own {
                 let shape = &mut self.lanes[lane];
                 shape.is_rigid = true;
                 shape.constraints.set(Constraints::SHAPE, aggregate.is_none());
-                shape.in_aggregate |= lanes[lane].cell.location != lanes[own[0]].cell.location;
+                shape.in_aggregate |= spans_slots;
             }
             self.aggregates.push(aggregate.unwrap_or(Aggregate { lanes: own, ..Aggregate::default() }));
         }

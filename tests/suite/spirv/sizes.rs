@@ -99,3 +99,11 @@ fn an_array_may_not_grow_into_the_next_location() {
         link_with([&module], &[], &giving(stage, 3));
     }
 }
+
+#[test]
+fn attributes_that_overlap_anyway_are_not_blamed_on_a_constant() {
+    let variables = "layout(location = 0) in vec4 a[n]; layout(location = 3) in vec4 b;";
+    let module = compile_latest("vert", &format!("{CONSTANTS} {variables} void main() {{ gl_Position = a[0] + b; }}"));
+    let aliased = assemble(&disassemble(&module).replace("Location 3", "Location 1"));
+    spirv::link(&inputs(&[&aliased]), &[], &giving(Stage::Vertex, 3)).unwrap();
+}

@@ -188,3 +188,11 @@ fn a_point_size_for_each_view_stays() {
     let text = writer("vertex", &["a: [f32; 2] location=point_size per_view"]) + &reader("fragment", &[]);
     assert_unchanged("topology=lines", &text);
 }
+
+#[test]
+fn a_constant_position_is_not_folded_into_very_many_whole_reads() {
+    let text = changed(&constant_position(), &[(GEOMETRY, "tess_control vertices_out=1"), ("; 1]", "; 32]")]);
+    let read = |index| format!("%p{index} = load @a\nforeign %p{index} [1, known side_effect]\n");
+    let reads: String = (0..10).map(read).collect();
+    assert_stopped_by(LINK, &text, is_folded, &[&[("%a = load @a", &(reads + "%a = load @a"))]]);
+}

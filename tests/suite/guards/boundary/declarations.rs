@@ -94,3 +94,19 @@ fn a_huge_copy_is_not_taken_apart() {
     let text = changed(&text, &copy) + &reader("tess_eval", &["a: [[f32x4; 40]; 32] location=0"]);
     link("", &text).assert(|passed| passed.producer_has("copy_memory @a, @source"));
 }
+
+#[test]
+fn copies_of_arrays_are_spelt_out_within_bounds_and_those_of_vectors_always() {
+    for (ty, copies, is_spelt_out) in [("[f32x4; 2]", 1, true), ("[f32x4; 2]", 300, false), ("f32x4", 300, true)] {
+        let code = "store @source, %a\n".to_owned() + &"copy_memory @a, @source\n".repeat(copies);
+        let copied = [("out @a", &format!("private @source: {ty}\nout @a")[..]), ("store @a, %a", &code)];
+        link("", &changed(&passing(&[&format!("a: {ty} location=0")]), &copied))
+            .assert(|passed| passed.producer_has("copy_memory") != is_spelt_out);
+    }
+}
+
+#[test]
+fn the_views_of_an_output_do_not_count_as_vertices() {
+    let text = writer("mesh", &["a: [[f32; 4]; 512] location=0 per_view"]) + &reader("fragment", &[]);
+    assert_eq!(error_of(&text), None);
+}

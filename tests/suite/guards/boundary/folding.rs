@@ -156,3 +156,47 @@ fn specialization_constants_take_their_defaults_when_frozen() {
     );
     assert_stopped_by_options("freeze_spec", &text, is_a_folded, &["freeze_spec=false"]);
 }
+
+/// `a` is written `%x` and `b` is written `%y`, which `code` makes from `%a`.
+fn derived_pair(code: &str) -> String {
+    let declarations =
+        "struct $Inner {\nfull: f32\nshort: f32 mediump\n}\nstruct $Outer {\nx: f32\nlist: [$Inner; 2]\n}
+        private @nested: $Outer\nprivate @short: f32 mediump\nout @a";
+    let stores = format!("{code}\nstore @a, %x\nstore @b, %y");
+    changed(&equal_pair(), &[("out @a", declarations), ("store @a, %a", ""), ("store @b, %a", &stores)])
+}
+
+#[test]
+fn a_value_that_passed_through_medium_precision_is_no_duplicate() {
+    let text =
+        derived_pair("%x = copy %a\n%at = access @nested, 1, 1, 0\nstore %at, %a\n%z = load %at\n%y = fmul %z, 1.0");
+    assert_stopped_by(LINK, &text, has_duplicate, &[&[("1, 1, 0", "1, 1, 1")], &[("%z, 1.0", "%z, 1.0 relaxed")]]);
+}
+
+#[test]
+fn medium_precision_takes_nothing_more_from_a_value_that_has_it() {
+    for first in ["%x = fmul %a, %a relaxed", "store @short, %a\n%x = load @short"] {
+        link("", &derived_pair(&format!("{first}\nstore @short, %x\n%y = load @short"))).assert(has_duplicate);
+    }
+}
+
+#[test]
+fn a_constant_or_undefined_value_stays_so_at_medium_precision() {
+    let text = derived_pair("%x = load @short\nstore @short, 0.5\n%y = load @short");
+    link("", &text).assert(|passed| passed.slots() == 0 && passed.notes.contains("never writes"));
+}
+
+#[test]
+fn a_constant_index_stays_known_at_medium_precision() {
+    let text =
+        derived_pair("%x = copy %a\n%i = copy 1 relaxed\n%at = access @nested, 1, %i, 0\nstore %at, %a\n%y = load %at");
+    link("", &text).assert(has_duplicate);
+}
+
+#[test]
+fn a_vector_is_folded_however_often_it_is_read() {
+    let reads: String =
+        (0..300).map(|index| format!("%r{index} = load @a\nforeign %r{index} [1, known side_effect]\n")).collect();
+    let change = [("store @a, %a", "store @a, zero f32x4"), ("%a = load @a", &(reads + "%a = load @a"))];
+    link("", &changed(&passing(&["a: f32x4 location=0"]), &change)).assert(|passed| passed.slots() == 0);
+}

@@ -134,3 +134,34 @@ fn an_output_that_cannot_come_apart_gets_no_copy_when_another_does() {
         ],
     );
 }
+
+#[test]
+fn an_indexed_member_takes_along_its_own_qualifiers_and_not_those_of_its_parts() {
+    let types = "struct $S {\nid: f32x4 flat\nuv: f32x4\n}\nblock $B {\nunused: f32x4\nlist: [$S; 2] centroid\n}\n";
+    let declared = [("out @a", &format!("{types}out @a")[..]), ("in @a", &format!("{types}in @a"))];
+    let text = changed(&passing(&["a: $B location=0"]), &[INDEX_A, ("@a, %i", "@a, 1, %i"), declared[0], declared[1]]);
+    link("", &text).assert(|passed| passed.consumer_has("[$S; 2] location=0 centroid\n"));
+}
+
+#[test]
+fn others_may_go_beside_an_indexed_vector_that_cannot_move() {
+    let text = writer("vertex", &["x: f32 location=0", "y: f32 location=0 component=1", "b: f32 location=1"])
+        + &reader("fragment", &["a: f32x2 location=0", "b: f32 location=1"]);
+    link("", &changed(&text, &[INDEX_A])).assert(|passed| passed.slots() == 1);
+}
+
+#[test]
+fn an_indexed_vector_joins_another_kind_only_if_that_may_be_cast_to_its_own() {
+    let varyings = ["a: [i32x2; 1] location=0", "b: [f32; 1] location=1"];
+    // Only the control shader reads `a`, so it is placed last.
+    let read_back = "%i: i32 = foreign [9, unknown]\n%at = access @a, 0, %i\n%back = load %at
+        foreign %back [1, known side_effect]\nreturn";
+    let text = changed(&writer("tess_control vertices_out=1", &varyings), &[("return", read_back)])
+        + &reader("tess_eval", &varyings[1..]);
+    assert_stopped_by(
+        LINK,
+        &text,
+        |passed| passed.producer_has("component=1"),
+        &[&[("i32x2", "f32x2"), ("[f32;", "[i32;")], &[("1] location", "1] mediump location")]],
+    );
+}

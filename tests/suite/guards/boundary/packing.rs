@@ -274,3 +274,37 @@ fn members_match_by_location_in_whatever_order_they_are_declared() {
     run("link_pipeline:propagate=false:pack=false,link_pipeline", &text)
         .assert(|passed| passed.consumer_has("construct 2.0, 1.0"));
 }
+
+/// Keeps the output `a` where it is, and of its type.
+const CAPTURE_A: (&str, &str) = ("out @a: i32", "out @a: i32 is_xfb");
+
+#[test]
+fn a_value_is_cast_to_the_kind_of_a_fixed_mate_only_if_that_keeps_its_bits() {
+    let text = changed(&passing(&["a: i32 location=0 flat", "b: f32 location=1 flat"]), &[CAPTURE_A]);
+    let interpolated = "%point: f32x2 = barycentric [smooth, center]
+        %a: i32 = load_interpolated 0, %point [location=0 smooth]";
+    assert_stopped_by(
+        LINK,
+        &text,
+        shares_a_slot,
+        &[
+            &[("a: i32", "a: f32"), ("b: f32", "b: i32")],
+            &[("flat", "flat mediump")],
+            &[("in @a: i32 location=0 flat", ""), ("%a = load @a", interpolated), ("flat", "smooth")],
+        ],
+    );
+}
+
+#[test]
+fn a_load_keeps_its_medium_precision_when_its_input_is_split() {
+    let text = passing(&["a: f32x3 location=0", "b: f32x2 location=1", "c: f32x3 location=2"]);
+    link("", &changed(&text, &[("load @b", "load @b relaxed")]))
+        .assert(|passed| passed.slots() == 2 && passed.consumer_has("relaxed"));
+}
+
+#[test]
+fn an_emitted_uniform_value_fills_a_gap_only_if_every_vertex_must_have_it() {
+    let emitted = [("vertex", GEOMETRY), ("store @b, %b", "store @b, %b\nemit_vertex [0]")];
+    let text = changed(&beside_a_uniform("noperspective", "smooth"), &emitted);
+    assert_stopped_by(&with_packing("exact_constant_interpolation"), &text, shares_a_slot, &[&[("smooth", "flat")]]);
+}

@@ -4,6 +4,7 @@
 
 mod blends;
 mod exits;
+mod growth;
 mod hoisting;
 mod new_varyings;
 mod rebuilding;

@@ -137,3 +137,18 @@ fn default_block_uniforms_count_by_whole_slots_with_those_that_the_stage_has() {
     let text = pipeline("shared_resources:uniform_components=20", source, ["uniform @own: [f32; 2]", USE]);
     assert_moves(&text, &[&[]], &[&[("=20", "=19")]]);
 }
+
+#[test]
+fn a_block_of_lower_precision_gains_no_member() {
+    let text = pipeline("", [BUFFER, SEND], [OWN, USE]);
+    assert_moves(&text, &[&[("@own: $U", "@own: $U highp")]], &[&[("@own: $U", "@own: $U mediump")]]);
+}
+
+#[test]
+fn only_the_first_element_of_an_array_with_a_specialized_length_is_read() {
+    let source = "block $U { k: [f32; 2 stride=16] offset=0 }\nuniform_buffer @u: $U binding=0";
+    let own = source.replace("; 2", "; spec 2").replace("@u", "@own");
+    let text = pipeline("shared_resources", [source, "%p = access @u, 0, 0\n%v = load %p"], [&own, ""]);
+    let second = ("@u, 0, 0", "@u, 0, 1");
+    assert_moves(&text, &[&[], &[second, ("spec ", "")]], &[&[second]]);
+}

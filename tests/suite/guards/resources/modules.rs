@@ -131,3 +131,12 @@ fn a_new_instruction_has_only_the_liberties_that_both_the_modes_and_all_instruct
 fn the_fast_flag_gives_every_liberty() {
     assert_eq!(read(&with_float_rules("", "Fast")).info.flags, ShaderFlags::EMPTY);
 }
+
+#[test]
+fn an_unused_private_variable_is_stripped_with_its_initializer() {
+    let declarations = "%30 = OpTypePointer Private %4\n%31 = OpVariable %30 Private %8";
+    let vertex = assemble_valid(&vertex_assembly("", "", declarations, "OpStore %21 %11"));
+    let fragment = compile_latest("frag", READS_SECOND);
+    let [vertex, _] = link_with([&vertex, &fragment], &[], &options(|options| options.strip_unused = true));
+    assert_lacks(&vertex, &["Private"]);
+}

@@ -265,7 +265,8 @@ table! {
         NMin | NMax | NClamp => TOTAL | EACH | SMOOTH | SEES_NAN;
         Ldexp => TOTAL | EACH | POWER;
         Sinh | Cosh | Pow | Exp | Exp2 => TOTAL | EACH | POWER | COSTLY;
-        Sin | Cos | Tanh => TOTAL | EACH | SMOOTH | UNIT | COSTLY;
+        Tanh => TOTAL | EACH | POWER | UNIT | COSTLY;
+        Sin | Cos => TOTAL | EACH | SMOOTH | UNIT | COSTLY;
         Asinh => TOTAL | EACH | SMOOTH | COSTLY;
         Tan | Asin | Acos | Atan | Acosh | Atanh | Log | Log2 | Sqrt | InverseSqrt => TOTAL | EACH | STEEP | COSTLY;
         Atan2 => TOTAL | EACH | COSTLY;

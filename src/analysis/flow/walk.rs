@@ -313,8 +313,8 @@ impl<'a> Walk<'a> {
         match flow[node].kind {
             _ if same == node || same == UNDEFINED || was_relaxed || flow.constant(node).is_some() => return,
             NodeKind::Copy(source) => flow.set_deps(node, [source].into_iter()),
-            // It was folded to its first dependency.
-            NodeKind::Compute(_) => {}
+            // It has the value of its first dependency.
+            NodeKind::Compute(_) | NodeKind::Merge(_) => {}
             _ => return,
         }
         (flow.nodes[node].kind, flow.nodes[node].same) = (NodeKind::Compute(Op::Copy), node);

@@ -4,9 +4,9 @@ use super::{ForeignOp, Head, Numeric, TermId, Terms, MAX_DEPTH};
 use crate::analysis::flow::{Flow, NodeId, NodeKind};
 use crate::ir::{InstFlags, Op, Scalar, Shader, ShaderFlags, Value};
 
-/// A load at medium precision may give fewer bits than another of the same scalar.
-fn load_marks(shader: &Shader, flow: &Flow, node: NodeId) -> InstFlags {
-    flow.inst_of(node).map_or(InstFlags::EMPTY, |load| shader[load].flags & InstFlags::RELAXED)
+/// A load or a phi at medium precision may give fewer bits than another of the same values.
+fn relaxation(shader: &Shader, flow: &Flow, node: NodeId) -> InstFlags {
+    flow.inst_of(node).map_or(InstFlags::EMPTY, |inst| shader[inst].flags & InstFlags::RELAXED)
 }
 
 impl Terms {
@@ -25,7 +25,7 @@ impl Terms {
             NodeKind::Const(bits) => return leaf(self, Head::Const(u64::from_ne_bytes(bits))),
             NodeKind::Undefined => return leaf(self, Head::Undefined),
             NodeKind::Uniform(variable, index) => {
-                self.intern(Head::Uniform(variable, index), scalar, load_marks(shader, flow, node), &[])
+                self.intern(Head::Uniform(variable, index), scalar, relaxation(shader, flow, node), &[])
             }
             NodeKind::System(value, component) => leaf(self, Head::System(value, component)),
             _ => {
@@ -52,9 +52,9 @@ impl Terms {
         let (head, scalar, flags) = match flow[node].kind {
             NodeKind::Input(port) => {
                 flow.deps(node).iter().for_each(|&vertex| operand(self, vertex, Scalar::I32));
-                (Head::Input(port), scalar, load_marks(shader, flow, node))
+                (Head::Input(port), scalar, relaxation(shader, flow, node))
             }
-            NodeKind::Merge(key) => {
+            NodeKind::Merge(key) if relaxation(shader, flow, node) == InstFlags::EMPTY => {
                 flow.deps(node).iter().for_each(|&value| operand(self, value, scalar));
                 let choice = self.uniform_choice(shader, flow, key, start, depth);
                 (if choice.is_some() { Head::Choice } else { Head::Merge(key) }, scalar, InstFlags::EMPTY)

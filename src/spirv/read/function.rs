@@ -122,7 +122,9 @@ impl<'a> Reader<'a> {
             self.args.push(Value::from_index(self.shader.value_bound()));
             self.literals.push(self.block(pair[1])?);
         }
-        self.create(raw, raw.word(2), Op::Phi, ty)
+        let phi = self.create(raw, raw.word(2), Op::Phi, ty)?;
+        self.shader[phi].flags = self.read_marks(raw.word(2), ty).0 & InstFlags::RELAXED;
+        Ok(phi)
     }
 
     fn place_annotations(&mut self, cursor: &mut Cursor) -> Result<()> {

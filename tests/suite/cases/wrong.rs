@@ -87,6 +87,7 @@ fn new_stores_stay_on_their_side_of_calls_and_barriers() {
 fn a_mesh_shader_gets_no_store_to_part_of_a_vector() {
     for options in ["", "--no-pack", "--portable"] {
         assert_lacks(&link_adding("wrong/mesh_partial_store", options).code("mesh"), &["%_ptr_Output_float "]);
+        assert_lacks(&link_adding("wrong/mesh_joined_scalars", options).code("mesh"), &["%v2float"]);
     }
 }
 
@@ -193,6 +194,7 @@ fn bits_that_are_cast_travel_at_full_precision() {
 #[test]
 fn a_value_that_passed_through_medium_precision_stands_for_no_other() {
     case("mediump_copy_duplicate").assert_travel(&["a", "b"]);
+    case("mediump_phi_duplicate").assert_travel(&["a", "b"]);
     let through_member = "S s; s.m = A.x; a = s.m;";
     for way in [through_member, "a = narrowed(A.x);", "S s = S(A.x); a = s.m;"] {
         let function = ("struct S", "mediump float narrowed(float x) { return x; } struct S");
@@ -224,4 +226,13 @@ fn a_stage_uses_one_block_of_push_constants() {
 #[test]
 fn a_mesh_shader_may_list_more_corners_than_vertices() {
     assert_eq!(case("nv_primitive_indices").slots(), 1);
+}
+
+#[test]
+fn nothing_goes_beside_a_member_of_a_struct() {
+    assert_eq!(case("fill_beside_struct").slots(), 5);
+    let captured = ("layout(location=0) out Bk", "layout(location=0, xfb_buffer=0) out Bk");
+    let member =
+        ("{ flat float a; vec2 b; } x[2]; layout", "{ layout(xfb_offset=0) flat float a; vec2 b; } x[2]; layout");
+    assert_eq!(variant("fill_beside_struct", &[captured, member]).slots(), 5);
 }

@@ -51,8 +51,8 @@ fn operations_say_how_their_results_follow_their_operands() {
     let mut groups = vec![(E::CONTINUOUS, &smooth[..]), (E::CONTINUOUS | E::STEEP, &steep), (E::EMPTY, &jumps)];
     groups.extend([
         (E::CONTINUOUS, &["texture(image, v.xy)", "textureLod(image, v.xy, v.z)"][..]),
-        (E::CONTINUOUS | E::UNIT_RANGE, &["sin(v)", "cos(v)", "tanh(v)"]),
-        (E::CONTINUOUS | E::STEEP | E::UNIT_RANGE, &["normalize(v)"]),
+        (E::CONTINUOUS | E::UNIT_RANGE, &["sin(v)", "cos(v)"]),
+        (E::CONTINUOUS | E::STEEP | E::UNIT_RANGE, &["normalize(v)", "tanh(v)"]),
         (E::UNIT_RANGE, &["sign(v)", "step(v, v)", "smoothstep(v, v, v)"]),
         (E::UNIT_RANGE | E::WRAPS, &["fract(v)"]),
         (E::WRAPS, &["mod(v, v)"]),

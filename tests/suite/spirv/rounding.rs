@@ -177,6 +177,7 @@ fn a_pole_gains_more_the_nearer_the_code_expects_it() {
         ("c = b / (abs(a) * 0.125 + 1)", 3),
         ("c = b / (abs(a) * 0.125 + a)", 3),
         ("c = b / (a / 8)", 6),
+        ("c = b / (a * 0.5 * 0.25)", 6),
         ("c = b / SMALL", 6),
         ("c = b / (u.n > 0 ? 1 : 0.125)", 6),
         ("c = 1 / max(b, 0.125)", 9),
@@ -194,6 +195,7 @@ fn a_value_that_may_rest_at_the_edge_of_a_domain_stays() {
         ("c = sqrt(min(b, 1))", 99),
         ("c = sqrt(abs(a) + b)", 99),
         ("c = sqrt(b * a)", 99),
+        ("c = sqrt(abs(b) - gl_FragCoord.z)", 99),
         ("c = pow(b, vec4(2.2))", 99),
         ("c = pow(max(b, 0), vec4(0.2))", 99),
         ("c = pow(max(b, 0), vec4(0.5))", 3),
@@ -214,6 +216,7 @@ fn steps_and_wraps_gain_too_many() {
     assert_gains(&[
         ("c = floor(b)", 99),
         ("c = fract(b)", 99),
+        ("c = fract(b * 1e-30 * u.x * 1e-30)", 99),
         ("c = dFdx(b)", 99),
         ("c = vec4(floatBitsToInt(b))", 99),
         ("c = vec4(b.x > 0) + b", 99),
@@ -261,6 +264,8 @@ fn the_difference_starts_at_the_largest_value_that_moves() {
         ("a = p + 64; b = a - 64", 6),
         ("a = sin(p + 64); b = a + 1", 0),
         ("b = (p - (p * u.v).yzwx) + 1", 10),
+        ("b = (p - p.yzwx) / 2", 9),
+        ("mediump vec4 narrow = p; a = narrow; b = narrow + narrow.yzwx", 99),
         ("a = sin(p - p.yzwx); b = a * u.x", 0),
         ("b = p + 1; if (u.n > 0) b = p + 64", 99),
     ];
@@ -288,11 +293,14 @@ fn what_a_uniform_can_make_infinite_is_not_interpolated_ahead_of_its_bound() {
         ("max(u.x - a + b, 0)", false),
         ("exp2((a + b) * u.x)", false),
         ("1 / ((a + b) * u.x)", false),
+        ("tanh((a + b) * u.x)", false),
+        ("scaled * 8 + clamp(scaled, 0, 1)", false),
+        ("clamp(scaled, 0, 1) + scaled * 8", false),
         ("clamp((a + b) * abs(u.x), 0, 1)", false),
         ("sin((a + b) * u.x * 4) * clamp((a + b) * u.x, 0, 1) + sin((a + b) * u.x * 2)", false),
     ];
     assert_rows(&rows, |code| {
-        let linked = link(&[&producer, &fragment("", &format!("colour = {code}"))], 0);
+        let linked = link(&[&producer, &fragment("", &format!("vec4 scaled = (a + b) * u.x; colour = {code}"))], 0);
         let code = disassemble(&linked.modules[0]);
         code.contains("OpAccessChain %_ptr_Uniform") || code.contains("%float_3")
     });
@@ -316,11 +324,11 @@ fn flat_and_uniform_arithmetic_stays_apart_from_a_hash() {
 }
 
 #[test]
-fn uniform_arithmetic_may_join_a_step_but_not_a_wrap() {
+fn uniform_arithmetic_stays_apart_from_what_magnifies_its_rounding() {
     let producer = vertex("flat", "b = u.v * 3");
     let rows = [
-        ("floor(b)", true),
-        ("floor(b * 65536)", false),
+        ("b * 64", true),
+        ("floor(b)", false),
         ("b * 65536", false),
         ("fract(b)", false),
         ("fract(b * 0.001)", false),

@@ -80,7 +80,9 @@ impl Packer<'_> {
             self.target.packing.contains(Packing::FILL_BESIDE_ARRAYS) || aggregate.is_some_and(|own| own.is_vector);
         let occupant = |&lane: &LaneId| {
             let (Lane { cell, scalar, .. }, shape) = (&self.lanes[lane], &self.shapes.lanes[lane]);
-            let is_alone = self.target.is_portable || shape.in_aggregate && !takes_mates;
+            // A member takes its whole location.
+            let is_member = aggregate.map_or(shape.in_struct, |own| own.is_struct);
+            let is_alone = self.target.is_portable || is_member || shape.in_aggregate && !takes_mates;
             Occupant { cell: *cell, scalar: *scalar, class: shape.class, is_alone }
         };
         let scalars: Vec<_> = self.items.lanes_of(item).iter().map(occupant).collect();

@@ -44,13 +44,16 @@ pub(crate) struct LaneShape {
     pub(super) vectors: Sides<Option<PortId>>,
     /// It is part of an array, matrix or struct.
     pub(super) in_aggregate: bool,
+    /// Its variable is a struct or a block, or an array of them.
+    pub(super) in_struct: bool,
     /// It follows the lane before it in a vector of either stage, and one variable could hold both.
     follows: bool,
 }
 
 impl LaneShape {
     fn new(pair: Pair, lane: &Lane) -> Self {
-        let (mut variables, mut vectors, mut in_aggregate) = (lane.ports, Sides::default(), false);
+        let (mut variables, mut vectors) = (lane.ports, Sides::default());
+        let (mut in_aggregate, mut in_struct) = (false, false);
         for mode in SIDES {
             let (shader, interface) = (pair.shader(mode), pair.interface(mode));
             let Some((port, id)) = lane.ports[mode].and_then(|port| Some((port, interface[port].variable?))) else {
@@ -59,6 +62,7 @@ impl LaneShape {
             (variables[mode], vectors[mode]) = (Some(interface.of(id).first), Some(interface.vector_start(port)));
             let vector = shader.types.as_vector(variable_type(pair, mode, id));
             in_aggregate |= vector.is_none_or(|(scalar, count)| vector_slots(scalar, count) > 1);
+            in_struct |= vector.is_none() && shader.types.struct_under_arrays(shader[id].ty).is_some();
         }
         let mut class = lane.class;
         class.is_interpolated_at = lane.usage(pair, Mode::Input).interpolated_at;
@@ -70,6 +74,7 @@ impl LaneShape {
             variables,
             vectors,
             in_aggregate,
+            in_struct,
             follows: false,
         }
     }
@@ -129,6 +134,7 @@ impl Shapes {
                 let is_shared = |mode| vectors[mode].is_some() && vectors[mode] == self.lanes[before].vectors[mode];
                 SIDES.into_iter().any(is_shared)
                     && lanes[before].cell.after(1, lane.scalar) == lane.cell
+                    && (self.may_join || vectors.output == self.lanes[before].vectors.output)
                     && lanes[before].scalar == lane.scalar
                     && own.zip(read_as).is_none_or(|(own, so_far)| own == so_far)
             });

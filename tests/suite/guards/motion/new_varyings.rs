@@ -26,6 +26,8 @@ const USE: &str = "foreign %a, %r [1, known side_effect]";
 const AGAIN: &str = "%again: f32 = foreign %u [7, known componentwise expensive speculatable continuous]
   foreign %a, %again [1, known side_effect]";
 const STEP: &str = "%step = flt %r, 0.5\n foreign %a, %step [2, known side_effect]";
+const BOUND: &str =
+    "%bound: f32 = foreign %r [4, known stage_bound continuous]\n foreign %a, %bound [2, known side_effect]";
 const WRAP: &str = "%wrap: f32 = foreign %r [3, known stage_bound wraps]\n foreign %a, %wrap [2, known side_effect]";
 
 const IN_GEOMETRY: Change = &[
@@ -39,12 +41,13 @@ const IN_GEOMETRY: Change = &[
 
 #[test]
 fn a_uniform_value_that_interpolation_would_spoil_travels_flat_or_not_at_all() {
-    let step_first = format!("{STEP}\n {AGAIN}");
+    let bound_first = format!("{BOUND}\n {AGAIN}");
     let spoiled: &[Change] = &[
         &[("continuous", "continuous steep"), ("%u = load @u", "%v = load @u\n %u = fmul %v, %v")],
         &[("shader vertex", "shader vertex preserve_inf_nan"), ("fragment", "fragment preserve_inf_nan")],
-        &[(USE, STEP)],
-        &[(USE, &step_first)],
+        &[(USE, BOUND)],
+        &[(USE, BOUND), ("%u = load @u", "%u: f32 = foreign [5, known reads_uniform speculatable]")],
+        &[(USE, &bound_first)],
     ];
     check(GAP, loses("[7,"), &[], spoiled);
     let with_room = changed(GAP, &[("move_code", "move_code:extra_slots=1")]);
@@ -59,7 +62,13 @@ fn a_uniform_value_is_hoisted_only_if_it_is_a_safe_float_and_each_use_tolerates_
         loses("[7,"),
         &[&[(USE, &format!("{USE}\n {AGAIN}"))]],
         &[
+            &[(USE, STEP)],
             &[(USE, WRAP)],
+            // What these are given may come back, or decide which pixels are drawn.
+            &[("known side_effect", "unknown")],
+            &[("side_effect", "writes_memory local_memory")],
+            &[("side_effect", "writes_memory reads_memory")],
+            &[("side_effect", "discard")],
             &[(USE, &format!("{WRAP}\n {AGAIN}"))],
             &[("%r: f32", "%r: i32")],
             &[("%u = load @u", "%v = load @u\n %u: f32 = foreign %v [8, known componentwise continuous]")],
@@ -92,7 +101,7 @@ fn a_boundary_grows_only_if_it_may_change_and_has_room() {
 
 #[test]
 fn new_values_share_the_extra_slot() {
-    let both = format!("{STEP}\n {}", AGAIN.replace("[7,", "[8,"));
+    let both = format!("{BOUND}\n {}", AGAIN.replace("[7,", "[8,"));
     let passed = link(&changed(GAP, &[("move_code", "move_code:extra_slots=1"), ("f32x3", "f32x4"), (USE, &both)]));
     assert!(loses("expensive")(&passed) && passed.slots() == 2, "{}", passed.notes);
 }

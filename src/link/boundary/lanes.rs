@@ -31,6 +31,15 @@ pub(crate) enum Outcome {
     Hoisted,
 }
 
+/// Whether a result would show a change in the last bits of what a lane is computed from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tolerance {
+    None,
+    /// Only at the edge of a step. A blend of equal constants may then become that constant.
+    AwayFromEdges,
+    Full,
+}
+
 /// Who needs a lane to exist.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Need {
@@ -58,8 +67,7 @@ pub(crate) struct Lane {
     pub(crate) is_convergent: bool,
     /// Something that must keep its exact bits is computed from it.
     pub(crate) feeds_exact: bool,
-    /// No result would show a change in the last bits of what it is computed from.
-    pub(crate) tolerates_rounding: bool,
+    pub(crate) tolerance: Tolerance,
     /// What the consumer's computing its vector would add to the cost of each run, if it could and does not.
     pub(crate) cost_of_moving: Option<i64>,
 }
@@ -85,7 +93,7 @@ impl Lane {
             is_new: false,
             is_convergent: false,
             feeds_exact: false,
-            tolerates_rounding: false,
+            tolerance: Tolerance::None,
             cost_of_moving: None,
         }
     }

@@ -30,7 +30,7 @@ pub(crate) use costs::Work;
 pub(crate) use exports::{exported, final_exports, Exported};
 pub(crate) use grid::{Grid, Occupant};
 pub(crate) use grow::NewLanes;
-pub(crate) use lanes::{Lane, LaneId, Lanes, Need, Outcome};
+pub(crate) use lanes::{Lane, LaneId, Lanes, Need, Outcome, Tolerance};
 pub(crate) use layout::{Assignment, Layout, Shapes};
 pub(crate) use mismatch::check_match;
 pub(crate) use names::{check_located, describe_port, part_name, stem, swizzled_name};

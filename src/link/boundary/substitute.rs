@@ -2,7 +2,7 @@
 
 use super::address::{replace_reads, PortAddress, Substitute};
 use super::exports::{exported, Exported};
-use super::lanes::{Lane, LaneId, Lanes, Outcome};
+use super::lanes::{Lane, LaneId, Lanes, Outcome, Tolerance};
 use super::pair::Pair;
 use super::stage::{Edit, LinkStage};
 use crate::analysis::accesses::{Access, Accesses};
@@ -50,7 +50,7 @@ fn decide_by_value(pair: Pair, lanes: &mut Lanes, flow: &Flow, blends: Blends) -
                 let is_at_every_vertex = lane.class.is_interpolated()
                     || value.is_certain && matches!(pair.producer.shader().stage, Stage::Vertex | Stage::TessEval);
                 lane.is_convergent = may_be_flat && is_at_every_vertex && terms[value.value].rate <= Rate::Primitive;
-                values.extend((!terms.has_blends() || lane.tolerates_rounding).then_some((value, id)));
+                values.extend((!terms.has_blends() || lane.tolerance == Tolerance::Full).then_some((value, id)));
             }
         }
     }

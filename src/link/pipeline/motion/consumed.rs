@@ -15,7 +15,7 @@ use crate::hash::FastMap;
 use crate::ir::fold::is_number;
 use crate::ir::path::root_variable;
 use crate::ir::{Effects, InstFlags, Interpolation, Mode, Op, Scalar, Shader, ShaderFlags, Stage, Table};
-use crate::link::boundary::{Lane, Lanes};
+use crate::link::boundary::{Lane, Lanes, Tolerance};
 use crate::link::pipeline::cost::Compiled;
 use crate::link::pipeline::options::LinkOptions;
 
@@ -84,7 +84,7 @@ fn is_operand(groups: &mut Groups, lane: &Lane, travel: Travel) -> bool {
     // After an emit, an output that is read back may hold the new value in place of its own.
     let can_read_back = groups.pair.producer.shader().stage != Stage::Geometry && is_variable;
     // A driver merges the arithmetic on both sides of a flat value, once that is in one stage.
-    let may_merge = lane.class.is_interpolated() || !lane.scalar.is_float() || lane.tolerates_rounding;
+    let may_merge = lane.class.is_interpolated() || !lane.scalar.is_float() || lane.tolerance == Tolerance::Full;
     lane.scalar.bits == 32
         && may_merge
         && !lane.class.is_medium
@@ -174,7 +174,8 @@ impl Adder<'_, '_> {
     fn add_uniform(&mut self, node: NodeId) -> Option<()> {
         let (id, term) = self.add_result(node)?;
         let candidate = &self.graph[id];
-        let is_free = candidate.scalar == Scalar::F32 && !self.steers[node] && self.tolerances.tolerates(node);
+        let is_free =
+            candidate.scalar == Scalar::F32 && !self.steers[node] && self.tolerances.of(node) == Tolerance::Full;
         let was_flat = |flat| candidate.travel.is_some_and(|travel| travel.group == flat);
         let survives =
             self.tolerances.may_be_interpolated(node) && candidate.safety.is_finite && self.may_interpolate();

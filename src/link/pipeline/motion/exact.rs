@@ -3,7 +3,7 @@
 use crate::analysis::interface::PortId;
 use crate::analysis::terms::Blends;
 use crate::ir::{InstFlags, Mode, ShaderFlags, Table, Value, VarFlags};
-use crate::link::boundary::{Lane, Lanes, LinkStage, Pair};
+use crate::link::boundary::{Lane, Lanes, LinkStage, Pair, Tolerance};
 use crate::link::pipeline::liveness::builtins_needed;
 
 /// Marks the lanes that feed an exact result or an invariant output in any later stage.
@@ -27,7 +27,8 @@ pub(crate) fn mark_exact(stages: &[LinkStage], boundaries: &mut [Lanes]) {
 pub(crate) fn harmless_blends(pair: Pair, lanes: &Lanes) -> Blends {
     let is_invariant =
         |lane: &Lane| lane.port(pair, Mode::Output).is_some_and(|port| port.io.flags.contains(VarFlags::INVARIANT));
-    let is_sensitive = lanes.all().any(|lane| lane.feeds_exact || !lane.tolerates_rounding || is_invariant(lane));
+    let is_sensitive =
+        lanes.all().any(|lane| lane.feeds_exact || lane.tolerance == Tolerance::None || is_invariant(lane));
     if is_sensitive || pair.either_has(ShaderFlags::FLOAT_CONTROLS | ShaderFlags::PRESERVE_INF_NAN) {
         Blends::None
     } else {

@@ -13,7 +13,7 @@ use crate::analysis::terms::{Head, TermId};
 use crate::hash::FastMap;
 use crate::ir::number::is_finite;
 use crate::ir::{InstFlags, Scalar, ShaderFlags, VarFlags};
-use crate::link::boundary::Lanes;
+use crate::link::boundary::{Lanes, Tolerance};
 use crate::link::pipeline::options::LinkOptions;
 
 /// Adds a candidate for each lane of the groups, and for all that it could be computed from.
@@ -53,7 +53,7 @@ impl Adder<'_, '_> {
                 continue;
             }
             // The equal value may be rebuilt, or be equal only as a blend.
-            let same = same.filter(|_| self.groups.terms.is_uniform(term) || lane.tolerates_rounding);
+            let same = same.filter(|_| self.groups.terms.is_uniform(term) || lane.tolerance == Tolerance::Full);
             let mut candidate = match same {
                 Some(same) => Candidate::computed(Home::Producer, lane.scalar, Operation::Part(0), vec![same]),
                 None => Candidate::new(Home::Producer, lane.scalar, None, Vec::new()),
@@ -80,7 +80,7 @@ impl Adder<'_, '_> {
         (self.options.propagate && !lane.class.sampling.contains(VarFlags::SAMPLE) && !is_infinite).then_some(())?;
         // A driver would merge its arithmetic with the consumer's, and round it differently.
         let is_computed = lane.scalar.is_float() && !terms.args(value.value).is_empty();
-        (!(is_computed || terms.has_blends()) || lane.tolerates_rounding).then_some(())?;
+        (!(is_computed || terms.has_blends()) || lane.tolerance == Tolerance::Full).then_some(())?;
         self.uniform_operand(value.value, value.is_certain)
     }
 
@@ -96,7 +96,7 @@ impl Adder<'_, '_> {
         let lane =
             self.groups.list[group].members.iter().find(|member| member.value.value == term).map(|member| member.lane);
         let mut candidate = Some(())
-            .filter(|()| lane.is_none_or(|lane| self.lanes[lane].tolerates_rounding) && !self.graph.is_full())
+            .filter(|()| lane.is_none_or(|lane| self.lanes[lane].tolerance == Tolerance::Full) && !self.graph.is_full())
             .and_then(|()| self.rebuilt(group, term, is_certain))
             .unwrap_or(Candidate::new(Home::Producer, Scalar::F32, None, Vec::new()));
         let is_at_hand =

@@ -13,11 +13,11 @@ use crate::analysis::flow::{Flow, NodeId, NodeKind};
 use crate::analysis::interface::PortId;
 use crate::hash::FastMap;
 use crate::ir::{Builtin, Effects, Location, Mode, Op, Shader, Stage, SystemValue, Table, Value};
-use crate::link::boundary::{Lane, LaneId, Lanes, LinkStage};
+use crate::link::boundary::{Lane, LaneId, Lanes, LinkStage, Tolerance};
 use crate::link::pipeline::cost::worked_on;
 use std::collections::BinaryHeap;
 
-use rule::{bounds, slope, STEP, TOLERATED, UNUSED};
+use rule::{bounds, slope, STEP, TOLERATED, UNUSED, WRAP};
 use scale::{add, result, Bits, Origin, Scale, BIT};
 
 /// How many turns a loop is taken to make, if each makes a value larger.
@@ -49,12 +49,13 @@ pub(crate) fn assess_rounding(stages: &[LinkStage], boundaries: &mut [Lanes]) ->
             stage.values().zip(all[index].as_mut()).and_then(|(flow, own)| own.find_gains(stage, flow, output));
         all[index].take_if(|_| inputs.is_none());
         let gain =
-            |lane: &Lane| lane.ports.input.map_or(UNUSED, |port| inputs.as_ref().map_or(STEP, |gains| gains[port]));
+            |lane: &Lane| lane.ports.input.map_or(UNUSED, |port| inputs.as_ref().map_or(WRAP, |gains| gains[port]));
         let lanes = &mut boundaries[index - 1];
         later = Table::of(lanes.all().map(gain));
-        lanes.list.handles().for_each(|lane| {
-            lanes[lane].tolerates_rounding = is_invisible(carried[index - 1][lane].error, later[lane])
-        });
+        lanes
+            .list
+            .handles()
+            .for_each(|lane| lanes[lane].tolerance = tolerance(carried[index - 1][lane].error, later[lane]));
     }
     all.pop().flatten()
 }
@@ -82,8 +83,12 @@ fn find_scales(stages: &[LinkStage], boundaries: &[Lanes]) -> (Vec<Option<Tolera
     (all, carried)
 }
 
-fn is_invisible(error: Bits, gain: Bits) -> bool {
-    gain == UNUSED || add(error, gain) <= TOLERATED
+fn tolerance(error: Bits, gain: Bits) -> Tolerance {
+    match gain {
+        _ if gain == UNUSED || add(error, gain) <= TOLERATED => Tolerance::Full,
+        _ if gain > STEP / 2 && add(error, gain - STEP) <= TOLERATED && gain < WRAP => Tolerance::AwayFromEdges,
+        _ => Tolerance::None,
+    }
 }
 
 fn is_color(shader: &Shader, output: Location) -> bool {
@@ -125,14 +130,13 @@ fn counts(flow: &Flow, carried: NodeId, next: NodeId) -> bool {
 }
 
 impl Tolerances {
-    /// Whether no result would show a change in the last bits of what a node is computed from.
-    pub(super) fn tolerates(&self, node: NodeId) -> bool {
-        is_invisible(self.scales[node].error, self.gains[node])
+    pub(super) fn of(&self, node: NodeId) -> Tolerance {
+        tolerance(self.scales[node].error, self.gains[node])
     }
 
     /// Whether a node could go through an interpolator, which also turns infinity into NaN.
     pub(super) fn may_be_interpolated(&self, node: NodeId) -> bool {
-        self.tolerates(node) && !(self.scales[node].may_be_infinite && self.is_bounded[node])
+        self.of(node) == Tolerance::Full && !(self.scales[node].may_be_infinite && self.is_bounded[node])
     }
 
     /// A value that a loop carries starts at its first size. If the first turn makes it larger, it gets that size.
@@ -146,7 +150,7 @@ impl Tolerances {
                 let back =
                     flow.deps(node).iter().filter(|&&dep| dep > node).map(|&dep| this.scale(flow, dep).size).max();
                 let more = back.map_or(0, |back| back - this.scales[node].size).max(0);
-                *growth = add(*growth, (more * turns).min(STEP));
+                *growth = add(*growth, (more * turns).min(WRAP));
                 has_grown |= more > 0;
             }
             if !has_grown {
@@ -270,7 +274,7 @@ impl Tolerances {
         let mut inputs = Table::filled(stage.inputs.ports.len(), UNUSED);
         // What the shader stores, it may read back and do anything with.
         let is_output = |root: NodeId| flow.inst(root).or(flow.inst_of(root)).is_some_and(|inst| is_sink(shader, inst));
-        flow.roots().for_each(|root| gains[root] = if is_output(root) { 0 } else { STEP });
+        flow.roots().for_each(|root| gains[root] = if is_output(root) { 0 } else { WRAP });
         for port in stage.outputs.ports.handles() {
             flow.exports(port).iter().for_each(|export| gains[export.value] = gains[export.value].max(output(port)));
         }

@@ -5,8 +5,10 @@ use crate::ir::{Effects, Op};
 
 /// A float has 24 bits, a picture shows 10, and an expression may be off by a few of the last.
 pub(super) const TOLERATED: Bits = 12 * BIT;
-/// The gain ahead of a step or a wrap, which turns any difference at its edge into another picture.
-pub(super) const STEP: Bits = HUGE;
+/// The gain ahead of a step, which turns any difference at its edge into another picture.
+pub(super) const STEP: Bits = 40 * BIT;
+/// The gain ahead of a wrap, which has edges everywhere.
+pub(super) const WRAP: Bits = HUGE;
 /// The gain of a value that reaches no result.
 pub(super) const UNUSED: Bits = Bits::MIN;
 /// Two values that both vary may be nearly equal, and their difference is then scaled up again.
@@ -29,9 +31,10 @@ pub(super) fn slope(op: Op, effects: Effects, operands: &[Scale], at: usize) -> 
     // As in `x * x`, where the difference arrives twice.
     let doubling = || BIT * Bits::from(operands.iter().filter(|own| own.origin == operands[at].origin).count() > 1);
     match (op, at) {
-        _ if effects.contains(Effects::WRAPS) || !effects.contains(Effects::CONTINUOUS) => STEP,
+        _ if effects.contains(Effects::WRAPS) || op == Op::Bitcast => WRAP,
+        _ if !effects.contains(Effects::CONTINUOUS) => STEP,
         _ if effects.contains(Effects::TEXTURE) => TEXTURE,
-        _ if effects.contains(Effects::DERIVATIVE) => STEP,
+        _ if effects.contains(Effects::DERIVATIVE) => WRAP,
         (Op::FAdd | Op::FSub, _) => add(doubling(), cancels(operands[0], operands[1], op == Op::FSub)),
         (Op::FMul, _) => add(doubling(), size(1 - at)),
         (Op::Fma, _) => {

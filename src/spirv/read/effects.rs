@@ -15,13 +15,21 @@ pub(super) const NON_SEMANTIC: Effects = BOUND.union(Effects::SIDE_EFFECT);
 
 impl Reader<'_> {
     /// Only extended instructions may name a result that is no value, and it is not among their operands.
-    fn check_no_void_operand(&self, raw: Raw) -> Result<()> {
-        let mut void = None;
+    /// An id past the bound would come to name something that linking adds.
+    fn check_ids(&self, raw: Raw) -> Result<()> {
+        let (mut wrong, bound) = (None, self.module.bound());
         if !matches!(raw.opcode(), op::ExtInst | op::ExtInstWithForwardRefsKHR) && self.module.knows_layout(raw) {
-            let is_void = |&id: &u32| matches!(self.item(id), Item::Value(value) if self.shader[value].ty == self.shader.types.void());
-            self.module.for_each_id(raw, |index| void = void.or(Some(raw.word(index)).filter(is_void)));
+            let is_void = |id: u32| matches!(self.item(id), Item::Value(value) if self.shader[value].ty == self.shader.types.void());
+            let is_wrong = |&id: &u32| id >= bound || is_void(id);
+            self.module.for_each_id(raw, |index| wrong = wrong.or(Some(raw.word(index)).filter(is_wrong)));
         }
-        void.map_or(Ok(()), |id| bail!(InvalidShader, "%{id} is used as a value, but its type is void"))
+        match wrong {
+            Some(id) if id >= bound => {
+                bail!(InvalidShader, "%{id} at word {} is outside the module's id bound of {bound}", raw.at)
+            }
+            Some(id) => bail!(InvalidShader, "%{id} is used as a value, but its type is void"),
+            None => Ok(()),
+        }
     }
 
     /// The IR has only the functions that are called, so it would miss what any other reads and writes.
@@ -51,7 +59,7 @@ impl Reader<'_> {
             Err(error) => outcome = Err(error),
         });
         outcome?;
-        self.check_no_void_operand(raw)?;
+        self.check_ids(raw)?;
         if !effects.contains(Effects::KNOWN) || effects == NON_SEMANTIC {
             self.check_nothing_hidden(raw);
         }

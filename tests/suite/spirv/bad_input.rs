@@ -132,3 +132,10 @@ fn sections_out_of_order_are_refused() {
     });
     assert_has(&message(&capability_after_memory_model), &["opcode 17 at word 8 is in the wrong part"]);
 }
+
+#[test]
+fn an_operand_past_the_bound_is_refused_before_a_new_id_can_take_it() {
+    let mut words = to_words(&assemble(&vertex_assembly("", "", "", "OpMemoryBarrier %9 %77")));
+    words[3] = 77;
+    assert_has(&message(&from_words(&words)), &["%77 at word", "outside the module's id bound of 77"]);
+}

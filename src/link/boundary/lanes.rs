@@ -35,7 +35,7 @@ pub(crate) enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tolerance {
     None,
-    /// Only at the edge of a step. A blend of equal constants may then become that constant.
+    /// Only at the edge of a step. That allows a blend of equal constants to fold, and a uniform value to be sent flat.
     AwayFromEdges,
     Full,
 }

@@ -175,7 +175,7 @@ impl Adder<'_, '_> {
         let (id, term) = self.add_result(node)?;
         let candidate = &self.graph[id];
         let is_free =
-            candidate.scalar == Scalar::F32 && !self.steers[node] && self.tolerances.of(node) == Tolerance::Full;
+            candidate.scalar == Scalar::F32 && !self.steers[node] && self.tolerances.of(node) > Tolerance::None;
         let was_flat = |flat| candidate.travel.is_some_and(|travel| travel.group == flat);
         let survives =
             self.tolerances.may_be_interpolated(node) && candidate.safety.is_finite && self.may_interpolate();

@@ -45,6 +45,7 @@ fn a_uniform_value_that_interpolation_would_spoil_travels_flat_or_not_at_all() {
     let spoiled: &[Change] = &[
         &[("continuous", "continuous steep"), ("%u = load @u", "%v = load @u\n %u = fmul %v, %v")],
         &[("shader vertex", "shader vertex preserve_inf_nan"), ("fragment", "fragment preserve_inf_nan")],
+        &[(USE, STEP)],
         &[(USE, BOUND)],
         &[(USE, BOUND), ("%u = load @u", "%u: f32 = foreign [5, known reads_uniform speculatable]")],
         &[(USE, &bound_first)],
@@ -62,7 +63,6 @@ fn a_uniform_value_is_hoisted_only_if_it_is_a_safe_float_and_each_use_tolerates_
         loses("[7,"),
         &[&[(USE, &format!("{USE}\n {AGAIN}"))]],
         &[
-            &[(USE, STEP)],
             &[(USE, WRAP)],
             // What these are given may come back, or decide which pixels are drawn.
             &[("known side_effect", "unknown")],

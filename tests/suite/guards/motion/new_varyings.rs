@@ -46,6 +46,11 @@ fn a_uniform_value_that_interpolation_would_spoil_travels_flat_or_not_at_all() {
         &[("continuous", "continuous steep"), ("%u = load @u", "%v = load @u\n %u = fmul %v, %v")],
         &[("shader vertex", "shader vertex preserve_inf_nan"), ("fragment", "fragment preserve_inf_nan")],
         &[(USE, STEP)],
+        // What these are given may come back, or decide which pixels are drawn.
+        &[("known side_effect", "unknown")],
+        &[("side_effect", "writes_memory local_memory")],
+        &[("side_effect", "writes_memory reads_memory")],
+        &[("side_effect", "discard")],
         &[(USE, BOUND)],
         &[(USE, BOUND), ("%u = load @u", "%u: f32 = foreign [5, known reads_uniform speculatable]")],
         &[(USE, &bound_first)],
@@ -64,11 +69,6 @@ fn a_uniform_value_is_hoisted_only_if_it_is_a_safe_float_and_each_use_tolerates_
         &[&[(USE, &format!("{USE}\n {AGAIN}"))]],
         &[
             &[(USE, WRAP)],
-            // What these are given may come back, or decide which pixels are drawn.
-            &[("known side_effect", "unknown")],
-            &[("side_effect", "writes_memory local_memory")],
-            &[("side_effect", "writes_memory reads_memory")],
-            &[("side_effect", "discard")],
             &[(USE, &format!("{WRAP}\n {AGAIN}"))],
             &[("%r: f32", "%r: i32")],
             &[("%u = load @u", "%v = load @u\n %u: f32 = foreign %v [8, known componentwise continuous]")],

@@ -7,6 +7,8 @@ use stagelink::spirv::Linked;
 
 const SHARED: &str = "
     #extension GL_EXT_shader_explicit_arithmetic_types : require
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_KHR_memory_scope_semantics : require
     layout(binding = 0) uniform U { vec4 v; float x; int n; } u;
     layout(constant_id = 0) const float K = 1;
     float large() { return u.x * 64; }";
@@ -222,6 +224,7 @@ fn steps_and_wraps_gain_too_many() {
         ("c = vec4(b.x > 0) + b", 99),
         ("c = b; gl_FragDepth = b.x", 99),
         ("c = b; stored = b", 99),
+        ("c = b; atomicStore(stored.x, b.x * K, gl_ScopeDevice, 0, 0)", 99),
         ("c = b; imageStore(target, ivec2(0), b * K * 8)", 3),
         ("c = b; float whole; modf(b.x, whole); c.x = whole", 99),
         ("c = b; gl_FragDepth = u.x; stored = u.v", 0),

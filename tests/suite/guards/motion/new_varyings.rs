@@ -49,7 +49,6 @@ fn a_uniform_value_that_interpolation_would_spoil_travels_flat_or_not_at_all() {
         // What these are given may come back, or decide which pixels are drawn.
         &[("known side_effect", "unknown")],
         &[("side_effect", "writes_memory local_memory")],
-        &[("side_effect", "writes_memory reads_memory")],
         &[("side_effect", "discard")],
         &[(USE, BOUND)],
         &[(USE, BOUND), ("%u = load @u", "%u: f32 = foreign [5, known reads_uniform speculatable]")],

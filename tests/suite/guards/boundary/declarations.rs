@@ -3,7 +3,7 @@
 use super::*;
 
 fn error_of(text: &str) -> Option<String> {
-    let mut shaders = stagelink::ir::Shader::parse_all(&format!("stagelink 1\n{text}")).unwrap();
+    let mut shaders = super::parse(text);
     stagelink::passes::run(LINK, &mut shaders).err().map(|error| error.to_string())
 }
 

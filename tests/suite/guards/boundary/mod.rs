@@ -7,7 +7,7 @@ mod indexing;
 mod packing;
 mod state;
 
-use super::{assert_stopped_by, changed, run, Change, Passed};
+use super::{assert_stopped_by, changed, parse, run, Change, Passed};
 
 const LINK: &str = "link_pipeline:report";
 const GEOMETRY: &str = "geometry input_primitive=points output_primitive=points vertices_out=2";
@@ -73,8 +73,7 @@ impl Passed {
 /// Checks that linking leaves both shaders as they are.
 #[track_caller]
 fn assert_unchanged(options: &str, text: &str) {
-    let before = stagelink::ir::Shader::parse_all(&format!("stagelink 1\n{text}")).unwrap();
-    assert_eq!(link(options, text).text(), Passed { shaders: before, notes: String::new() }.text());
+    assert_eq!(link(options, text).text(), Passed { shaders: parse(text), notes: String::new() }.text());
 }
 
 /// Checks that `is_improved` holds with some options, and with no further one from `stoppers`.

@@ -10,35 +10,21 @@ mod new_varyings;
 mod rebuilding;
 mod uniforms;
 
-use super::{changed, run, Change, Passed};
-use crate::interpreter::{self, Draw, Tolerance};
-use stagelink::ir::Shader;
+use super::{assert_improved, changed, run, Change, Passed};
+use crate::interpreter::Tolerance;
 
 /// Links a pipeline, and checks that it draws what it did.
 #[track_caller]
 fn link(text: &str) -> Passed {
     let options = text.lines().next().unwrap().trim_start_matches("// ");
-    let passed = run(&format!("link_pipeline:report:{options}"), text);
-    let original = Shader::parse_all(&format!("stagelink 1\n{text}")).unwrap();
     let tolerance = if options.contains("move_code") { Tolerance::Rounding } else { Tolerance::Exact };
-    for seed in 0..4 {
-        let draw = |shaders| interpreter::run(shaders, &Draw { seed, ..Draw::default() }).unwrap();
-        if let Err(fault) = draw(&original).admits(&draw(&passed.shaders), tolerance) {
-            panic!("{fault}\n{text}\n{}", passed.text());
-        }
-    }
-    passed
+    run(&format!("link_pipeline:report:{options}"), text).drawing_as(text, tolerance)
 }
 
 /// Checks that a pipeline is improved, that it still is after each of `harmless`, and not after any of `stopping`.
 #[track_caller]
 fn check(text: &str, is_improved: impl Fn(&Passed) -> bool, harmless: &[Change], stopping: &[Change]) {
-    for (changes, expected) in [(&[&[][..]][..], true), (harmless, true), (stopping, false)] {
-        for change in changes {
-            let passed = link(&changed(text, change));
-            assert_eq!(is_improved(&passed), expected, "with {change:?}:\n{}{}", passed.notes, passed.text());
-        }
-    }
+    assert_improved(link, text, is_improved, &[&[&[][..]], harmless].concat(), stopping);
 }
 
 /// Whether the consumer does without some part of a varying that it read.

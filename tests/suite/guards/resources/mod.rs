@@ -8,9 +8,8 @@ mod removal;
 mod speculation;
 mod visibility;
 
-use super::{changed, run, Change, Passed};
-use crate::interpreter::{self, Draw, Tolerance};
-use stagelink::ir::Shader;
+use super::{assert_improved, changed, run, Change, Passed};
+use crate::interpreter::Tolerance;
 
 /// Links a text whose first line has the options. Braces may hold a struct's members on one line.
 #[track_caller]
@@ -27,27 +26,18 @@ fn unfolded(text: &str) -> String {
 /// The same, and checks that the result draws what the text does.
 #[track_caller]
 fn link_and_draw(text: &str) -> Passed {
-    let before = Shader::parse_all(&format!("stagelink 1\n{}", unfolded(text.split_once('\n').unwrap().1))).unwrap();
-    let passed = link(text);
-    for seed in 0..4 {
-        let draw = |shaders| interpreter::run(shaders, &Draw { seed, ..Draw::default() }).unwrap();
-        let verdict = draw(&before).admits(&draw(&passed.shaders), Tolerance::Exact);
-        verdict.unwrap_or_else(|fault| panic!("{fault}\n{}", passed.text()));
-    }
-    passed
+    link(text).drawing_as(&unfolded(text.split_once('\n').unwrap().1), Tolerance::Exact)
 }
 
 /// Checks that the varying `sent` goes with each change of `allowed`, and stays with each of `refused`.
 #[track_caller]
 fn assert_moves(text: &str, allowed: &[Change], refused: &[Change]) {
-    for (changes, moves) in [(allowed, true), (refused, false)] {
-        for change in changes {
-            let passed = link(&changed(text, change));
-            let fates = passed.fates("sent");
-            assert!(!fates.is_empty(), "{}", passed.notes);
-            assert_eq!(!fates.contains(&"kept"), moves, "with {change:?}:\n{}{}", passed.notes, passed.text());
-        }
-    }
+    let moves = |passed: &Passed| {
+        let fates = passed.fates("sent");
+        assert!(!fates.is_empty(), "{}", passed.notes);
+        !fates.contains(&"kept")
+    };
+    assert_improved(link, text, moves, allowed, refused);
 }
 
 /// The vertex shader declares `source`, and its `code` makes the float `%v`, which it sends. The fragment shader

@@ -153,7 +153,7 @@ impl Reader<'_> {
             SLK_TYPE_STRUCT | SLK_TYPE_BLOCK => {
                 let declared = &self.members[self.member_claims.claim(ty.first_member, ty.count)?.span.range()];
                 let mut members = Vec::with_capacity(declared.len());
-                for (index, member) in (ty.first_member..).zip(declared) {
+                for (member, index) in declared.iter().zip(ty.first_member..) {
                     // SAFETY: passed on from the caller.
                     let member = unsafe { self.member(member) };
                     members.push(member.map_err(|error| error.within(format_args!("members[{index}]")))?);

@@ -70,7 +70,7 @@ static bool hoists(unsigned limit)
     vertex.shader->options = fragment.shader->options = &options;
     store_output(&vertex, load_input(&vertex, 1, VERT_ATTRIB_GENERIC0), at_slot(VARYING_SLOT_VAR0), 0);
     nir_def *scaled = nir_fmul_imm(&fragment, load_input(&fragment, 1, VARYING_SLOT_VAR0), 3);
-    nir_def *sum = nir_fadd(&fragment, scaled, nir_channel(&fragment, nir_load_frag_coord(&fragment), 0));
+    nir_def *sum = nir_fadd(&fragment, scaled, nir_channel(&fragment, nir_load_frag_coord(&fragment), 2));
     nir_def *color = nir_fmul(&fragment, sum, scaled);
     store_output(&fragment, color, at_slot(FRAG_RESULT_DATA0), 0);
     slk_nir_opt_varyings(vertex.shader, fragment.shader, false, 0, 0);
